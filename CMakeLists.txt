@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.25)
+include(cmake/FindClang.cmake)
+project(cairn VERSION 0.1.0 LANGUAGES CXX)
+
+option(CAIRN_TESTS "Build the tests" OFF)
+option(CAIRN_BENCHMARKS "Build the benchmarks" OFF)
+
+include(cmake/Settings.cmake)
+include(cmake/Modules.cmake)
+
+# Each folder depends only on those before it.
+foreach(folder base tensor chip emu verify task sandbox toolchain eval report cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
+    add_subdirectory(src/${folder})
+  endif()
+endforeach()

@@ -1,0 +1,40 @@
+// The emulated device's whole host-side interface, beside the ACL calls for memory and streams.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define CAIRN_EXPORT __attribute__((visibility("default")))
+
+extern "C" {
+
+/// One `kernel<<<blocks, ub_bytes, stream>>>(...)`.
+struct CairnLaunch {
+  const char* kernel;  ///< As the launch spells it.
+  const char* file;    ///< Where the launch is written.
+  uint32_t line;
+  int64_t blocks;  ///< Wide, so that a count out of range is seen before it narrows.
+  uint64_t dynamic_ub_bytes;
+  void* stream;
+  void (*run_block)(const void* arguments);  ///< Calls the kernel, on an emulated core.
+  const void* arguments;
+};
+
+/// Runs the launch to its end. A fault is reported as a finding and fails the next synchronisation.
+CAIRN_EXPORT void cairnLaunch(const CairnLaunch* launch);
+
+/// A strided view of device memory.
+struct CairnTensor {
+  void* data;
+  const char* dtype;  ///< PyTorch's name, such as "float16".
+  uint32_t rank;
+  const int64_t* sizes;
+  const int64_t* strides;  ///< In elements.
+};
+
+/// The framework's own work on the device, each reported and timed as a built-in launch. They return an aclError.
+/// A copy converts as PyTorch does; both sides have the same sizes. `element` is one value of the tensor's dtype.
+CAIRN_EXPORT int cairnCopyTensor(const CairnTensor* to, const CairnTensor* from);
+CAIRN_EXPORT int cairnFillTensor(const CairnTensor* to, const void* element);
+
+}  // extern "C"

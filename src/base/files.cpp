@@ -1,0 +1,95 @@
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <iconv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <random>
+
+#include "base/descriptor.h"
+#include "base/error.h"
+#include "base/text.h"
+
+namespace cairn {
+namespace {
+
+std::string decode_utf16(const fs::path& path, std::string bytes) {
+  std::string text(bytes.size() * 2, '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  std::size_t in_left = bytes.size();
+  std::size_t out_left = text.size();
+  iconv_t decoder = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<std::intptr_t>(decoder) == -1) throw InternalError("this system cannot decode UTF-16");
+  iconv(decoder, &in, &in_left, &out, &out_left);
+  iconv_close(decoder);
+  if (in_left != 0) {
+    throw InputError(fmt::format("{}: byte {}: not valid UTF-16", path.string(), bytes.size() - in_left));
+  }
+  text.resize(text.size() - out_left);
+  return text;
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path, std::uint64_t max_bytes) {
+  // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  struct stat status{};
+  if (!file.is_open() || ::fstat(file.get(), &status) != 0) {
+    throw InputError(fmt::format("{}: cannot read: {}", path.string(), errno_text()));
+  }
+  if (!S_ISREG(status.st_mode)) throw InputError(fmt::format("{}: not a regular file", path.string()));
+  std::string content;
+  auto known_bytes = static_cast<std::uint64_t>(status.st_size);  // Files under /proc report 0.
+  while (known_bytes <= max_bytes) {
+    const std::size_t filled = content.size();
+    content.resize(known_bytes + 4 * kKiB);
+    const ssize_t count = ::read(file.get(), content.data() + filled, content.size() - filled);
+    if (count < 0) throw InputError(fmt::format("{}: cannot read: {}", path.string(), errno_text()));
+    content.resize(filled + count);
+    if (count == 0) return content;
+    known_bytes = std::max<std::uint64_t>(known_bytes, content.size());
+  }
+  throw InputError(fmt::format("{}: larger than the limit of {}", path.string(), format_bytes(max_bytes)));
+}
+
+std::string read_text_file(const fs::path& path, std::uint64_t max_bytes) {
+  std::string text = read_file(path, max_bytes);
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) text = decode_utf16(path, std::move(text));
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+}
+
+void write_file(const fs::path& path, std::string_view content) {
+  std::error_code reported_by_open;
+  fs::create_directories(path.parent_path(), reported_by_open);
+  const std::string partial = fmt::format("{}.{:08x}.partial", path.string(), std::random_device()());
+  const Descriptor file(::open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!file.is_open() || !write_all(file.get(), content) || ::rename(partial.c_str(), path.c_str()) != 0) {
+    const std::string cause = errno_text();
+    ::unlink(partial.c_str());
+    throw InputError(fmt::format("{}: cannot write: {}", path.string(), cause));
+  }
+}
+
+TempDir::TempDir(const fs::path& parent) {
+  std::error_code reported_by_mkdtemp;
+  fs::create_directories(parent, reported_by_mkdtemp);
+  std::string name = (parent / "cairn-XXXXXX").string();
+  if (::mkdtemp(name.data()) == nullptr) {
+    throw InternalError(fmt::format("{}: cannot create a folder: {}", parent.string(), errno_text()));
+  }
+  path_ = fs::canonical(name);
+}
+
+TempDir::~TempDir() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace cairn

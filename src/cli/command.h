@@ -1,0 +1,18 @@
+// What every subcommand provides. A command parses and prints; the work is in the modules below it.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <functional>
+
+#include "base/error.h"
+
+namespace cairn::cli {
+
+/// A parsed subcommand's action. It may also throw a cairn::Error, which is printed and gives the exit code.
+using Action = std::function<ExitCode()>;
+
+/// Each adds its subcommand to `app` and returns what to do if the user chose it.
+Action add_compare_command(CLI::App& app);
+Action add_tasks_command(CLI::App& app);
+
+}  // namespace cairn::cli
