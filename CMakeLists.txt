@@ -14,3 +14,8 @@ foreach(folder base tensor chip emu verify task sandbox toolchain eval report cl
     add_subdirectory(src/${folder})
   endif()
 endforeach()
+
+# Lets programs in the build tree find their data, as they do once installed.
+foreach(folder chips tasks examples)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/${folder} SYMBOLIC)
+endforeach()
