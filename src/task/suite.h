@@ -1,0 +1,34 @@
+// Finding tasks under a folder, and choosing among them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+#include "task/task.h"
+
+namespace cairn::task {
+
+/// An empty list selects everything.
+struct Selection {
+  std::vector<std::string> operators;  ///< Names, folder names or rel_paths; letter case and underscores are ignored.
+  std::vector<int> levels;
+  std::vector<std::int64_t> case_ids;
+  std::string hardware = "910b2";  ///< Whose anchors: a metadata label, or a device name such as "Ascend910B2".
+  /// Put the error of a selected task that cannot be read in Suite::unreadable, and go on without it.
+  bool skip_unreadable = false;
+};
+
+struct Suite {
+  fs::path root;            ///< What each rel_path is relative to.
+  std::string version;      ///< From metadata/VERSION, or "" without one.
+  std::vector<Task> tasks;  ///< Sorted by path; never empty, and each has a case.
+  std::vector<std::string> unreadable;
+};
+
+/// Reads the selected tasks at or below `folder`: a suite's root, a level or one operator. Only those are read whole.
+/// Throws InputError if a selected task is malformed, or an operator, level or case id matches nothing.
+[[nodiscard]] Suite load_suite(const fs::path& folder, const Selection& selection = {});
+
+}  // namespace cairn::task

@@ -1,0 +1,132 @@
+// A task and its cases, as read from a folder in the CANN Bench format.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+#include "base/json.h"
+#include "task/schema.h"
+#include "tensor/tensor.h"
+
+namespace cairn::task {
+
+/// Holds every value of every integer dtype.
+__extension__ using WideInt = __int128;
+
+/// What a tensor's elements are drawn from. Both bounds are inclusive.
+struct ValueRange {
+  enum class Kind : std::uint8_t {
+    kInteger,     ///< Uniform between `integer_low` and `integer_high`; also for bool.
+    kUniform,     ///< Uniform between `low` and `high`, clipped to the dtype's finite range.
+    kUnit,        ///< Uniform in [-1, 1), drawn as float32.
+    kInfinities,  ///< As kUnit, with -inf in the first twentieth of the elements and +inf in the last.
+    kNans,        ///< As kUnit, with NaN in about half of the elements.
+  };
+
+  Kind kind = Kind::kUniform;
+  double low = 0;  ///< As declared, for every kind.
+  double high = 1;
+  WideInt integer_low = 0;
+  WideInt integer_high = 0;
+
+  /// "[-1, 1]", "[-inf, inf]".
+  [[nodiscard]] std::string text() const;
+};
+
+struct InputTensor {
+  TensorType type;
+  ValueRange range;
+};
+
+struct Input {
+  enum class Kind : std::uint8_t {
+    kLeftOut,  ///< After the case's last input; not passed at all.
+    kNull,     ///< Passed as None.
+    kTensor,
+    kList,
+  };
+
+  std::string name;
+  Kind kind = Kind::kLeftOut;
+  std::vector<InputTensor> tensors;  ///< One for kTensor, the members of a kList, else none.
+};
+
+enum class AnchorSource : std::uint8_t {
+  kNone,       ///< There is no value; the time is 0.
+  kPublished,  ///< As the suite's metadata gives it.
+  kCapped,     ///< A baseline of max(10 * t_hw, 10 us): the cap on a measurement, or the fallback for a missing one.
+  kModelled,   ///< The metadata says so, or the case was reduced.
+};
+
+/// "none", "published", "capped-or-fallback" or "modelled".
+[[nodiscard]] std::string_view anchor_source_name(AnchorSource source);
+
+struct Anchor {
+  double time_us = 0;
+  AnchorSource source = AnchorSource::kNone;
+  std::string hardware;  ///< Whose metadata gave it: "910b2" also where the chip asked for had no value.
+};
+
+/// The two times that a case's score is measured between.
+struct Anchors {
+  Anchor baseline;
+  Anchor t_hw;
+};
+
+struct Case {
+  std::int64_t id = 0;
+  std::string note;
+  std::vector<Input> inputs;  ///< One for each of Task::inputs, in that order.
+  /// As the case gives them, without defaults. Integers, floats and strings stay distinct, and a float that is not
+  /// finite is {"$float": "inf" | "-inf" | "nan"}.
+  Json attrs = Json::object();
+  Anchors anchors;
+
+  /// The tensors of all inputs, in order: the order in which they are drawn.
+  [[nodiscard]] std::vector<InputTensor> tensors() const;
+  [[nodiscard]] std::uint64_t input_bytes() const;
+};
+
+/// Says that an output holds indices into an input, and how to check them without comparing them.
+struct IndexGather {
+  std::string input;
+  std::string dim_attr;
+  std::string value_output;  ///< Exactly one of this and `value_reduce` is set.
+  std::string value_reduce;  ///< "amax" or "amin".
+  std::string keepdim_attr;  ///< May be empty.
+};
+
+/// An input or an output as proto.yaml declares it.
+struct TensorSpec {
+  std::string name;
+  std::string description;
+  std::vector<std::string> dtypes;  ///< Never enforced, so they may name types that Cairn lacks.
+  bool compare = true;
+  std::optional<IndexGather> index_gather;
+};
+
+struct Task {
+  std::string name;  ///< "SwiGlu".
+  int level = 0;     ///< From a level<N> folder in `rel_path`, else from `difficulty`, else 0.
+  std::string category;
+  std::string description;
+  std::string formula;
+  fs::path folder;       ///< Absolute.
+  std::string rel_path;  ///< "level1/swi_glu". It feeds the seeds and the baseline lookup.
+  Schema schema;
+  std::vector<TensorSpec> inputs;
+  std::vector<TensorSpec> outputs;
+  std::map<DType, double> thresholds;  ///< Replace the standard's threshold for outputs of that dtype.
+  std::vector<Case> cases;             ///< The selected ones, in the file's order.
+  std::string digest;                  ///< Of proto.yaml, cases.yaml and the folder's Python files.
+
+  [[nodiscard]] fs::path golden_file() const { return folder / "golden.py"; }
+  /// "level1/swi_glu_3": the official report's `case_id`.
+  [[nodiscard]] std::string case_name(const Case& of) const;
+};
+
+}  // namespace cairn::task
