@@ -1,0 +1,4 @@
+// Ascend C's vector instructions.
+#pragma once
+
+#include "cairn/ascendc/vector_operations.h"
