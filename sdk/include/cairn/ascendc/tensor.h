@@ -1,0 +1,209 @@
+// LocalTensor and GlobalTensor: typed addresses. Making or slicing one is never a fault; using it may be.
+#pragma once
+
+#include "cairn/ascendc/core_calls.h"
+#include "cairn/ascendc/types.h"
+
+namespace AscendC {
+
+using TTagType = int32_t;
+
+struct ShapeInfo {
+  ShapeInfo() = default;
+  ShapeInfo(uint8_t rank, const uint32_t sizes[], uint8_t original_rank, const uint32_t original_sizes[],
+            DataFormat format)
+      : shapeDim(rank), originalShapeDim(original_rank), dataFormat(format) {
+    for (int i = 0; i < rank && i < K_MAX_SHAPE_DIM; ++i) shape[i] = sizes[i];
+    for (int i = 0; i < original_rank && i < K_MAX_SHAPE_DIM; ++i) originalShape[i] = original_sizes[i];
+  }
+  ShapeInfo(uint8_t rank, const uint32_t sizes[], DataFormat format = DataFormat::ND)
+      : ShapeInfo(rank, sizes, rank, sizes, format) {}
+
+  uint8_t shapeDim = 0;
+  uint8_t originalShapeDim = 0;
+  uint32_t shape[K_MAX_SHAPE_DIM] = {};
+  uint32_t originalShape[K_MAX_SHAPE_DIM] = {};
+  DataFormat dataFormat = DataFormat::ND;
+};
+
+inline uint64_t GetShapeSize(const ShapeInfo& info) {
+  uint64_t size = 1;
+  for (int i = 0; i < info.shapeDim && i < K_MAX_SHAPE_DIM; ++i) size *= info.shape[i];
+  return size;
+}
+
+}  // namespace AscendC
+
+namespace cairn::sdk {
+
+class Shaped {
+ public:
+  void SetShapeInfo(const AscendC::ShapeInfo& info) { shape_ = info; }
+  AscendC::ShapeInfo GetShapeInfo() const { return shape_; }
+
+ private:
+  AscendC::ShapeInfo shape_;
+};
+
+/// The user tag of the buffer that holds the tensor.
+CAIRN_EXPORT int32_t& buffer_tag(const LocalRef& tensor, Site site);
+
+}  // namespace cairn::sdk
+
+namespace AscendC {
+
+template <class T>
+class LocalTensor : public cairn::sdk::Shaped {
+  using Site = cairn::sdk::Site;
+  using Access = cairn::sdk::ScalarAccess;
+  static constexpr bool kPacked = std::is_same_v<PrimT<T>, int4b_t>;
+
+ public:
+  using PrimType = PrimT<T>;
+
+  LocalTensor() = default;
+  LocalTensor(TPosition position, uint32_t address, uint32_t count)
+      : ref_{address, address, end_of(address, count), cairn::sdk::memory_of(position), static_cast<uint8_t>(position)},
+        bytes_(static_cast<uint32_t>(cairn::sdk::bytes_of<T>(count))) {}
+
+  /// Cairn's own: a tensor from `ref`'s address to the end of its buffer, or of `bytes`.
+  explicit LocalTensor(const cairn::sdk::LocalRef& ref) : LocalTensor(ref, ref.end - ref.address) {}
+  LocalTensor(const cairn::sdk::LocalRef& ref, int64_t bytes) : ref_(ref), bytes_(static_cast<uint32_t>(bytes)) {}
+  /// Cairn's own: what the emulator takes as an operand.
+  const cairn::sdk::LocalRef& ref() const { return ref_; }
+
+  LocalTensor operator[](uint32_t offset) const {
+    LocalTensor slice = *this;
+    slice.ref_ = at(offset);
+    slice.bytes_ -= static_cast<uint32_t>(slice.ref_.address - ref_.address);
+    return slice;
+  }
+
+  template <class U>
+  LocalTensor<U> ReinterpretCast() const {
+    return LocalTensor<U>(ref_, bytes_);
+  }
+
+  PrimType GetValue(uint32_t index, Site site = Site()) const {
+    const PrimType value = *element(index, Access::kRead, site);
+    if constexpr (kPacked) return value.storage >> (index % 2 * 4);
+    return value;
+  }
+
+  template <class S>
+  void SetValue(uint32_t index, S value, Site site = Site()) const {
+    PrimType* target = element(index, Access::kWrite, site);
+    if constexpr (kPacked) {
+      const uint32_t shift = index % 2 * 4;
+      target->storage = (target->storage & ~(15U << shift)) | (int4b_t(value).storage << shift);
+    } else {
+      *target = static_cast<PrimType>(value);
+    }
+  }
+
+  PrimType& operator()(uint32_t index, Site site = Site()) const { return *element(index, Access::kReference, site); }
+
+  uint64_t GetPhyAddr(uint32_t offset = 0, Site site = Site()) const {
+    return cairn::sdk::local_pointer(at(offset), site);
+  }
+
+  int32_t GetPosition() const { return ref_.position; }
+  uint32_t GetSize() const { return kPacked ? bytes_ * 2 : bytes_ / sizeof(PrimType); }
+  uint32_t GetLength() const { return bytes_; }
+  void SetSize(uint32_t count) { SetBufferLen(static_cast<uint32_t>(cairn::sdk::bytes_of<T>(count))); }
+  void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
+
+  template <class S>
+  void SetAddrWithOffset(LocalTensor<S>& source, uint32_t offset) {
+    *this = source[offset].template ReinterpretCast<T>();
+  }
+
+  void SetUserTag(TTagType tag, Site site = Site()) { cairn::sdk::buffer_tag(ref_, site) = tag; }
+  TTagType GetUserTag(Site site = Site()) const { return cairn::sdk::buffer_tag(ref_, site); }
+
+ private:
+  /// A static tensor owns the rest of its last block, as any buffer does.
+  static uint32_t end_of(uint32_t address, uint32_t count) {
+    const int64_t end = (address + cairn::sdk::bytes_of<T>(count) + ONE_BLK_SIZE - 1) / ONE_BLK_SIZE * ONE_BLK_SIZE;
+    return end > UINT32_MAX ? UINT32_MAX : static_cast<uint32_t>(end);
+  }
+
+  cairn::sdk::LocalRef at(uint32_t offset) const {
+    cairn::sdk::LocalRef moved = ref_;
+    moved.address += cairn::sdk::bytes_of<T>(static_cast<int32_t>(offset));
+    return moved;
+  }
+
+  PrimType* element(uint32_t index, Access access, Site site) const {
+    return static_cast<PrimType*>(cairn::sdk::local_element(at(index), sizeof(PrimType), access, site));
+  }
+
+  cairn::sdk::LocalRef ref_;
+  uint32_t bytes_ = 0;  ///< What GetSize reports. Accesses are checked against the buffer, as kernels outgrow this.
+};
+
+template <class T>
+class GlobalTensor : public cairn::sdk::Shaped {
+  using Site = cairn::sdk::Site;
+  using Access = cairn::sdk::ScalarAccess;
+
+ public:
+  using PrimType = PrimT<T>;
+
+  /// The chip ignores `count`, so accesses are checked against the allocation instead.
+  void SetGlobalBuffer(__gm__ PrimType* buffer, uint64_t count = 0) {
+    ref_.address = ref_.base = reinterpret_cast<uintptr_t>(buffer);
+    count_ = count;
+  }
+
+  /// Cairn's own: what the emulator takes as an operand.
+  cairn::sdk::GlobalRef ref() const { return ref_; }
+
+  GlobalTensor operator[](uint64_t offset) const {
+    GlobalTensor slice = *this;
+    slice.ref_ = at(offset);
+    slice.count_ = count_ > offset ? count_ - offset : 0;
+    return slice;
+  }
+
+  template <class U>
+  GlobalTensor<U> ReinterpretCast() const {
+    GlobalTensor<U> other;
+    other.ref_ = ref_;
+    other.count_ = count_ * sizeof(PrimType) / sizeof(PrimT<U>);
+    return other;
+  }
+
+  PrimType GetValue(uint64_t index, Site site = Site()) const { return *element(index, Access::kRead, site); }
+  void SetValue(uint64_t index, PrimType value, Site site = Site()) const {
+    *element(index, Access::kWrite, site) = value;
+  }
+  __gm__ PrimType& operator()(uint64_t index, Site site = Site()) const {
+    return *element(index, Access::kReference, site);
+  }
+
+  __gm__ PrimType* GetPhyAddr(uint64_t offset = 0) const { return reinterpret_cast<PrimType*>(at(offset).address); }
+  uint64_t GetSize() const { return count_; }
+
+  /// A hint changes no result, and the timing model has no L2.
+  template <CacheRwMode = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode /*mode*/) {}
+
+ private:
+  template <class>
+  friend class GlobalTensor;
+
+  cairn::sdk::GlobalRef at(uint64_t offset) const {
+    return {ref_.address + cairn::sdk::bytes_of<T>(static_cast<int64_t>(offset)), ref_.base};
+  }
+
+  PrimType* element(uint64_t index, Access access, Site site) const {
+    void* place = cairn::sdk::global_element(at(index), sizeof(PrimType), access, site);
+    return static_cast<PrimType*>(place);
+  }
+
+  cairn::sdk::GlobalRef ref_;
+  uint64_t count_ = 0;
+};
+
+}  // namespace AscendC

@@ -1,0 +1,107 @@
+// What the Ascend C compiler knows without any #include: keywords, types, macros and intrinsics.
+// It comes before the host's headers in the same file, so every function here loses to theirs in overloading.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "cairn/ascendc/core_calls.h"
+
+// The vector core of an Atlas A2.
+#define __NPU_ARCH__ 2201
+#define __CCE_AICORE__ 220
+#define __CCE__ 1
+#define __DAV_C220_VEC__ 1
+#define __DAV_VEC__ 1
+
+#define CAIRN_NOT_SUPPORTED(name) __attribute__((unavailable("not supported by Cairn: " name)))
+
+#define __global__
+#define __aicore__
+#define __host__
+#define __host_aicore__
+#define __vector__
+#define __cube__ CAIRN_NOT_SUPPORTED("__cube__")
+#define __aicpu__ CAIRN_NOT_SUPPORTED("__aicpu__")
+#define __mix__(cube_cores, vector_cores) CAIRN_MIX_WITH_CUBE_CORES_##cube_cores
+#define CAIRN_MIX_WITH_CUBE_CORES_0
+#define CAIRN_MIX_WITH_CUBE_CORES_1 CAIRN_NOT_SUPPORTED("__mix__")
+#define __schedmode__(mode)
+#define __forceinline__ inline
+#define __inout_pipe__(...)
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+
+#define __gm__
+#define __ubuf__
+#define __cbuf__
+#define __ca__
+#define __cb__
+#define __cc__
+#define __fbuf__
+#define __kfc_workspace__
+
+using half = _Float16;
+using bfloat16_t = __bf16;
+
+enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX };
+enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
+enum mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
+
+namespace cairn::builtins {
+
+/// A system register that reads like a variable. It is an object and no macro, so a local may take its name.
+template <sdk::SystemValue kValue>
+struct Register {
+  operator int64_t() const { return sdk::system_value(kValue); }
+};
+inline constexpr Register<sdk::SystemValue::kBlockIndex> block_idx;
+inline constexpr Register<sdk::SystemValue::kBlockCount> block_num;
+
+inline int64_t get_block_idx() { return block_idx; }
+inline int64_t get_block_num() { return block_num; }
+inline int64_t get_subblockid() { return 0; }
+inline int64_t get_subblockdim() { return 1; }
+inline int64_t get_coreid() { return sdk::system_value(sdk::SystemValue::kCoreIndex); }
+inline int64_t get_sys_cnt() { return sdk::system_value(sdk::SystemValue::kSystemCycle); }
+
+/// Cross-core flags need no memory in the emulator.
+inline void set_ffts_base_addr(uint64_t /*address*/) {}
+inline void set_atomic_none(sdk::Site site = sdk::Site()) { sdk::set_atomic_operation(sdk::Atomic::kNone, site); }
+
+inline void pipe_barrier(pipe_t pipe, sdk::Site site = sdk::Site()) {
+  sdk::pipe_barrier(static_cast<sdk::Pipe>(pipe), site);
+}
+inline void set_flag(pipe_t from, pipe_t to, int id, sdk::Site site = sdk::Site()) {
+  sdk::set_flag(static_cast<sdk::Pipe>(from), static_cast<sdk::Pipe>(to), id, site);
+}
+inline void wait_flag(pipe_t from, pipe_t to, int id, sdk::Site site = sdk::Site()) {
+  sdk::wait_flag(static_cast<sdk::Pipe>(from), static_cast<sdk::Pipe>(to), id, site);
+}
+inline void dsb(mem_dsb_t /*memory*/, sdk::Site site = sdk::Site()) { sdk::pipe_barrier(sdk::Pipe::kScalar, site); }
+
+// The scalar unit's arithmetic. A template loses to a plain function, and one with a pack to one without.
+
+template <class = void>
+float sqrt(float value) {
+  return __builtin_sqrtf(value);
+}
+
+template <class T, class... None, class = decltype(static_cast<float>(T()))>
+constexpr T abs(T value, None...) {
+  return value <= T() ? static_cast<T>(T() - value) : value;
+}
+
+template <class A, class B, class... None, class = decltype(static_cast<float>(A() + B()))>
+constexpr auto min(A a, B b, None...) {
+  return b < a ? b : a;
+}
+
+template <class A, class B, class... None, class = decltype(static_cast<float>(A() + B()))>
+constexpr auto max(A a, B b, None...) {
+  return a < b ? b : a;
+}
+
+}  // namespace cairn::builtins
+
+using namespace cairn::builtins;

@@ -1,0 +1,188 @@
+#include "chip/chip.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <map>
+
+#include "base/error.h"
+#include "base/installation.h"
+#include "base/json.h"
+#include "base/text.h"
+
+namespace cairn {
+namespace {
+
+constexpr int kFormatVersion = 1;
+constexpr int kMaxNesting = 8;
+constexpr int kMaxBases = 4;
+
+constexpr std::array<const char*, kVectorClasses> kVectorClassNames = {
+    "one_source",   "two_source",    "exp",        "div",          "cast",
+    "multiply_add", "reduce_repeat", "sum_repeat", "reduce_block", "gather"};
+
+/// Where a parameter goes, and the values that the emulator can work with.
+struct Parameter {
+  double* real = nullptr;
+  std::uint64_t* whole = nullptr;
+  double low = 0;
+  double high = 0;
+  bool is_set = false;
+};
+
+using Parameters = std::map<std::string, Parameter>;
+
+Parameters parameters_of(Chip& chip) {
+  Parameters all;
+  const auto count = [&](const char* name, std::uint64_t& to, double low, double high) {
+    all[name] = {nullptr, &to, low, high};
+  };
+  const auto size = [&](const char* name, std::uint64_t& to) { count(name, to, 1, 1e15); };
+  const auto rate = [&](const char* name, double& to) { all[name] = {&to, nullptr, 1e8, 1e18}; };
+  const auto cycles = [&](const std::string& name, double& to) { all[name] = {&to, nullptr, 0, 1e5}; };
+  const auto seconds = [&](const char* name, double& to) { all[name] = {&to, nullptr, 0, 1}; };
+
+  count("cube_cores", chip.cube_cores, 0, 1024);
+  count("vector_cores", chip.vector_cores, 1, 1024);
+  all["clock_hz"] = {&chip.clock_hz, nullptr, 1e7, 1e11};
+  size("hbm_bytes", chip.hbm_bytes);
+  size("l2_bytes", chip.l2_bytes);
+  count("ub_bytes", chip.ub_bytes, 32 * kKiB, 16 * kMiB);
+  count("l1_bytes", chip.l1_bytes, 32 * kKiB, 1e15);
+  size("l0a_bytes", chip.l0a_bytes);
+  size("l0b_bytes", chip.l0b_bytes);
+  size("l0c_bytes", chip.l0c_bytes);
+  size("bias_table_bytes", chip.bias_table_bytes);
+  size("fixpipe_buffer_bytes", chip.fixpipe_buffer_bytes);
+  count("reserved_bytes", chip.reserved_bytes, 0, 16 * kKiB);
+  rate("limit_bytes_per_second", chip.limit_bytes_per_second);
+  rate("limit_vector_ops_per_second", chip.limit_vector_ops_per_second);
+  rate("hbm_bytes_per_second", chip.hbm_bytes_per_second);
+  rate("core_read_bytes_per_second", chip.core_read_bytes_per_second);
+  rate("core_write_bytes_per_second", chip.core_write_bytes_per_second);
+  cycles("copy_issue_cycles", chip.copy_issue_cycles);
+  cycles("copy_latency_cycles", chip.copy_latency_cycles);
+  cycles("copy_row_cycles", chip.copy_row_cycles);
+  size("gm_line_bytes", chip.gm_line_bytes);
+  all["misaligned_copy_efficiency"] = {&chip.misaligned_copy_efficiency, nullptr, 0.01, 1};
+  cycles("vector_issue_cycles", chip.vector_issue_cycles);
+  for (std::size_t i = 0; i < kVectorClasses; ++i) {
+    cycles(fmt::format("{}_16bit_cycles", kVectorClassNames[i]), chip.vector_repeat_cycles[i].narrow);
+    cycles(fmt::format("{}_32bit_cycles", kVectorClassNames[i]), chip.vector_repeat_cycles[i].wide);
+  }
+  cycles("scalar_issue_cycles", chip.scalar_issue_cycles);
+  cycles("scalar_queue_cycles", chip.scalar_queue_cycles);
+  cycles("scalar_access_cycles", chip.scalar_access_cycles);
+  count("pipe_queue_depth", chip.pipe_queue_depth, 1, 1024);
+  seconds("block_setup_seconds", chip.block_setup_seconds);
+  seconds("launch_seconds", chip.launch_seconds);
+  seconds("launch_seconds_per_core", chip.launch_seconds_per_core);
+  seconds("sync_all_seconds", chip.sync_all_seconds);
+  return all;
+}
+
+[[noreturn]] void refuse(const fs::path& file, const std::string& cause) {
+  throw InputError(fmt::format("{}: {}", file.string(), cause));
+}
+
+Json parse(const fs::path& file) {
+  try {
+    return Json::parse(read_text_file(file, kMiB), [&](int depth, Json::parse_event_t, Json&) {
+      if (depth > kMaxNesting) refuse(file, fmt::format("nested more than {} deep", kMaxNesting));
+      return true;
+    });
+  } catch (const Json::exception& error) {
+    const std::string_view text = error.what();
+    refuse(file, std::string(text.substr(text.find("] ") + 2)));
+  }
+}
+
+std::string text_field(const fs::path& file, const Json& object, const char* key, const std::string& owner = "") {
+  if (!object.contains(key) || !object[key].is_string() || object[key] == "") {
+    refuse(file, fmt::format("{}\"{}\" must be given, as text", owner, key));
+  }
+  return object[key];
+}
+
+void set_parameter(const fs::path& file, const std::string& name, const Json& entry, Parameters& parameters) {
+  const auto found = parameters.find(name);
+  if (found == parameters.end()) {
+    std::vector<std::string> names;
+    for (const auto& known : parameters) names.push_back(known.first);
+    refuse(file, fmt::format("there is no parameter \"{}\". {}", name, suggest_name(name, names)));
+  }
+  Parameter& parameter = found->second;
+  const double value = entry.contains("value") && entry["value"].is_number() ? entry["value"].get<double>() : -1;
+  if (value < parameter.low || value > parameter.high || (parameter.whole != nullptr && value != std::floor(value))) {
+    refuse(file, fmt::format("{}: \"value\" must be a {}number from {} to {}", name,
+                             parameter.whole != nullptr ? "whole " : "", parameter.low, parameter.high));
+  }
+  text_field(file, entry, "source", name + ": ");
+  if (parameter.whole != nullptr) {
+    *parameter.whole = static_cast<std::uint64_t>(value);
+  } else {
+    *parameter.real = value;
+  }
+  parameter.is_set = true;
+}
+
+/// A relative path starts from `folder`.
+fs::path find_chip_file(std::string_view name_or_path, const fs::path& folder) {
+  const std::string lower = to_lower(trim(name_or_path));
+  if (lower.ends_with(".json") || lower.find('/') != std::string::npos) return folder / name_or_path;
+  const std::vector<std::string> names = chip_names();
+  const std::string bare = lower.starts_with("ascend") ? lower.substr(6) : lower;
+  for (const std::string& name : names) {
+    if (to_lower(name) == bare) return installation_root() / "chips" / (name + ".json");
+  }
+  throw InputError(fmt::format("There is no chip \"{}\". Give one of {}, or the path of a chip file.", name_or_path,
+                               join(names, ", ")));
+}
+
+void apply_file(const fs::path& file, int bases, Chip& chip, Parameters& parameters) {
+  const Json root = parse(file);
+  if (!root.contains("version") || root["version"] != kFormatVersion) {
+    refuse(file, fmt::format("\"version\" must be {}", kFormatVersion));
+  }
+  if (root.contains("extends")) {
+    if (bases == kMaxBases) refuse(file, fmt::format("\"extends\" leads through more than {} files", kMaxBases));
+    apply_file(find_chip_file(text_field(file, root, "extends"), file.parent_path()), bases + 1, chip, parameters);
+  }
+  chip.name = text_field(file, root, "name");
+  chip.soc_name = text_field(file, root, "soc_name");
+  chip.anchor_label = text_field(file, root, "anchor_label");
+  if (!root.contains("parameters") || !root["parameters"].is_object()) refuse(file, "\"parameters\" must be an object");
+  for (const auto& [name, entry] : root["parameters"].items()) set_parameter(file, name, entry, parameters);
+}
+
+}  // namespace
+
+Chip load_chip(std::string_view name_or_path) {
+  const fs::path file = find_chip_file(name_or_path, {});
+  Chip chip;
+  Parameters parameters = parameters_of(chip);
+  apply_file(file, 0, chip, parameters);
+  for (const auto& [name, parameter] : parameters) {
+    if (!parameter.is_set) refuse(file, fmt::format("the parameter \"{}\" is missing", name));
+  }
+  return chip;
+}
+
+Chip chip_from_environment() {
+  const char* setting = std::getenv("CAIRN_CHIP");
+  return load_chip(setting != nullptr && *setting != '\0' ? setting : kDefaultChip);
+}
+
+std::vector<std::string> chip_names() {
+  std::vector<std::string> names;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(installation_root() / "chips", ignored)) {
+    if (entry.path().extension() == ".json") names.push_back(entry.path().stem());
+  }
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+}  // namespace cairn

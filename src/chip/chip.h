@@ -1,0 +1,91 @@
+// A chip's physical quantities, read from its data file.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cairn {
+
+inline constexpr std::string_view kDefaultChip = "910B2";
+
+/// Vector instructions that take the same number of cycles for a repeat.
+enum class VectorClass : std::uint8_t {
+  kOneSource,     ///< Adds, Muls, Abs, Relu, Rsqrt, Reciprocal, Duplicate, Copy...
+  kTwoSource,     ///< Add, Sub, Mul, Max, Min, Compare, Select...
+  kExp,           ///< Exp, Ln, Sqrt.
+  kDiv,           ///< Div.
+  kCast,          ///< Cast; a repeat is 256 B of the wider type.
+  kMultiplyAdd,   ///< MulAddDst, FusedMulAdd, Axpy.
+  kReduceRepeat,  ///< The maximum or minimum of each repeat.
+  kSumRepeat,     ///< The sum of each repeat.
+  kReduceBlock,   ///< A reduction of each block or pair.
+  kGather,        ///< Gather.
+};
+inline constexpr std::size_t kVectorClasses = 10;
+
+struct RepeatCycles {
+  double narrow = 0;  ///< Elements of 16 bits or fewer.
+  double wide = 0;
+};
+
+struct Chip {
+  std::string name;          ///< "910B2".
+  std::string soc_name;      ///< "Ascend910B2", as aclrtGetSocName gives it.
+  std::string anchor_label;  ///< "910b2", the official benchmark's name for its anchors.
+
+  std::uint64_t cube_cores = 0;
+  std::uint64_t vector_cores = 0;
+  double clock_hz = 0;
+
+  std::uint64_t hbm_bytes = 0;
+  std::uint64_t l2_bytes = 0;
+  std::uint64_t ub_bytes = 0;
+  std::uint64_t l1_bytes = 0;
+  std::uint64_t l0a_bytes = 0;
+  std::uint64_t l0b_bytes = 0;
+  std::uint64_t l0c_bytes = 0;
+  std::uint64_t bias_table_bytes = 0;
+  std::uint64_t fixpipe_buffer_bytes = 0;
+  std::uint64_t reserved_bytes = 0;  ///< Of UB and of L1: left out of the sizes that the platform API reports.
+
+  /// B and V of the official benchmark's hardware limit.
+  double limit_bytes_per_second = 0;
+  double limit_vector_ops_per_second = 0;
+
+  double hbm_bytes_per_second = 0;  ///< Achieved, reads and writes together, all cores together.
+  double core_read_bytes_per_second = 0;
+  double core_write_bytes_per_second = 0;
+  double copy_issue_cycles = 0;    ///< A copy holds its pipe at least this long.
+  double copy_latency_cycles = 0;  ///< From a copy's last byte until a waiting pipe may go on.
+  double copy_row_cycles = 0;      ///< A row of a strided copy holds its pipe at least this long.
+  std::uint64_t gm_line_bytes = 0;
+  double misaligned_copy_efficiency = 0;  ///< Share of the rate left to a copy that is off gm_line_bytes.
+
+  double vector_issue_cycles = 0;
+  std::array<RepeatCycles, kVectorClasses> vector_repeat_cycles{};
+
+  double scalar_issue_cycles = 0;   ///< To prepare and send one instruction to another pipe.
+  double scalar_queue_cycles = 0;   ///< One of AllocTensor, EnQue, DeQue and FreeTensor.
+  double scalar_access_cycles = 0;  ///< One GetValue or SetValue.
+  std::uint64_t pipe_queue_depth = 0;
+
+  double block_setup_seconds = 0;
+  double launch_seconds = 0;
+  double launch_seconds_per_core = 0;
+  double sync_all_seconds = 0;
+};
+
+/// Loads a chip by name, in any letter case and with or without "Ascend", or from the path of a chip file.
+/// Throws InputError.
+[[nodiscard]] Chip load_chip(std::string_view name_or_path);
+
+/// The chip that $CAIRN_CHIP names, else the default one.
+[[nodiscard]] Chip chip_from_environment();
+
+/// The chips that come with Cairn, sorted.
+[[nodiscard]] std::vector<std::string> chip_names();
+
+}  // namespace cairn

@@ -1,0 +1,22 @@
+find_package(Boost REQUIRED CONFIG COMPONENTS context)
+
+# The event records, for programs that read an emulator's log without holding one.
+add_library(cairn_events STATIC events.cpp)
+target_link_libraries(cairn_events PUBLIC cairn_base)
+
+# The emulator, the ACL runtime and the platform API.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/emu/events\\.cpp$")
+if(sources)
+add_library(ascendcl SHARED ${sources})
+target_include_directories(ascendcl PUBLIC ${PROJECT_SOURCE_DIR}/sdk/include)
+target_compile_options(ascendcl PUBLIC -fno-strict-aliasing)
+target_link_libraries(ascendcl PRIVATE cairn_events cairn_chip cairn_tensor cairn_simd Boost::context)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+# It is never unloaded, because its signal handlers stay installed.
+target_link_options(ascendcl PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined LINKER:-z,nodelete)
+set_target_properties(ascendcl PROPERTIES LINK_DEPENDS ${exports})
+
+cairn_tests(emu LINK ascendcl cairn_events cairn_tensor)
+cairn_tests(vector LINK ascendcl cairn_events cairn_tensor)
+endif()

@@ -1,0 +1,84 @@
+// One emulated vector core, as an instruction's code sees it.
+//
+//   Core& core = Core::begin("Add", Pipe::kVector, site);
+//   const std::byte* a = core.read(src0, "src0", {bytes});
+//   std::byte* sum = core.write(dst, "dst", {bytes});
+//   ...compute...
+//   core.issue(VectorWork{VectorClass::kTwoSource, 4, repeats});
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "emu/instruction.h"
+#include "emu/vector/state.h"
+
+namespace cairn::emu {
+
+struct CoreParts;
+
+class Core {
+ public:
+  explicit Core(CoreParts& parts) : parts_(parts) {}
+
+  /// The core that the caller runs on. Called from host code, it reports that and ends the process.
+  [[nodiscard]] static Core& current();
+
+  /// Starts an instruction on the current core. `name` is a literal. Findings from here on are placed at `site`.
+  static Core& begin(const char* name, Pipe pipe, Site site);
+
+  /// Checks an operand's alignment and bounds, adds it to the instruction, and returns its first byte.
+  /// `role` names the operand in findings. An empty footprint is never a fault.
+  /// At least 256 B past any operand may be loaded, so a SIMD loop needs care only when it stores.
+  const std::byte* read(const LocalRef& tensor, const char* role, const Footprint& footprint,
+                        std::uint32_t alignment = kBlockBytes);
+  std::byte* write(const LocalRef& tensor, const char* role, const Footprint& footprint,
+                   std::uint32_t alignment = kBlockBytes);
+  const std::byte* read(GlobalRef tensor, const char* role, const Footprint& footprint);
+  std::byte* write(GlobalRef tensor, const char* role, const Footprint& footprint);
+
+  /// The whole of UB as a tensor, for operands that are bare addresses.
+  [[nodiscard]] LocalRef whole_ub() const;
+
+  /// Ends the instruction and puts it into the stream. Other cores may run meanwhile, and the caller may come back
+  /// on another thread. With no argument it is the scalar unit's own work, such as setting the mask.
+  void issue(Operation operation = Operation::kScalar, std::uint32_t flag = 0);
+  void issue(const VectorWork& work);
+
+  /// Reports an error and ends the launch. The stack is not unwound. Both put "Name: " before the message.
+  [[noreturn]] void fault(std::string_view kind, std::string_view message, std::string_view fix = {});
+  void warn(std::string_view kind, std::string_view message, std::string_view fix = {});
+
+  /// True if `kind` was reported at this line before, and then counts it. It spares a loop the making of a message.
+  [[nodiscard]] bool repeats_warning(std::string_view kind);
+
+  /// Faults, as "parameter-range", unless low <= value <= high.
+  void require_range(const char* parameter, std::int64_t value, std::int64_t low, std::int64_t high) {
+    if (value < low || value > high) fault_range(parameter, value, low, high);
+  }
+
+  /// Ends the launch as "not supported by Cairn: `name`".
+  [[noreturn]] void unsupported(std::string_view name);
+
+  [[nodiscard]] VectorState& vector_state() { return vector_state_; }
+  [[nodiscard]] const Instruction& instruction() const { return instruction_; }
+  [[nodiscard]] const Chip& chip() const;
+
+  /// Everything else that a core has: buffers, flags, modes, its fiber.
+  [[nodiscard]] CoreParts& parts() { return parts_; }
+
+ private:
+  std::byte* access(const LocalRef& tensor, const char* role, const Footprint& footprint, std::uint32_t alignment,
+                    bool is_write);
+  std::byte* access(GlobalRef tensor, const char* role, const Footprint& footprint, bool is_write);
+  [[noreturn]] void fault_range(const char* parameter, std::int64_t value, std::int64_t low, std::int64_t high);
+
+  CoreParts& parts_;
+  Instruction instruction_;
+  VectorState vector_state_;
+};
+
+}  // namespace cairn::emu

@@ -1,0 +1,77 @@
+// One API call as the checks and the timing model see it.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "cairn/ascendc/abi.h"
+#include "chip/chip.h"
+
+namespace cairn::emu {
+
+using sdk::Element;
+using sdk::GlobalRef;
+using sdk::LocalRef;
+using sdk::Memory;
+using sdk::Pipe;
+using sdk::Site;
+
+inline constexpr std::size_t kPipes = 8;
+inline constexpr std::uint32_t kBlockBytes = 32;
+inline constexpr std::uint32_t kRepeatBytes = 256;
+
+/// The bytes of an operand, from its address on: `groups` groups of `runs` runs of `run_bytes` each.
+/// `{n}` is n bytes in a row; a strided copy has runs; a vector instruction's repeats are groups.
+struct Footprint {
+  std::uint64_t run_bytes = 0;
+  std::uint32_t runs = 1;
+  std::uint64_t run_stride_bytes = 0;  ///< From start to start.
+  std::uint32_t groups = 1;
+  std::uint64_t group_stride_bytes = 0;
+
+  [[nodiscard]] std::uint64_t bytes() const { return run_bytes * runs * groups; }
+  /// From the first byte to just past the last.
+  [[nodiscard]] std::uint64_t extent() const {
+    return bytes() == 0 ? 0 : (groups - 1) * group_stride_bytes + (runs - 1) * run_stride_bytes + run_bytes;
+  }
+};
+
+struct Access {
+  Memory memory;
+  bool is_write;
+  std::uint64_t address;  ///< In GM, the pointer's value.
+  Footprint footprint;
+};
+
+enum class Operation : std::uint8_t {
+  kScalar,    ///< Work of the scalar unit alone: an element's access, or setting a mode.
+  kVector,    ///< Costs its `vector`.
+  kCopy,      ///< Moves its access of GM.
+  kSetFlag,   ///< Raises `flag` once `pipe` has done all that came before.
+  kWaitFlag,  ///< Holds `pipe` until `flag` is raised, and lowers it.
+  kBarrier,   ///< Holds `pipe`, which may be kAll, until it has done all that came before.
+  kSyncAll,   ///< Holds the core until the others have come to theirs.
+};
+
+struct VectorWork {
+  VectorClass kind = VectorClass::kOneSource;
+  std::uint32_t element_bytes = 4;
+  std::uint64_t repeats = 0;       ///< Of 256 B, over all the machine instructions.
+  std::uint32_t instructions = 1;  ///< Machine instructions that the call stands for; each has a fixed cost.
+};
+
+/// Flags below this are the chip's events; from it on, each queue buffer has one.
+inline constexpr std::uint32_t kEventIds = 8;
+inline constexpr std::uint32_t kFirstQueueFlag = kPipes * kPipes * kEventIds;
+
+struct Instruction {
+  const char* name = "";  ///< The API's, such as "Add".
+  Site site;
+  Pipe pipe = Pipe::kScalar;
+  Operation operation = Operation::kScalar;
+  std::vector<Access> accesses;
+  VectorWork vector;
+  std::uint32_t flag = 0;
+};
+
+}  // namespace cairn::emu
