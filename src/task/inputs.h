@@ -14,6 +14,7 @@ namespace cairn::task {
 
 /// Writes every byte of `buffers`: one for each of `of.tensors()`, of exactly its size and aligned to its elements.
 /// Uses all cores, and the result does not depend on how many there are.
+/// Throws NotSupportedError if `of.unsupported` is set.
 void generate_inputs(const Case& of, std::uint32_t seed, std::span<const std::span<std::byte>> buffers);
 
 }  // namespace cairn::task

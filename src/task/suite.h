@@ -25,6 +25,7 @@ struct Suite {
   std::string version;      ///< From metadata/VERSION, or "" without one.
   std::vector<Task> tasks;  ///< Sorted by path; never empty, and each has a case.
   std::vector<std::string> unreadable;
+  std::string anchor_statement;  ///< What the metadata file itself says of its source, or "".
 };
 
 /// Reads the selected tasks at or below `folder`: a suite's root, a level or one operator. Only those are read whole.

@@ -71,6 +71,9 @@ struct Anchor {
   std::string hardware;  ///< Whose metadata gave it: "910b2" also where the chip asked for had no value.
 };
 
+/// The official cap on a measured baseline, which also stands in for a missing one.
+[[nodiscard]] double baseline_cap_us(double t_hw_us);
+
 /// The two times that a case's score is measured between.
 struct Anchors {
   Anchor baseline;
@@ -85,6 +88,10 @@ struct Case {
   /// finite is {"$float": "inf" | "-inf" | "nan"}.
   Json attrs = Json::object();
   Anchors anchors;
+  /// What the file says that has no effect, here as in the official harness. Each names its place.
+  std::vector<std::string> warnings;
+  /// Why neither Cairn nor the official harness can make these inputs, or "". If set, `inputs` is only a sketch.
+  std::string unsupported;
 
   /// The tensors of all inputs, in order: the order in which they are drawn.
   [[nodiscard]] std::vector<InputTensor> tensors() const;

@@ -1,0 +1,205 @@
+#include "task/suite.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "task/metadata.h"
+#include "task/task_files.h"
+
+namespace cairn::task {
+namespace {
+
+constexpr std::size_t kMostFolders = 20'000;
+
+std::vector<fs::path> sorted_entries(const fs::path& folder) {
+  std::error_code error;
+  std::vector<fs::path> entries;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    if (!entry->path().filename().string().starts_with('.')) entries.push_back(entry->path());
+  }
+  if (error) throw InputError(fmt::format("{}: cannot read: {}", folder.string(), error.message()));
+  std::ranges::sort(entries);
+  return entries;
+}
+
+/// A folder with one of the two files counts, so that a task that lacks the other is reported and not passed over.
+void find_task_folders(const fs::path& folder, std::set<fs::path>& visited, std::vector<fs::path>& found) {
+  std::error_code absent;
+  if (!fs::is_directory(folder, absent) || !visited.insert(fs::canonical(folder, absent)).second) return;
+  if (visited.size() > kMostFolders) {
+    throw InputError(fmt::format("{}: stopped looking for tasks after {} folders", folder.string(), kMostFolders));
+  }
+  if (fs::exists(folder / "proto.yaml", absent) || fs::exists(folder / "cases.yaml", absent)) {
+    found.push_back(folder);
+    return;
+  }
+  for (const fs::path& entry : sorted_entries(folder)) find_task_folders(entry, visited, found);
+}
+
+fs::path suite_root(const fs::path& folder) {
+  for (fs::path above = folder; above != above.parent_path(); above = above.parent_path()) {
+    if (above.filename() == "tasks" || above.parent_path().filename() == "bench_lab") return above;
+  }
+  return folder;
+}
+
+/// N for the nearest folder named level<N> from the root down, or 0.
+int level_in_path(const fs::path& folder, const fs::path& root) {
+  for (fs::path above = folder;; above = above.parent_path()) {
+    const std::string name = above.filename().string();
+    if (name.starts_with("level") && name.size() > 5 && name.size() < 9 &&
+        name.find_first_not_of("0123456789", 5) == std::string::npos) {
+      return std::stoi(name.substr(5));
+    }
+    if (above == root) return 0;
+  }
+}
+
+/// The task as far as proto.yaml and its place tell.
+Task load_proto(const fs::path& folder, const fs::path& root) {
+  const fs::path path = folder / "proto.yaml";
+  const std::string text = read_text_file(path, kMostYamlBytes);
+  Task task = read_proto(parse_yaml(text, path.string()));
+  task.folder = folder;
+  task.rel_path = folder.lexically_relative(root).generic_string();
+  if (const int level = level_in_path(folder, root); level != 0) task.level = level;
+  task.digest = digest(text);
+  return task;
+}
+
+Task load_task(const fs::path& folder, const fs::path& root, const Metadata& metadata) {
+  Task task = load_proto(folder, root);
+  const fs::path path = folder / "cases.yaml";
+  const std::string text = read_text_file(path, kMostYamlBytes);
+  task.cases = read_cases(parse_yaml(text, path.string()), task);
+  for (Case& each : task.cases) each.anchors = metadata.anchors(task, each.id);
+  std::vector<std::string> pieces = {task.digest, text, read_text_file(task.golden_file())};
+  for (const fs::path& file : sorted_entries(folder)) {
+    if (file.extension() != ".py" || file == task.golden_file()) continue;
+    pieces.insert(pieces.end(), {file.filename().string(), digest_file(file)});
+  }
+  task.digest = digest_pieces(pieces);
+  return task;
+}
+
+/// Nothing for a broken task, which must not stop the search for another.
+std::optional<Task> peek(const fs::path& folder, const fs::path& root) {
+  try {
+    return load_proto(folder, root);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+bool same_name(std::string_view a, std::string_view b) {
+  return replace_all(to_lower(a), "_", "") == replace_all(to_lower(b), "_", "");
+}
+
+/// Folder names come first, since they cost no reading.
+std::vector<fs::path> folders_of_operator(const std::string& name, const std::vector<fs::path>& folders,
+                                          const fs::path& root) {
+  std::vector<fs::path> matches;
+  for (const fs::path& folder : folders) {
+    if (same_name(name, folder.filename().string()) || same_name(name, folder.lexically_relative(root).string())) {
+      matches.push_back(folder);
+    }
+  }
+  if (!matches.empty()) return matches;
+  std::vector<std::string> names;
+  for (const fs::path& folder : folders) {
+    const std::optional<Task> task = peek(folder, root);
+    names.push_back(task ? task->name : folder.filename().string());
+    if (task && (same_name(name, task->name) || same_name(name, task->schema.function))) matches.push_back(folder);
+  }
+  if (matches.empty()) throw InputError(fmt::format("unknown operator '{}'. {}", name, suggest_name(name, names)));
+  return matches;
+}
+
+void keep_operators(const std::vector<std::string>& names, const fs::path& root, std::vector<fs::path>& folders) {
+  std::set<fs::path> wanted;
+  for (const std::string& name : names) {
+    for (const fs::path& folder : folders_of_operator(name, folders, root)) wanted.insert(folder);
+  }
+  std::erase_if(folders, [&](const fs::path& folder) { return !wanted.contains(folder); });
+}
+
+void keep_levels(const std::vector<int>& levels, const fs::path& root, std::vector<fs::path>& folders) {
+  std::set<int> present;
+  std::erase_if(folders, [&](const fs::path& folder) {
+    int level = level_in_path(folder, root);
+    if (level == 0) level = load_proto(folder, root).level;
+    present.insert(level);
+    return std::ranges::count(levels, level) == 0;
+  });
+  for (const int level : levels) {
+    if (present.contains(level)) continue;
+    throw InputError(fmt::format("no selected task is at level {}. Choose from: {}.", level, fmt::join(present, ", ")));
+  }
+}
+
+void keep_cases(const std::vector<std::int64_t>& ids, std::vector<Task>& tasks) {
+  std::set<std::int64_t> present;
+  for (Task& task : tasks) {
+    for (const Case& each : task.cases) present.insert(each.id);
+    std::erase_if(task.cases, [&](const Case& each) { return std::ranges::count(ids, each.id) == 0; });
+  }
+  for (const std::int64_t id : ids) {
+    if (present.contains(id)) continue;
+    throw InputError(
+        fmt::format("no selected task has a case {}; ids run from {} to {}", id, *present.begin(), *present.rbegin()));
+  }
+  std::erase_if(tasks, [](const Task& task) { return task.cases.empty(); });
+}
+
+}  // namespace
+
+Suite load_suite(const fs::path& folder, const Selection& selection) {
+  std::error_code error;
+  const fs::path start = fs::canonical(folder, error);
+  if (error) throw InputError(fmt::format("{}: cannot read: {}", folder.string(), error.message()));
+  if (!fs::is_directory(start, error)) throw InputError(fmt::format("{}: not a folder of tasks", folder.string()));
+  std::set<fs::path> visited;
+  std::vector<fs::path> folders;
+  find_task_folders(start, visited, folders);
+  if (folders.empty()) {
+    throw InputError(
+        fmt::format("{}: no task here; a task is a folder with proto.yaml, cases.yaml and golden.py", folder.string()));
+  }
+
+  Suite suite{.root = suite_root(start)};
+  if (!selection.operators.empty()) keep_operators(selection.operators, suite.root, folders);
+  if (!selection.levels.empty()) keep_levels(selection.levels, suite.root, folders);
+  const Metadata metadata(suite.root, selection.hardware);
+  suite.version = metadata.version();
+  suite.anchor_statement = metadata.statement();
+
+  std::vector<Task> tasks(folders.size());
+  std::vector<std::string> errors(folders.size());
+  parallel_for(folders.size(), [&](std::size_t i) {
+    try {
+      tasks[i] = load_task(folders[i], suite.root, metadata);
+    } catch (const InputError& unreadable) {
+      errors[i] = unreadable.what();
+    }
+  });
+  for (std::size_t i = 0; i < folders.size(); ++i) {
+    if (errors[i].empty()) {
+      suite.tasks.push_back(std::move(tasks[i]));
+    } else {
+      suite.unreadable.push_back(errors[i]);
+    }
+  }
+  if (!suite.unreadable.empty() && (!selection.skip_unreadable || suite.tasks.empty())) {
+    throw InputError(suite.unreadable.front());
+  }
+  if (!selection.case_ids.empty()) keep_cases(selection.case_ids, suite.tasks);
+  return suite;
+}
+
+}  // namespace cairn::task
