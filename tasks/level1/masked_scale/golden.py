@@ -1,0 +1,8 @@
+"""The reference for MaskedScale. desc.md specifies it."""
+
+import torch
+
+
+def masked_scale(x: torch.Tensor, mask: torch.Tensor, scale: float = 1.0) -> torch.Tensor:
+    wide = torch.promote_types(x.dtype, torch.float32)
+    return (x.to(wide) * mask.to(wide) * scale).to(x.dtype)

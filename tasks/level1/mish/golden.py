@@ -1,0 +1,7 @@
+"""The reference for Mish. desc.md specifies it."""
+
+import torch
+
+
+def mish(x: torch.Tensor) -> torch.Tensor:
+    return torch.nn.functional.mish(x)

@@ -1,0 +1,8 @@
+"""The reference for SwiGlu. desc.md specifies it."""
+
+import torch
+
+
+def swi_glu(input: torch.Tensor, dim: int = -1) -> torch.Tensor:
+    gate, value = input.to(torch.promote_types(input.dtype, torch.float32)).chunk(2, dim)
+    return (torch.nn.functional.silu(gate) * value).to(input.dtype)
