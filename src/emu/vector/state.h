@@ -1,7 +1,10 @@
 // The vector unit's registers. A core holds them; each block starts with these defaults.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 
 namespace cairn::emu {
 
@@ -9,6 +12,10 @@ struct VectorState {
   std::uint64_t mask_low = ~std::uint64_t{0};  ///< In counter mode, the number of elements.
   std::uint64_t mask_high = ~std::uint64_t{0};
   bool counter_mode = false;
+
+  std::array<std::byte, 16> compare_register{};
+  std::optional<std::uint16_t> cast_scale;  ///< The bits of a half. Undefined on the chip until it is set.
+  std::array<std::uint32_t, 3> results{};   ///< By sdk::vec::Result.
 };
 
 }  // namespace cairn::emu

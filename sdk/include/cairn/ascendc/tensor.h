@@ -72,6 +72,13 @@ class LocalTensor : public cairn::sdk::Shaped {
   /// Cairn's own: what the emulator takes as an operand.
   const cairn::sdk::LocalRef& ref() const { return ref_; }
 
+  /// Computes `a + b` or its like, from vector_operators.h, into the whole tensor.
+  template <class Pending, class = decltype(&Pending::template assign_to<T>)>
+  LocalTensor& operator=(const Pending& pending) {
+    pending.assign_to(*this);
+    return *this;
+  }
+
   LocalTensor operator[](uint32_t offset) const {
     LocalTensor slice = *this;
     slice.ref_ = at(offset);

@@ -1,35 +1,12 @@
-// The vector unit's operations and element types, and which go together on the 910B.
+// The vector unit's operations and their modes.
 #pragma once
 
-#include <cstdint>
+#include "cairn/ascendc/abi.h"
 
-namespace cairn::emu::vec {
-
-enum class Type : std::uint8_t {
-  kBit,  ///< A lane of a comparison's result.
-  kInt4,
-  kInt8,
-  kUInt8,
-  kInt16,
-  kUInt16,
-  kHalf,
-  kBFloat16,
-  kInt32,
-  kUInt32,
-  kFloat,
-  kInt64,
-  kOther,  ///< No instruction takes it.
-};
-
-constexpr unsigned bits_of(Type type) {
-  if (type <= Type::kInt4) return type == Type::kBit ? 1 : 4;
-  if (type <= Type::kUInt8) return 8;
-  if (type <= Type::kBFloat16) return 16;
-  return type <= Type::kFloat ? 32 : 64;
-}
+namespace cairn::sdk::vec {
 
 /// What a lane computes from the destination's old value `d`, the sources `a` and `b`, and the scalar `s`.
-enum class Op : std::uint8_t {
+enum class Op : uint8_t {
   kAdd,
   kSub,
   kMul,
@@ -70,38 +47,38 @@ enum class Op : std::uint8_t {
 };
 
 /// In the order of Ascend C's RoundMode.
-enum class Rounding : std::uint8_t { kNone, kRint, kFloor, kCeil, kRound, kTrunc, kOdd, kHybrid };
+enum class Rounding : uint8_t { kNone, kRint, kFloor, kCeil, kRound, kTrunc, kOdd };
 
 /// In the order of Ascend C's CMPMODE.
-enum class Comparison : std::uint8_t { kLess, kGreater, kEqual, kLessEqual, kGreaterEqual, kNotEqual };
+enum class Comparison : uint8_t { kLess, kGreater, kEqual, kLessEqual, kGreaterEqual, kNotEqual };
 
 /// The modes in which Cast converts `from` to `to`: bit N stands for Rounding N. Zero if the chip lacks the pair.
-constexpr unsigned cast_roundings(Type to, Type from) {
+constexpr unsigned cast_roundings(Element to, Element from) {
   constexpr unsigned kExact = 0b1, kDirected = 0b111110, kOdd = 0b1000000, kIgnored = 0xFF;
   switch (from) {
-    case Type::kInt4:
-    case Type::kInt8:
-    case Type::kUInt8:
-      return to == Type::kHalf ? kExact : 0;
-    case Type::kInt16:
-      return to == Type::kHalf ? kExact | kDirected : to == Type::kFloat ? kExact : 0;
-    case Type::kHalf:
-      if (to == Type::kInt4 || to == Type::kInt8 || to == Type::kUInt8) return kExact | kDirected;
-      return to == Type::kInt16 || to == Type::kInt32 ? kDirected : to == Type::kFloat ? kExact : 0;
-    case Type::kBFloat16:
-      return to == Type::kInt32 ? kDirected : to == Type::kFloat ? kExact : 0;
-    case Type::kInt32:
-      if (to == Type::kInt16 || to == Type::kInt64) return kExact;
-      return to == Type::kHalf ? kIgnored : to == Type::kFloat ? kExact | kDirected : 0;
-    case Type::kFloat:
-      if (to == Type::kInt16 || to == Type::kInt32 || to == Type::kInt64) return kDirected;
-      if (to == Type::kBFloat16 || to == Type::kFloat) return kDirected;
-      return to == Type::kHalf ? kExact | kDirected | kOdd : 0;
-    case Type::kInt64:
-      return to == Type::kFloat ? kDirected : to == Type::kInt32 ? kExact : 0;
+    case Element::kInt4:
+    case Element::kInt8:
+    case Element::kUInt8:
+      return to == Element::kHalf ? kExact : 0;
+    case Element::kInt16:
+      return to == Element::kHalf ? kExact | kDirected : to == Element::kFloat ? kExact : 0;
+    case Element::kHalf:
+      if (to == Element::kInt4 || to == Element::kInt8 || to == Element::kUInt8) return kExact | kDirected;
+      return to == Element::kInt16 || to == Element::kInt32 ? kDirected : to == Element::kFloat ? kExact : 0;
+    case Element::kBFloat16:
+      return to == Element::kInt32 ? kDirected : to == Element::kFloat ? kExact : 0;
+    case Element::kInt32:
+      if (to == Element::kInt16 || to == Element::kInt64) return kExact;
+      return to == Element::kHalf ? kIgnored : to == Element::kFloat ? kExact | kDirected : 0;
+    case Element::kFloat:
+      if (to == Element::kInt16 || to == Element::kInt32 || to == Element::kInt64) return kDirected;
+      if (to == Element::kBFloat16 || to == Element::kFloat) return kDirected;
+      return to == Element::kHalf ? kExact | kDirected | kOdd : 0;
+    case Element::kInt64:
+      return to == Element::kFloat ? kDirected : to == Element::kInt32 ? kExact : 0;
     default:
       return 0;
   }
 }
 
-}  // namespace cairn::emu::vec
+}  // namespace cairn::sdk::vec
