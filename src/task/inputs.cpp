@@ -87,7 +87,11 @@ void generate_uniform(const ValueRange& range, DType dtype, Mt19937& generator, 
 void generate_integers(const ValueRange& range, DType dtype, Mt19937& generator, std::span<std::byte> bytes) {
   const auto first = static_cast<std::uint64_t>(range.integer_low);
   const auto choices = static_cast<std::uint64_t>(range.integer_high - range.integer_low + 1);
-  if (choices == 1) return fill(bytes, dtype, first);
+  if (choices == 1) {
+    // Bounds such as [0.2, 0.7] leave one integer, but still use up words.
+    if (range.low != range.high && dtype != DType::kBool) generator.discard(bytes.size() / element_bytes(dtype));
+    return fill(bytes, dtype, first);
+  }
   run({.kind = Draw::Kind::kInteger, .dtype = dtype, .first = first, .choices = choices}, generator, bytes);
 }
 

@@ -107,7 +107,7 @@ Anchors Metadata::anchors(const Task& task, std::int64_t case_id) const {
   Anchors anchors{find(task, case_id, "baseline_perf_us"), find(task, case_id, "t_hw_us")};
   if (anchors.t_hw.source == AnchorSource::kNone) return anchors;
   const double cap_us = baseline_cap_us(anchors.t_hw.time_us);
-  constexpr double kRoundingUs = 0.0051;  // Files hold two decimals.
+  constexpr double kRoundingUs = 0.051;  // Files hold t_hw to two decimals.
   if (anchors.baseline.source == AnchorSource::kNone) {
     anchors.baseline = {cap_us, AnchorSource::kCapped, anchors.t_hw.hardware};
   } else if (anchors.baseline.source == AnchorSource::kPublished &&

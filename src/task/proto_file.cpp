@@ -43,9 +43,9 @@ TensorSpec read_spec(const YamlNode& node) {
     if (!compare->is(Type::kBool)) compare->fail_expecting("true or false");
     spec.compare = compare->scalar.integer != 0;
   }
-  if (const YamlNode* gather = node.find_unless_misspelt("index_gather"); gather != nullptr) {
-    spec.index_gather = read_index_gather(*gather);
-  }
+  // A bare `true` occurs in published tasks. It names no input, so there is nothing to check.
+  const YamlNode* gather = node.find_unless_misspelt("index_gather");
+  if (gather != nullptr && !gather->is(Type::kBool)) spec.index_gather = read_index_gather(*gather);
   return spec;
 }
 

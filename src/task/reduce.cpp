@@ -1,7 +1,9 @@
 #include "task/reduce.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cmath>
 #include <map>
 #include <numeric>
 #include <set>
@@ -11,21 +13,30 @@ namespace {
 
 using Size = std::int64_t;
 
-constexpr double kMostElements = 100'000;
 /// Axes up to this are channels, heads, windows and the like. They cost little and mean much.
 constexpr Size kLargestKept = 16;
 constexpr Size kLargestRatio = 16;
 /// 512 bytes of a 16-bit type: the chip's unit of alignment.
 constexpr Size kAlignedRow = 256;
+/// 32 bytes of a 16-bit type: what a plain copy needs.
+constexpr Size kAlignedBlock = 16;
 /// The smallest time published for a kernel on a 910B2. It does not shrink with the input.
 constexpr double kLaunchUs = 3.3;
 
 /// How much of the relations between sizes a form keeps. Equal sizes stay equal in all of them.
 enum class Caution : std::uint8_t {
   kFree,
-  kKeepRatios,  ///< A size that is a small multiple of another stays so, and none passes below an index or small axis.
+  kKeepRatios,  ///< A size that is a small multiple of another stays so, and sizes keep their order.
   kOuterOnly,   ///< As kKeepRatios, but only the first input's first large axis shrinks, with what is tied to it.
 };
+
+struct Plan {
+  Caution caution;
+  double most_elements;  ///< For each tensor.
+};
+
+constexpr std::array<Plan, 4> kPlans = {
+    {{Caution::kFree, 1e5}, {Caution::kKeepRatios, 1e5}, {Caution::kKeepRatios, 2e6}, {Caution::kOuterOnly, 1e5}}};
 
 /// One distinct size above kLargestKept, wherever it occurs.
 struct Axis {
@@ -53,7 +64,7 @@ Size index_bound(const InputTensor& tensor) {
 
 class Reducer {
  public:
-  Reducer(const Case& full, Caution caution) : full_(full), tensors_(full.tensors()) {
+  Reducer(const Case& full, Plan plan) : full_(full), plan_(plan), tensors_(full.tensors()) {
     for (const InputTensor& tensor : tensors_) {
       for (const Size size : tensor.type.shape) {
         if (size <= kLargestKept) continue;
@@ -62,13 +73,13 @@ class Reducer {
       }
     }
     respect_attrs();
-    if (caution != Caution::kFree) respect_other_sizes();
-    if (caution == Caution::kOuterOnly) hold_all_but_outer();
+    if (plan.caution != Caution::kFree) respect_other_sizes();
+    if (plan.caution == Caution::kOuterOnly) hold_all_but_outer();
   }
 
   Case reduce() {
     // Rows give up their alignment to 512 bytes only if nothing else helps, and keep that to 32.
-    for (const Size row_alignment : {kAlignedRow, Size{16}}) {
+    for (const Size row_alignment : {kAlignedRow, kAlignedBlock}) {
       std::map<Size, Axis> before = axes_;
       for (const InputTensor& tensor : tensors_) {
         while (shrink_once(tensor.type.shape, row_alignment)) {
@@ -76,6 +87,7 @@ class Reducer {
       }
       for (auto& [size, axis] : axes_) axis.stuck = before[size].stuck;
     }
+    if (plan_.caution == Caution::kKeepRatios) restore_order();
     Case small = full_;
     for (Input& input : small.inputs) {
       for (InputTensor& tensor : input.tensors) {
@@ -129,6 +141,7 @@ class Reducer {
       axis.leader = axes_.at(size / ratio).leader;
       Axis& leader = axes_.at(axis.leader);
       const Size multiple = size / axis.leader;
+      leader.innermost = leader.innermost || axis.innermost;
       leader.least = std::max(leader.least, (axis.least + multiple - 1) / multiple);
       leader.divisor = std::lcm(leader.divisor, axis.divisor / std::gcd(axis.divisor, multiple));
       return;
@@ -173,16 +186,33 @@ class Reducer {
       heaviest = weight;
       chosen = axis.leader;
     }
-    if (elements <= kMostElements || chosen == 0) return false;
-    Axis& axis = axes_.at(chosen);
-    const auto enough = static_cast<Size>(static_cast<double>(axis.now) * kMostElements / elements);
-    const Size next = similar_size(chosen, axis, std::max({enough, axis.now / 2, Size{1}}), row_alignment);
-    axis.stuck = next >= axis.now;
-    axis.now = std::min(axis.now, next);
+    if (elements <= plan_.most_elements || chosen == 0) return false;
+    shrink(chosen, plan_.most_elements / elements, row_alignment);
     return true;
   }
 
+  /// By about `factor`, but by no more than half at a time, so that axes take turns.
+  void shrink(Size leader, double factor, Size row_alignment) {
+    Axis& axis = axes_.at(leader);
+    const auto target = static_cast<Size>(static_cast<double>(axis.now) * std::max(factor, 0.5));
+    const Size next = similar_size(leader, axis, std::max<Size>(target, 1), row_alignment);
+    axis.stuck = next >= axis.now;
+    axis.now = std::min(axis.now, next);
+  }
+
+  /// A size that fitted inside another, as indices do inside their data, still does.
+  void restore_order() {
+    Size larger = 0;
+    for (auto entry = axes_.rbegin(); entry != axes_.rend(); larger = entry->first, ++entry) {
+      const auto& [size, axis] = *entry;
+      while (larger != 0 && reduced(size) > reduced(larger) && !axes_.at(axis.leader).stuck) {
+        shrink(axis.leader, static_cast<double>(reduced(larger)) / static_cast<double>(reduced(size)), kAlignedBlock);
+      }
+    }
+  }
+
   const Case& full_;
+  Plan plan_;
   std::vector<InputTensor> tensors_;
   std::map<Size, Axis> axes_;
 };
@@ -202,10 +232,11 @@ void scale_anchors(Anchors& anchors, double ratio) {
 }  // namespace
 
 std::vector<Case> reduced_forms(const Case& full) {
-  std::vector<Case> forms;
   const std::uint64_t full_bytes = full.input_bytes();
-  for (const Caution caution : {Caution::kFree, Caution::kKeepRatios, Caution::kOuterOnly}) {
-    Case form = Reducer(full, caution).reduce();
+  if (full_bytes == 0) return {full};
+  std::vector<Case> forms;
+  for (const Plan& plan : kPlans) {
+    Case form = Reducer(full, plan).reduce();
     const auto same_shapes = [&](const Case& other) {
       return std::ranges::equal(form.tensors(), other.tensors(), {}, &InputTensor::type, &InputTensor::type);
     };
@@ -213,7 +244,6 @@ std::vector<Case> reduced_forms(const Case& full) {
     scale_anchors(form.anchors, static_cast<double>(form.input_bytes()) / static_cast<double>(full_bytes));
     forms.push_back(std::move(form));
   }
-  std::ranges::sort(forms, {}, &Case::input_bytes);
   forms.push_back(full);
   return forms;
 }
