@@ -29,4 +29,7 @@ struct Diagnosis {
   std::vector<Pattern> patterns;
 };
 
+/// The coordinates of the element at a row-major `index`.
+[[nodiscard]] Shape coordinates_of(std::uint64_t index, const Shape& shape);
+
 }  // namespace cairn::verify

@@ -73,6 +73,9 @@ struct Verdict {
   [[nodiscard]] bool passed() const { return ruling().passed(); }
 };
 
+/// How messages refer to an output: by name, else by position.
+[[nodiscard]] std::string label_of_output(const std::string& name, std::size_t index);
+
 /// For people: each failed output with its worst elements and patterns. Lines end in \n; empty on a pass.
 [[nodiscard]] std::string explain(const Verdict& verdict);
 
