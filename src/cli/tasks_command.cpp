@@ -99,12 +99,9 @@ void print_case(const task::Task& task, const task::Case& shown) {
 }
 
 void print_task(const task::Suite& suite, const task::Task& task) {
-  std::vector<Row> rows = {{"Name", task.name},
-                           {"Level", std::to_string(task.level)},
-                           {"Category", task.category},
-                           {"Description", task.description},
-                           {"Formula", task.formula},
-                           {"Schema", task.schema.text}};
+  std::vector<Row> rows = {{"Name", task.name},         {"Level", std::to_string(task.level)},
+                           {"Category", task.category}, {"Description", task.description},
+                           {"Formula", task.formula},   {"Schema", task.schema.text}};
   for (const task::TensorSpec& input : task.inputs) {
     rows.push_back({"Input", fmt::format("{}: {}", input.name, join(input.dtypes, ", "))});
   }

@@ -97,6 +97,10 @@ Case read_case(const YamlNode& node, const Task& task) {
   read_inputs(node, task, result);
   if (const YamlNode* attrs = node.find_unless_misspelt("attrs"); attrs != nullptr) {
     if (!attrs->is_map()) attrs->fail_expecting("a map of attrs");
+    for (const YamlNode& key : attrs->keys) {
+      // What a decimal comma leaves behind, in {scale: 1,5}.
+      if (parse_float(key.text) && !key.is(YamlScalar::Type::kString)) key.fail_expecting("an attr's name");
+    }
     result.attrs = attrs->to_json();
   }
   return result;

@@ -42,6 +42,16 @@ nlohmann::json read_json(const fs::path& path) {
   }
 }
 
+/// A misspelt label must not let modelled times pass for published ones.
+AnchorSource stated_source(const fs::path& path, const nlohmann::json& content) {
+  const std::string label = to_lower(trim(stated(content, "anchor_source")));
+  if (member(member(&content, "_metadata"), "anchor_source") == nullptr) return AnchorSource::kPublished;
+  for (const AnchorSource source : {AnchorSource::kPublished, AnchorSource::kModelled}) {
+    if (label == anchor_source_name(source)) return source;
+  }
+  throw InputError(fmt::format("{}: _metadata.anchor_source must be \"modelled\" or \"published\"", path.string()));
+}
+
 }  // namespace
 
 std::string hardware_label(std::string_view device) {
@@ -74,7 +84,9 @@ Metadata::Metadata(const fs::path& root, std::string_view hardware) : hardware_(
   if (hardware_ != kDefaultHardware) labels.emplace_back(kDefaultHardware);
   for (const std::string& label : labels) {
     const fs::path path = folder_ / (label + ".json");
-    if (fs::exists(path, absent)) files_.push_back({path, label, read_json(path)});
+    if (!fs::exists(path, absent)) continue;
+    File& file = files_.emplace_back(File{path, label, read_json(path)});
+    file.source = stated_source(path, file.content);
   }
 }
 
@@ -96,9 +108,7 @@ Anchor Metadata::find(const Task& task, std::int64_t case_id, const std::string&
       throw InputError(fmt::format("{}: {}: expected a number as {}, found a JSON {}", file.path.string(),
                                    task.case_name({.id = case_id}), field, value->type_name()));
     }
-    if (value->get<double>() <= 0) continue;
-    const bool modelled = stated(file.content, "anchor_source") == anchor_source_name(AnchorSource::kModelled);
-    return {value->get<double>(), modelled ? AnchorSource::kModelled : AnchorSource::kPublished, hardware};
+    if (value->get<double>() > 0) return {value->get<double>(), file.source, hardware};
   }
   return {};
 }

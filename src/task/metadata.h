@@ -28,6 +28,7 @@ class Metadata {
     fs::path path;
     std::string hardware;
     nlohmann::json content;
+    AnchorSource source = AnchorSource::kPublished;
   };
 
   [[nodiscard]] Anchor find(const Task& task, std::int64_t case_id, const std::string& field) const;

@@ -167,6 +167,7 @@ class Reducer {
     const Size alignment = size & -size;
     if (alignment < kAlignedRow && 2 * alignment <= target) period = std::max(period, 2 * alignment);
     if (axis.innermost) period = std::max(period, std::min(alignment, row_alignment));
+    while (period > 2 && std::lcm(period, axis.divisor) > std::max(target, period)) period /= 2;
     period = std::lcm(period, axis.divisor);
     const Size below = size - (size - target + period - 1) / period * period;
     return below >= axis.least ? below : size - (size - axis.least) / period * period;

@@ -23,13 +23,17 @@ constexpr std::size_t kMostDepth = 32;
 constexpr std::size_t kMostNodes = 500'000;
 constexpr std::size_t kMostTextBytes = 16 << 20;
 constexpr std::string_view kStandardTag = "tag:yaml.org,2002:";
+/// A comment put after the text. yaml-cpp lets a quote that is never closed swallow the rest of the file, and this too.
+constexpr std::string_view kEndMark = "#\x01 end of file";
 
 std::string describe(const YamlNode& node) {
   constexpr std::size_t kMostShown = 60;
   if (node.is_list()) return fmt::format("a list of {}", node.items.size());
   if (node.is_map()) return "a map";
-  if (node.is_null()) return "nothing";
-  return node.text.size() <= kMostShown ? fmt::format("'{}'", node.text) : "a long text";
+  if (node.is_null() && node.text.empty()) return "nothing";
+  if (node.text.size() > kMostShown) return "a long text";
+  const bool looks_like_number = node.is(Type::kString) && parse_float(node.text);
+  return fmt::format("{}'{}'", looks_like_number ? "the text " : "", node.text);
 }
 
 /// Builds the tree from yaml-cpp's events. Its own nodes would hide duplicate keys and expand aliases without limit.
@@ -57,6 +61,7 @@ class TreeBuilder : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
     YamlNode node = node_at(mark);
+    if (value.find(kEndMark) != std::string::npos) node.fail("not valid YAML: this quote is never closed");
     node.text = value;
     node.scalar = resolve(node, tag);
     add(std::move(node), anchor);
@@ -186,6 +191,18 @@ void reject_control_characters(const std::string& text, const TreeBuilder& build
   }
 }
 
+/// Names the invisible characters that are often behind a syntax error.
+std::string syntax_hint(const std::string& text, int line) {
+  const std::vector<std::string> lines = split(text, '\n');
+  const std::size_t last = std::min<std::size_t>(line, lines.size());
+  for (std::size_t i = last > 1 ? last - 2 : 0; i < last; ++i) {
+    if (lines[i].starts_with("```")) return fmt::format("; line {} is a Markdown fence", i + 1);
+    if (lines[i].starts_with('\t')) return fmt::format("; line {} is indented with a tab", i + 1);
+    if (lines[i].find("\xC2\xA0") != std::string::npos) return fmt::format("; line {} has a no-break space", i + 1);
+  }
+  return "";
+}
+
 }  // namespace
 
 std::string YamlNode::located(std::string_view message) const {
@@ -277,7 +294,7 @@ Json attr_from_float(double value) {
 YamlNode parse_yaml(const std::string& text, const std::string& file_name) {
   TreeBuilder builder(file_name);
   reject_control_characters(text, builder);
-  std::istringstream stream(text);
+  std::istringstream stream(fmt::format("{}{}{}\n", text, text.ends_with('\n') ? "" : "\n", kEndMark));
   try {
     YAML::Parser parser(stream);
     // A stray comma gives empty documents without end.
@@ -285,7 +302,9 @@ YamlNode parse_yaml(const std::string& text, const std::string& file_name) {
       if (documents > 1) throw InputError(fmt::format("{}: unexpected text after the document", file_name));
     }
   } catch (const YAML::Exception& error) {
-    builder.node_at(error.mark).fail("not valid YAML: " + error.msg);
+    YamlNode place = builder.node_at(error.mark);
+    place.line = std::min<int>(place.line, std::ranges::count(text, '\n') + 1);
+    place.fail("not valid YAML: " + error.msg + syntax_hint(text, place.line));
   }
   return builder.take_root();
 }

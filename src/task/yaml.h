@@ -57,7 +57,7 @@ struct YamlNode {
 /// A float in the encoding of Case::attrs.
 [[nodiscard]] Json attr_from_float(double value);
 
-inline constexpr std::uint64_t kMostYamlBytes = 4 << 20;
+inline constexpr std::uint64_t kMostYamlBytes = 1 << 20;
 
 /// Resolves aliases and merge keys. Throws InputError for bad syntax, a duplicate key, a second document, more than
 /// 32 levels of nesting, or more than 500,000 nodes or 16 MiB of text once aliases are expanded.
