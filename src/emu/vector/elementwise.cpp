@@ -127,7 +127,7 @@ void check_arguments(Core& core, const Call& call, Plan& plan) {
         call.dst.element == Element::kInt16 ? static_cast<std::int16_t>(call.scalar) : call.scalar;
     core.require_range("the shift", places, 0, element_bits(call.dst.element));
   } else if ((call.op == Op::kReciprocal || call.op == Op::kRsqrt) && !core.repeats_warning("coarse-result")) {
-    core.warn("coarse-result", "the result has only 8 fraction bits, here as on the chip: it is off by up to 0.3%",
+    core.warn("coarse-result", "the result has only 8 fraction bits, here as on the chip: it is off by up to 0.33%",
               call.op == Op::kRsqrt ? "For full precision, use Sqrt and then Div." : "For full precision, use Div.");
   }
 }

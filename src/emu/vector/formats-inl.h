@@ -56,7 +56,14 @@ struct Float {
 
 struct Half {
   using Stored = std::uint16_t;
-  static HWY_INLINE Floats load(const Stored* from) { return narrow::load_half(FloatTag(), from); }
+  static HWY_INLINE Floats load(const Stored* from) {
+    Floats value = narrow::load_half(FloatTag(), from);
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+    // Once clang knows that the lanes were halves, it compares them as halves, one by one.
+    asm("" : "+v"(value.raw));
+#endif
+    return value;
+  }
   static HWY_INLINE void store(Floats value, Stored* to) { narrow::store_half(settle_nan(value), FloatTag(), to); }
   static HWY_INLINE Floats rounded(Floats value) {
     Stored halves[kStep];
