@@ -1,5 +1,8 @@
 # How a folder of src/ becomes a library, with its tests and benchmarks.
 
+add_custom_target(tests)
+add_custom_target(benchmarks)
+
 # cairn_module(NAME [LINK library...])
 # Builds the sources under the current folder as the static library cairn_NAME.
 function(cairn_module name)
@@ -19,7 +22,8 @@ function(cairn_tests name)
   if(NOT CAIRN_TESTS OR NOT sources)
     return()
   endif()
-  add_executable(${name}_tests ${sources})
+  add_executable(${name}_tests EXCLUDE_FROM_ALL ${sources})
+  add_dependencies(tests ${name}_tests)
   target_compile_options(${name}_tests PRIVATE -O0)  # Tests take longer to optimise than to run.
   target_compile_definitions(${name}_tests PRIVATE CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
@@ -35,7 +39,19 @@ function(cairn_benchmark name)
   if(NOT CAIRN_BENCHMARKS)
     return()
   endif()
-  add_executable(${name}_bench ${PROJECT_SOURCE_DIR}/bench/${name}.cpp)
+  add_executable(${name}_bench EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/bench/${name}.cpp)
+  add_dependencies(benchmarks ${name}_bench)
   target_link_libraries(${name}_bench PRIVATE ${arg_LINK} benchmark::benchmark)
   set_target_properties(${name}_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+endfunction()
+
+# cairn_program(NAME FOLDER [LINK library...])
+# Builds the current folder's main.cpp as FOLDER/NAME, both in the build tree and in the installed package.
+function(cairn_program name folder)
+  cmake_parse_arguments(arg "" "" "LINK" ${ARGN})
+  add_executable(${name} main.cpp)
+  target_link_libraries(${name} PRIVATE ${arg_LINK})
+  target_link_options(${name} PRIVATE LINKER:--as-needed)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  install(TARGETS ${name} DESTINATION cairn/${folder})
 endfunction()

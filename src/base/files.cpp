@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <iconv.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,7 +11,6 @@
 #include <cstdlib>
 #include <random>
 
-#include "base/descriptor.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -75,6 +75,20 @@ void write_file(const fs::path& path, std::string_view content) {
     ::unlink(partial.c_str());
     throw InputError(fmt::format("{}: cannot write: {}", path.string(), cause));
   }
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  const fs::path relative = path.lexically_relative(folder);
+  return !folder.empty() && !relative.empty() && *relative.begin() != "..";
+}
+
+FileLock::FileLock(const fs::path& path, Wait wait) {
+  std::error_code reported_by_open;
+  fs::create_directories(path.parent_path(), reported_by_open);
+  file_ = Descriptor(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  if (!file_.is_open()) throw InputError(fmt::format("{}: cannot write: {}", path.string(), errno_text()));
+  // Any other failure means a file system without locks, where going on is the best there is.
+  if (::flock(file_.get(), LOCK_EX | (wait == Wait::kYes ? 0 : LOCK_NB)) != 0 && errno == EWOULDBLOCK) file_.close();
 }
 
 TempDir::TempDir(const fs::path& parent) {

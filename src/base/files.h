@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/descriptor.h"
+
 namespace cairn {
 
 namespace fs = std::filesystem;
@@ -22,6 +24,22 @@ inline constexpr std::uint64_t kGiB = 1024 * kMiB;
 
 /// Replaces the file in one step, creating its folder. A reader, or a crash, finds the old or the new content.
 void write_file(const fs::path& path, std::string_view content);
+
+/// True if `path` is `folder` or lies below it. It looks at the names only, so both must be in normal form.
+[[nodiscard]] bool is_within(const fs::path& path, const fs::path& folder);
+
+/// An exclusive lock between processes, held until destruction or death. Creates the file and its folder.
+class FileLock {
+ public:
+  enum class Wait { kNo, kYes };
+  FileLock(const fs::path& path, Wait wait);
+
+  /// False only with Wait::kNo, if another holds the lock.
+  [[nodiscard]] bool is_held() const { return file_.is_open(); }
+
+ private:
+  Descriptor file_;
+};
 
 /// A new folder that is removed, with its content, on destruction.
 class TempDir {

@@ -13,6 +13,9 @@ namespace cairn {
 [[nodiscard]] std::string_view trim(std::string_view text);
 [[nodiscard]] std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
+[[nodiscard]] std::string_view first_line(std::string_view text);
+[[nodiscard]] std::string last_lines(std::string_view text, std::size_t count);
+
 /// The pieces between separators, empty ones included.
 [[nodiscard]] std::vector<std::string> split(std::string_view text, char separator);
 [[nodiscard]] std::string join(const std::vector<std::string>& pieces, std::string_view separator);

@@ -1,0 +1,96 @@
+// What the compiler driver turns a launch into:
+//
+//   kernel<T><<<blocks, ub_bytes, stream>>>(x, n)
+//   CAIRN_KERNEL(kernel<T>).configure(blocks, ub_bytes, stream)(x, n)
+//
+// The arguments are evaluated once, on the host, and every block gets its own copy of them.
+#pragma once
+
+#include "cairn/device.h"
+
+#define CAIRN_KERNEL(...)                                                                            \
+  ::cairn::sdk::name_kernel(                                                                         \
+      #__VA_ARGS__, __FILE__, __LINE__, [&](auto keep) -> decltype(keep(__VA_ARGS__)) { return keep(__VA_ARGS__); }, \
+      [&](auto... cairn_arguments) { __VA_ARGS__(cairn_arguments...); })
+
+namespace cairn::sdk {
+
+template <class Block>
+void launch_blocks(CairnLaunch launch, const Block& block) {
+  launch.run_block = [](const void* arguments) { (*static_cast<const Block*>(arguments))(); };
+  launch.arguments = &block;
+  cairnLaunch(&launch);
+}
+
+/// A kernel that is overloaded, or whose template arguments are deduced from the launch.
+template <class Callee>
+struct ConfiguredKernel {
+  CairnLaunch launch;
+  Callee callee;
+
+  template <class... Arguments>
+  void operator()(Arguments... arguments) const {
+    launch_blocks(launch, [&] { callee(arguments...); });
+  }
+};
+
+/// A kernel with known parameters. Arguments convert as in any call, so 0 and {1, 2} work.
+template <class... Parameters>
+struct ConfiguredKernel<void (*)(Parameters...)> {
+  CairnLaunch launch;
+  void (*callee)(Parameters...);
+
+  void operator()(Parameters... arguments) const {
+    launch_blocks(launch, [&] { callee(arguments...); });
+  }
+};
+
+/// A launch's second value: bytes of dynamic UB, or the null pointer that older code passes.
+struct DynamicUbBytes {
+  template <class Integer>
+  DynamicUbBytes(Integer count) : bytes(static_cast<uint64_t>(count)) {}
+  template <class Unused>
+  DynamicUbBytes(Unused*) {}
+  DynamicUbBytes(decltype(nullptr)) {}
+
+  uint64_t bytes = 0;
+};
+
+template <class Callee>
+struct NamedKernel {
+  CairnLaunch launch;
+  Callee callee;
+
+  template <class Count>
+  ConfiguredKernel<Callee> configure(Count blocks, DynamicUbBytes ub = nullptr, void* stream = nullptr) {
+    launch.blocks = static_cast<int64_t>(blocks);
+    launch.dynamic_ub_bytes = ub.bytes;
+    launch.stream = stream;
+    return {launch, callee};
+  }
+};
+
+struct KeepFunction {
+  template <class... Parameters>
+  auto operator()(void (*function)(Parameters...)) const {
+    return function;
+  }
+};
+
+template <class Exact, class Generic>
+auto choose_callee(Exact exact, Generic, int) -> decltype(exact(KeepFunction())) {
+  return exact(KeepFunction());
+}
+
+template <class Exact, class Generic>
+Generic choose_callee(Exact, Generic generic, long) {
+  return generic;
+}
+
+template <class Exact, class Generic>
+auto name_kernel(const char* name, const char* file, uint32_t line, Exact exact, Generic generic) {
+  auto callee = choose_callee(exact, generic, 0);
+  return NamedKernel<decltype(callee)>{{name, file, line, 0, 0, nullptr, nullptr, nullptr}, callee};
+}
+
+}  // namespace cairn::sdk

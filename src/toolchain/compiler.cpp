@@ -1,0 +1,173 @@
+#include "toolchain/compiler.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/installation.h"
+#include "toolchain/dependency_file.h"
+#include "toolchain/source_scan.h"
+#include "toolchain/toolkit.h"
+
+namespace cairn::toolchain {
+namespace {
+
+using Words = std::vector<std::string>;
+
+Words operator+(Words left, const Words& right) {
+  left.insert(left.end(), right.begin(), right.end());
+  return left;
+}
+
+/// Without the folders of PyTorch, Python and the toolkit, whose headers hold no launch.
+std::vector<fs::path> user_include_folders(std::vector<fs::path> folders) {
+  std::erase_if(folders, [](const fs::path& folder) {
+    return is_within(folder, toolkit_folder()) || fs::exists(folder / "ATen") || fs::exists(folder / "Python.h");
+  });
+  return folders;
+}
+
+/// The user's flags, then Cairn's, which win.
+Words clang_flags(const Source& source, const Invocation& invocation, const SourceScan& scan) {
+  Words flags = invocation.compile_flags;
+  const auto has = [&](std::string_view prefix) {
+    return std::ranges::any_of(flags, [&](const std::string& flag) { return flag.starts_with(prefix); });
+  };
+  const bool is_kernel = source.language == Language::kAscendC;
+  if (source.language != Language::kC && !has("-std=")) flags.emplace_back("-std=c++17");
+  if (scan.uses_torch && !has("-std=c++2") && !has("-std=gnu++2")) flags.emplace_back("-std=gnu++20");
+  // Binding code is never timed, and optimising it would take most of the build.
+  if (scan.uses_torch && !is_kernel) flags.emplace_back("-O0");
+  if (is_kernel) {
+    flags = flags + Words{has("-O0") ? "-O0" : "-O2", "-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off",
+                          "-fno-fast-math", "-Wno-unknown-pragmas", "-Wno-unknown-attributes"};
+  }
+  return flags + Words{"-fPIC", "-isystem" + (toolkit_folder() / "include").string()};
+}
+
+class Job {
+ public:
+  Job(const Source& source, const Invocation& invocation)
+      : source_(source),
+        scan_(scan_source(source.path, user_include_folders(invocation.include_folders))),
+        flags_(clang_flags(source, invocation, scan_)) {}
+
+  /// All that decides the object, but for the content of headers.
+  [[nodiscard]] std::string key() const {
+    Words pieces = flags_ + Words{scan_.files.begin(), scan_.files.end()};
+    pieces = pieces + Words{source_.path, read_file(source_.path), std::to_string(static_cast<int>(source_.language))};
+    // Relative paths and debug information both depend on the current folder.
+    const bool is_rooted = is_within(fs::current_path(), root_.folder()) && source_.path.is_absolute();
+    if (!is_rooted) pieces.push_back(fs::current_path());
+    for (std::string& piece : pieces) piece = root_.hide(piece);
+    return digest_pieces(pieces + compiler_identity());
+  }
+
+  [[nodiscard]] Words command(const TempDir& scratch) const {
+    Words words = Words{clang_, "-x", source_.language == Language::kC ? "c" : "c++"} + flags_;
+    if (!root_.folder().empty()) words.push_back(fmt::format("-fmacro-prefix-map={}/=", root_.folder().string()));
+    if (source_.language == Language::kAscendC) {
+      words = words + Words{"-include", "cairn/builtins.h", "-include", "cairn/launch.h"};
+      // Remapping keeps each file's own name in messages and findings.
+      for (const auto& [file, text] : scan_.rewritten) {
+        const fs::path copy = scratch.path() / digest(file.native());
+        write_file(copy, text);
+        const fs::path& spelled = file == scan_.files.front() ? source_.path : file;
+        words = words + Words{"-Xclang", "-remap-file", "-Xclang", spelled.string() + ";" + copy.string()};
+      }
+    }
+    return words + Words{source_.path};
+  }
+
+  [[nodiscard]] Compilation compile() const {
+    const std::string object_key = key();
+    if (auto cached = find_object(object_key, root_)) return {cached, cached->warnings};
+
+    const auto started = fs::file_time_type::clock::now();
+    const TempDir scratch;
+    const fs::path object_file = scratch.path() / "object";
+    const fs::path list_file = scratch.path() / "dependencies";
+    const Words words = command(scratch) + Words{"-c", "-o", object_file, "-MD", "-MT", "object", "-MF", list_file};
+    const std::optional<fs::path> header = precompiled_torch_header();
+    sandbox::Completion done = sandbox::run({.arguments = header ? words + Words{"-include-pch", *header} : words});
+    if (header && !done.status.succeeded() && blames_precompiled_header(done.output)) {
+      fs::remove(*header);  // PyTorch was upgraded in place. The next compilation makes a new one.
+      done = sandbox::run({.arguments = words});
+    }
+    if (done.status.signal != 0) throw InternalError("clang " + done.status.describe());
+    if (!done.status.succeeded()) return {.messages = done.output};
+
+    CompiledObject object{.bytes = read_file(object_file, 4 * kGiB), .warnings = done.output};
+    for (const fs::path& file : parse_dependency_file(read_file(list_file))) {
+      if (file != header && !is_within(file, scratch.path())) object.dependencies.push_back(fs::absolute(file));
+    }
+    for (const auto& [file, text] : scan_.rewritten) object.dependencies.push_back(file);
+    store_object(object_key, root_, object, started);
+    return {std::move(object), done.output};
+  }
+
+ private:
+  [[nodiscard]] Words compiler_identity() const {
+    const fs::path binary = fs::canonical(clang_);
+    return {binary,
+            std::to_string(fs::last_write_time(binary).time_since_epoch().count()),
+            digest_file("/proc/self/exe"),
+            sandbox::environment_value("CPATH"),
+            sandbox::environment_value("CPLUS_INCLUDE_PATH")};
+  }
+
+  static bool blames_precompiled_header(const std::string& messages) {
+    return std::ranges::any_of(std::array{"precompiled header", "PCH file", "AST file"},
+                               [&](const char* phrase) { return messages.find(phrase) != std::string::npos; });
+  }
+
+  /// Made on first use, and shared by every source that starts with the same PyTorch headers.
+  [[nodiscard]] std::optional<fs::path> precompiled_torch_header() const {
+    if (scan_.leading_torch_headers.empty() || source_.language == Language::kC) return std::nullopt;
+    if (std::ranges::find(flags_, "-include") != flags_.end()) return std::nullopt;  // It must come first.
+    std::string text;
+    for (const std::string& header : scan_.leading_torch_headers) text += fmt::format("#include <{}>\n", header);
+    Words flags = flags_;
+    std::erase_if(flags, [&](const std::string& flag) { return root_.hide(flag) != flag; });
+    const std::string stem = object_cache_folder() / digest_pieces(flags + compiler_identity() + Words{text});
+    const fs::path header = stem + ".pch";
+    try {
+      const FileLock one_at_a_time(stem + ".lock", FileLock::Wait::kYes);
+      if (!fs::exists(header)) {
+        write_file(stem + ".h", text);
+        const Words words = Words{clang_, "-x", "c++-header", "-fpch-instantiate-templates", stem + ".h"} + flags;
+        if (!sandbox::run({.arguments = words + Words{"-o", header}}).status.succeeded()) return std::nullopt;
+      }
+    } catch (const InputError&) {
+      return std::nullopt;  // The cache cannot be written.
+    }
+    touch(header);
+    return header;
+  }
+
+  const Source& source_;
+  BuildRoot root_;
+  fs::path clang_ = find_clang();
+  SourceScan scan_;
+  Words flags_;
+};
+
+}  // namespace
+
+Compilation compile(const Source& source, const Invocation& invocation) { return Job(source, invocation).compile(); }
+
+bool run_uncached(const Source& source, const Invocation& invocation) {
+  const TempDir scratch;
+  Words words = Job(source, invocation).command(scratch);
+  if (!invocation.output.empty()) words = words + Words{"-o", invocation.output};
+  if (!invocation.dependency_file.empty()) words = words + Words{"-MF", invocation.dependency_file};
+  if (!invocation.dependency_target.empty()) words = words + Words{"-MT", invocation.dependency_target};
+  const std::map<int, int> own_streams = {{STDOUT_FILENO, STDOUT_FILENO}, {STDERR_FILENO, STDERR_FILENO}};
+  return sandbox::run({.arguments = words, .descriptors = own_streams}).status.succeeded();
+}
+
+}  // namespace cairn::toolchain

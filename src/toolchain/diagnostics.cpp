@@ -1,0 +1,93 @@
+#include "toolchain/diagnostics.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <regex>
+
+#include "base/text.h"
+#include "toolchain/toolkit.h"
+
+namespace cairn::toolchain {
+namespace {
+
+bool is_users_file(const std::string& file) {
+  const fs::path path = fs::path(file).lexically_normal();
+  return !is_within(path, toolkit_folder()) && !file.starts_with('<') && !file.starts_with("/usr/") &&
+         file.find("/include/ATen/") == std::string::npos && file.find("/include/c10/") == std::string::npos &&
+         file.find("/include/torch/") == std::string::npos;
+}
+
+/// The vendor's names that Cairn lacks: one a line, where a final * stands for any ending.
+bool is_lacking(const std::string& name) {
+  static const std::vector<std::string> kNames = split(read_text_file(toolkit_folder() / "unsupported.txt"), '\n');
+  return std::ranges::any_of(kNames, [&](std::string_view known) {
+    return known.ends_with('*') ? name.starts_with(known.substr(0, known.size() - 1)) : name == known;
+  });
+}
+
+}  // namespace
+
+std::string CompileError::format() const {
+  if (file.empty()) return "error: " + message;
+  return fmt::format("{}:{}:{}: error: {}", file, line, column, message);
+}
+
+std::string strip_colours(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = 0; (at = text.find("\x1B[")) != std::string_view::npos;) {
+    plain += text.substr(0, at);
+    text.remove_prefix(std::min(text.size() - 1, text.find_first_not_of("0123456789;", at + 2)) + 1);
+  }
+  return plain.append(text);
+}
+
+std::vector<CompileError> find_errors(std::string_view log) {
+  static const std::regex kPlaced(R"(([^:]+):(\d{1,9}):(\d{1,9}): (error|fatal error|warning|note): (.*))");
+  static const std::regex kUnplaced(R"((?:bisheng|ld\.lld): error: (.*)|.*(undefined reference to .*))");
+  constexpr std::size_t kLongestLine = 1000;  // std::regex recurses once a character.
+  constexpr std::size_t kMostErrors = 100;
+
+  std::vector<CompileError> errors;
+  bool seeks_users_line = false;
+  for (std::string line : split(strip_colours(log), '\n')) {
+    if (errors.size() == kMostErrors) break;
+    line.resize(std::min(line.size(), kLongestLine));
+    std::smatch match;
+    if (std::regex_match(line, match, kPlaced)) {
+      CompileError here{match[1], std::stoi(match[2]), std::stoi(match[3]), match[5]};
+      if (match[4] != "note") {
+        if (match[4] != "warning") errors.push_back(here);
+        seeks_users_line = match[4] != "warning" && !is_users_file(here.file);
+      } else if (seeks_users_line && is_users_file(here.file)) {
+        errors.back() = {here.file, here.line, here.column, errors.back().message, true};
+        seeks_users_line = false;
+      }
+    } else if (std::regex_match(line, match, kUnplaced)) {
+      errors.push_back({.message = match[1].matched ? match[1] : match[2]});
+      seeks_users_line = false;
+    }
+  }
+  std::vector<CompileError> distinct;
+  for (const CompileError& error : errors) {
+    if (std::ranges::find(distinct, error.format(), &CompileError::format) == distinct.end()) distinct.push_back(error);
+  }
+  return distinct;
+}
+
+std::optional<std::string> find_unsupported(const std::vector<CompileError>& errors) {
+  if (errors.empty()) return std::nullopt;
+  const std::string& message = errors.front().message;
+  constexpr std::string_view kDeclared = "not supported by Cairn: ";
+  if (const std::size_t at = message.rfind(kDeclared); at != std::string::npos) {
+    return message.substr(at + kDeclared.size());
+  }
+  static const std::regex kMissing(
+      "(?:no (?:member|template|type) named|undeclared identifier|unknown type name) '(\\w+)'|'([^']+)' file not found");
+  std::smatch match;
+  if (!std::regex_search(message, match, kMissing)) return std::nullopt;
+  const std::string name = match[1].matched ? match[1] : match[2];
+  return is_lacking(name) ? std::optional(name) : std::nullopt;
+}
+
+}  // namespace cairn::toolchain
