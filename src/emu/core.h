@@ -9,8 +9,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
-#include <string>
 #include <string_view>
 
 #include "emu/instruction.h"
@@ -60,6 +58,12 @@ class Core {
     if (value < low || value > high) fault_range(parameter, value, low, high);
   }
 
+  /// Places the findings that follow at an earlier call.
+  void blame(const char* name, Site site) {
+    instruction_.name = name;
+    instruction_.site = site;
+  }
+
   /// Ends the launch as "not supported by Cairn: `name`".
   [[noreturn]] void unsupported(std::string_view name);
 
@@ -74,6 +78,8 @@ class Core {
   std::byte* access(const LocalRef& tensor, const char* role, const Footprint& footprint, std::uint32_t alignment,
                     bool is_write);
   std::byte* access(GlobalRef tensor, const char* role, const Footprint& footprint, bool is_write);
+  void check_unusual(const LocalRef& tensor, const char* role, std::uint64_t extent, std::uint32_t alignment,
+                     bool is_write);
   [[noreturn]] void fault_range(const char* parameter, std::int64_t value, std::int64_t low, std::int64_t high);
 
   CoreParts& parts_;

@@ -45,6 +45,7 @@ struct Access {
 
 enum class Operation : std::uint8_t {
   kScalar,    ///< Work of the scalar unit alone: an element's access, or setting a mode.
+  kQueue,     ///< A queue call that neither sets nor waits for a flag.
   kVector,    ///< Costs its `vector`.
   kCopy,      ///< Moves its access of GM.
   kSetFlag,   ///< Raises `flag` once `pipe` has done all that came before.

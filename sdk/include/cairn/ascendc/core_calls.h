@@ -5,7 +5,7 @@
 
 namespace cairn::sdk {
 
-enum class SystemValue : uint8_t { kBlockIndex, kBlockCount, kCoreIndex, kSystemCycle, kUbBytes, kDynamicUbBytes };
+enum class SystemValue : uint8_t { kBlockIndex, kBlockCount, kCoreIndex, kSystemCycle };
 CAIRN_EXPORT int64_t system_value(SystemValue which);
 
 /// The core's own copy of the pointers that the API keeps between calls.

@@ -1,0 +1,4 @@
+// Another name that code uses for this header.
+#pragma once
+
+#include "kernel_operator.h"

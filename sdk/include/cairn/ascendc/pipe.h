@@ -1,0 +1,265 @@
+// Dividing UB: TPipe, queues, scratch buffers, pools, and the allocator of static tensors.
+#pragma once
+
+#include "cairn/ascendc/buffer_calls.h"
+#include "cairn/ascendc/sync.h"
+
+namespace cairn::sdk {
+
+constexpr Route route_of(AscendC::TPosition from, AscendC::TPosition to) {
+  using AscendC::TPosition;
+  if (from == TPosition::GM) return {Pipe::kMte2, Pipe::kVector};
+  if (from == TPosition::VECIN && to == TPosition::VECOUT) return {Pipe::kMte2, Pipe::kMte3};
+  return {Pipe::kVector, to == TPosition::GM ? Pipe::kMte3 : Pipe::kVector};
+}
+
+class PoolOwner;
+
+}  // namespace cairn::sdk
+
+namespace AscendC {
+
+struct TQueConfig {
+  bool nd2nz = false;
+  bool nz2nd = false;
+  bool scmBlockGroup = false;
+  uint32_t bufferLen = 0;
+  uint32_t bufferNumber = 0;
+  uint32_t consumerSize = 0;
+  TPosition consumer[8] = {};
+  bool enableStaticEvtId = false;
+  bool enableLoopQueue = false;
+};
+
+template <TPosition kFrom, TPosition kTo, int32_t kDepth, auto kConfig = 0>
+class TQueBind {
+  using Site = cairn::sdk::Site;
+
+ public:
+  template <class T>
+  LocalTensor<T> AllocTensor(Site site = Site()) {
+    return LocalTensor<T>(cairn::sdk::allocate_tensor(queue_, site));
+  }
+  template <class T>
+  void AllocTensor(LocalTensor<T>& tensor, Site site = Site()) {
+    tensor = AllocTensor<T>(site);
+  }
+
+  template <class T>
+  bool EnQue(const LocalTensor<T>& tensor, Site site = Site()) {
+    return EnQue<kFrom, kTo>(tensor, site);
+  }
+  template <TPosition kUserFrom, TPosition kUserTo, class T>
+  bool EnQue(const LocalTensor<T>& tensor, Site site = Site()) {
+    cairn::sdk::enqueue(queue_, tensor.ref(), cairn::sdk::route_of(kUserFrom, kUserTo), site);
+    return true;
+  }
+
+  template <class T>
+  LocalTensor<T> DeQue(Site site = Site()) {
+    return DeQue<kFrom, kTo, T>(site);
+  }
+  template <TPosition kUserFrom, TPosition kUserTo, class T>
+  LocalTensor<T> DeQue(Site site = Site()) {
+    return LocalTensor<T>(cairn::sdk::dequeue(queue_, nullptr, cairn::sdk::route_of(kUserFrom, kUserTo), site));
+  }
+  template <class T>
+  void DeQue(LocalTensor<T>& tensor, Site site = Site()) {
+    tensor = LocalTensor<T>(cairn::sdk::dequeue(queue_, &tensor.ref(), queue_.route, site));
+  }
+
+  template <class T>
+  void FreeTensor(const LocalTensor<T>& tensor, Site site = Site()) {
+    cairn::sdk::free_tensor(queue_, tensor.ref(), site);
+  }
+
+  bool VacantInQue() const { return queue_.queued < kDepth; }
+  bool HasTensorInQue() const { return queue_.queued > 0; }
+  int32_t GetTensorCountInQue() const { return queue_.queued; }
+  bool HasIdleBuffer() const { return cairn::sdk::has_idle_buffer(queue_); }
+
+  /// The emulator's queues take no event IDs, so there are none to give back.
+  void FreeAllEvent() {}
+
+ private:
+  friend class cairn::sdk::PoolOwner;
+
+  cairn::sdk::Queue queue_{cairn::sdk::route_of(kFrom, kTo),
+                           static_cast<uint8_t>(kFrom == TPosition::GM || GetPhyType(kTo) > Hardware::UB ? kTo : kFrom),
+                           kDepth};
+};
+
+template <TPosition kPosition, int32_t kDepth, auto kConfig = 0>
+class TQue : public TQueBind<kPosition == TPosition::VECIN ? TPosition::GM : kPosition,
+                             kPosition == TPosition::VECOUT ? TPosition::GM : kPosition, kDepth, kConfig> {};
+
+template <TPosition kPosition = TPosition::VECCALC>
+class TBuf {
+ public:
+  template <class T>
+  LocalTensor<T> Get() const {
+    return LocalTensor<T>(buffer_);
+  }
+  template <class T>
+  LocalTensor<T> Get(uint32_t count) const {
+    return GetWithOffset<T>(count, 0);
+  }
+  template <class T>
+  LocalTensor<T> GetWithOffset(uint32_t count, uint32_t offset_bytes) const {
+    cairn::sdk::LocalRef part = buffer_;
+    part.address += offset_bytes;
+    return LocalTensor<T>(part, cairn::sdk::bytes_of<T>(count));
+  }
+
+  // It takes a queue's calls too, and they order nothing.
+  template <class T>
+  LocalTensor<T> AllocTensor() const {
+    return Get<T>();
+  }
+  template <class T>
+  LocalTensor<T> DeQue() const {
+    return Get<T>();
+  }
+  template <class T>
+  void EnQue(const LocalTensor<T>& /*tensor*/) const {}
+  template <class T>
+  void FreeTensor(const LocalTensor<T>& /*tensor*/) const {}
+
+ private:
+  friend class cairn::sdk::PoolOwner;
+
+  cairn::sdk::LocalRef buffer_;
+};
+
+}  // namespace AscendC
+
+namespace cairn::sdk {
+
+/// What TPipe and TBufPool share. Sizes are wide, so that a value out of range is seen before it narrows.
+class PoolOwner {
+ public:
+  template <AscendC::TPosition kFrom, AscendC::TPosition kTo, int32_t kDepth, auto kConfig>
+  bool InitBuffer(AscendC::TQueBind<kFrom, kTo, kDepth, kConfig>& queue, int64_t count, int64_t bytes,
+                  Site site = Site()) {
+    init_queue(pool_, queue.queue_, count, bytes, site);
+    return true;
+  }
+  template <AscendC::TPosition kPosition>
+  bool InitBuffer(AscendC::TBuf<kPosition>& buffer, int64_t bytes, Site site = Site()) {
+    buffer.buffer_ = init_scratch(pool_, static_cast<uint8_t>(kPosition), bytes, site);
+    return true;
+  }
+  /// A TBuf is a queue too on the chip, and Get gives its first buffer.
+  template <AscendC::TPosition kPosition>
+  bool InitBuffer(AscendC::TBuf<kPosition>& buffer, int64_t count, int64_t bytes, Site site = Site()) {
+    for (int64_t i = 0; i < count; ++i) {
+      const LocalRef made = init_scratch(pool_, static_cast<uint8_t>(kPosition), bytes, site);
+      if (i == 0) buffer.buffer_ = made;
+    }
+    return true;
+  }
+
+  bool InitBufPool(PoolOwner& pool, int64_t bytes, Site site = Site()) {
+    init_pool(pool_, pool.pool_, bytes, nullptr, site);
+    return true;
+  }
+  bool InitBufPool(PoolOwner& pool, int64_t bytes, const PoolOwner& shared, Site site = Site()) {
+    init_pool(pool_, pool.pool_, bytes, &shared.pool_, site);
+    return true;
+  }
+
+  void Reset(Site site = Site()) { reset_pool(pool_, site); }
+
+  /// Cairn's own: what has not been handed out.
+  LocalRef rest(AscendC::TPosition position) const {
+    const uint32_t end = pool_.next < AscendC::TMP_UB_OFFSET ? AscendC::TMP_UB_OFFSET : pool_.next;
+    return {pool_.next, pool_.next, end, memory_of(position), static_cast<uint8_t>(position)};
+  }
+
+ protected:
+  Pool pool_;
+};
+
+}  // namespace cairn::sdk
+
+namespace AscendC {
+
+template <TPosition kPosition, uint32_t kMaxBuffers = 4>
+class TBufPool : public cairn::sdk::PoolOwner {
+ public:
+  static constexpr TPosition poolPos = kPosition;
+  TBufPool() { pool_.max_buffers = kMaxBuffers; }
+};
+
+class TPipe : public cairn::sdk::PoolOwner {
+  using Site = cairn::sdk::Site;
+
+ public:
+  TPipe(Site site = Site()) : site_(site) { Init(site); }
+  ~TPipe() { Destroy(site_); }
+
+  void Init(Site site = Site()) { cairn::sdk::open_pipe(pool_, this, site); }
+  void Destroy(Site site = Site()) { cairn::sdk::close_pipe(pool_, this, site); }
+
+  TEventID FetchEventID(HardEvent event, Site site = Site()) {
+    return static_cast<TEventID>(cairn::sdk::find_event(cairn::sdk::route_of(event), false, site));
+  }
+  template <HardEvent kEvent>
+  TEventID FetchEventID(Site site = Site()) {
+    return FetchEventID(kEvent, site);
+  }
+  template <HardEvent kEvent>
+  TEventID AllocEventID(Site site = Site()) {
+    return static_cast<TEventID>(cairn::sdk::find_event(cairn::sdk::route_of(kEvent), true, site));
+  }
+  template <HardEvent kEvent>
+  void ReleaseEventID(TEventID id, Site site = Site()) {
+    cairn::sdk::release_event(cairn::sdk::route_of(kEvent), id, site);
+  }
+
+ private:
+  Site site_;
+};
+
+inline TPipe* GetTPipePtr() { return static_cast<TPipe*>(cairn::sdk::core_pointer(cairn::sdk::CorePointer::kPipe)); }
+
+template <class T, TPosition kPosition>
+bool PopStackBuffer(LocalTensor<T>& tensor) {
+  if (GetTPipePtr() == nullptr) return false;
+  tensor = LocalTensor<T>(GetTPipePtr()->rest(kPosition));
+  return true;
+}
+
+template <Hardware kMemory = Hardware::UB>
+class LocalMemAllocator {
+  static_assert(kMemory == Hardware::UB, "not supported by Cairn: LocalMemAllocator outside UB");
+
+ public:
+  uint32_t GetCurAddr() const { return next_; }
+
+  template <TPosition kPosition, class T>
+  LocalTensor<T> Alloc(uint32_t count) {
+    const LocalTensor<T> tensor(kPosition, next_, count);
+    next_ = tensor.ref().end;
+    return tensor;
+  }
+  template <TPosition kPosition, class T, uint32_t kCount>
+  LocalTensor<T> Alloc() {
+    return Alloc<kPosition, T>(kCount);
+  }
+  template <class T>
+  LocalTensor<T> Alloc(uint32_t count) {
+    return Alloc<TPosition::VECCALC, T>(count);
+  }
+  template <class T, uint32_t kCount>
+  LocalTensor<T> Alloc() {
+    return Alloc<T>(kCount);
+  }
+
+ private:
+  uint32_t next_ = 0;
+};
+
+}  // namespace AscendC
+
+using AscendC::GetTPipePtr;

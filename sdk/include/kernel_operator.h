@@ -1,0 +1,12 @@
+// Ascend C for the vector cores of an Atlas A2, on Cairn's emulator.
+#pragma once
+
+#include "cairn/ascendc/copy.h"
+#include "cairn/ascendc/debug.h"
+#include "cairn/ascendc/list_tensor.h"
+#include "cairn/ascendc/pipe.h"
+#include "cairn/ascendc/scalar.h"
+#include "cairn/ascendc/sync.h"
+#include "cairn/ascendc/system.h"
+#include "cairn/ascendc/traits.h"
+#include "cairn/ascendc/vector.h"

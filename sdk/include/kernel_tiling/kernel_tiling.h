@@ -1,0 +1,4 @@
+// The tiling structures of the high-level APIs belong here. Vector kernels include it without using any.
+#pragma once
+
+#include <stdint.h>

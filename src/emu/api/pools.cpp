@@ -1,0 +1,158 @@
+// TPipe and TBufPool: handing out UB.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "cairn/ascendc/buffer_calls.h"
+#include "cairn/ascendc/tensor.h"
+#include "emu/core_parts.h"
+
+namespace cairn::sdk {
+namespace {
+
+using emu::Buffer;
+using emu::Core;
+
+void*& live_pipe(Core& core) { return core.parts().block.pointers[static_cast<std::size_t>(CorePointer::kPipe)]; }
+
+std::uint32_t whole_blocks(Core& core, std::int64_t bytes) {
+  core.require_range("the length in bytes", bytes, 0, UINT32_MAX - emu::kBlockBytes);
+  return (bytes + emu::kBlockBytes - 1) / emu::kBlockBytes * emu::kBlockBytes;
+}
+
+/// "line 7: 2 x 4096; line 8: 512".
+std::string describe_shares(Core& core, const Pool& pool) {
+  std::map<std::pair<std::uint32_t, std::uint32_t>, int> counts;
+  std::uint64_t in_buffers = 0;
+  for (const Buffer& buffer : core.parts().buffers.buffers) {
+    if (buffer.pool != pool.id) continue;
+    ++counts[{buffer.made_at.line, buffer.tensor.end - buffer.tensor.begin}];
+    in_buffers += buffer.tensor.end - buffer.tensor.begin;
+  }
+  std::string text;
+  for (const auto& [key, count] : counts) text += fmt::format("line {}: {} x {}; ", key.first, count, key.second);
+  if (const std::uint64_t rest = pool.next - pool.begin - in_buffers; rest > 0)
+    text += fmt::format("pools: {}; ", rest);
+  return text;
+}
+
+void require_room(Core& core, const Pool& pool, std::uint64_t count, std::uint64_t bytes) {
+  if (pool.id == 0) {
+    core.fault("uninitialized-pool", pool.is_pipe ? "the TPipe has been destroyed" : "the pool has no memory",
+               pool.is_pipe ? "Make another TPipe." : "Call InitBufPool for it first.");
+  }
+  if (count * bytes <= pool.end - pool.next) return;
+  core.fault("ub-overflow",
+             fmt::format("the buffers need {} bytes, but {} has {} ({}this call: {} x {})",
+                         pool.next - pool.begin + count * bytes, pool.is_pipe ? "UB" : "their pool",
+                         pool.end - pool.begin, describe_shares(core, pool), count, bytes),
+             "Make the tiles smaller, or use fewer buffers.");
+}
+
+/// Returns the new buffer's place in the table.
+std::uint16_t add_buffer(Core& core, Pool& pool, std::uint8_t position, std::uint32_t bytes, Buffer::State state) {
+  if (memory_of(static_cast<AscendC::TPosition>(position)) != Memory::kUb) core.unsupported("a buffer outside UB");
+  if (++pool.buffers > pool.max_buffers) {
+    core.fault("buffer-count-overflow",
+               fmt::format("{} holds at most {} buffers", pool.is_pipe ? "a TPipe" : "this pool", pool.max_buffers),
+               pool.is_pipe ? "Cut several tensors from one TBuf." : "Raise TBufPool's second template argument.");
+  }
+  std::vector<Buffer>& table = core.parts().buffers.buffers;
+  auto entry = std::find_if(table.begin(), table.end(), [](const Buffer& buffer) { return buffer.pool == 0; });
+  if (entry == table.end()) entry = table.emplace(table.end());
+  core.require_range("the number of live buffers", std::ssize(table), 1, UINT16_MAX);
+  const LocalRef tensor{pool.next, pool.next, pool.next + bytes, Memory::kUb, position};
+  *entry = {.tensor = tensor, .pool = pool.id, .made_at = core.instruction().site, .state = state};
+  pool.next += bytes;
+  std::uint64_t& peak = core.parts().totals.ub_peak_bytes;
+  peak = std::max<std::uint64_t>(peak, pool.next);
+  return entry - table.begin();
+}
+
+void forget_buffers(Core& core, Pool& pool) {
+  for (Buffer& buffer : core.parts().buffers.buffers) {
+    if (pool.is_pipe || buffer.pool == pool.id) buffer.pool = 0;
+  }
+  if (pool.is_pipe) core.parts().buffers.taken_events = {};
+  pool.next = pool.begin;
+  pool.buffers = 0;
+}
+
+}  // namespace
+
+void open_pipe(Pool& pipe, void* owner, Site site) {
+  Core& core = Core::begin("TPipe", Pipe::kScalar, site);
+  if (live_pipe(core) != nullptr && live_pipe(core) != owner) {
+    core.warn("second-pipe", "another TPipe is still alive, and both hand out UB from its start",
+              "Share one TPipe, or call Destroy on the first.");
+  }
+  live_pipe(core) = owner;
+  pipe = {.id = ++core.parts().buffers.last_pool, .end = core.whole_ub().end, .is_pipe = true};
+  core.issue();
+}
+
+void reset_pool(Pool& pool, Site site) {
+  Core& core = Core::begin("Reset", Pipe::kAll, site);
+  forget_buffers(core, pool);
+  core.issue(emu::Operation::kBarrier);
+}
+
+void close_pipe(Pool& pipe, void* owner, Site site) {
+  if (pipe.id == 0) return;
+  Core& core = Core::begin("Destroy", Pipe::kAll, site);
+  if (live_pipe(core) == owner) {
+    live_pipe(core) = nullptr;
+    forget_buffers(core, pipe);
+  }
+  pipe.id = 0;
+  core.issue(emu::Operation::kBarrier);
+}
+
+void init_pool(Pool& parent, Pool& pool, std::int64_t bytes, const Pool* shared, Site site) {
+  Core& core = Core::begin("InitBufPool", Pipe::kScalar, site);
+  const std::uint32_t length = whole_blocks(core, bytes);
+  if (shared != nullptr) {
+    core.require_range("the length in bytes", length, 0, shared->end - shared->begin);
+    pool.begin = shared->begin;
+  } else {
+    require_room(core, parent, 1, length);
+    pool.begin = std::exchange(parent.next, parent.next + length);
+  }
+  pool.id = ++core.parts().buffers.last_pool;
+  pool.next = pool.begin;
+  pool.end = pool.begin + length;
+  pool.buffers = 0;
+  core.issue();
+}
+
+void init_queue(Pool& pool, Queue& queue, std::int64_t count, std::int64_t bytes, Site site) {
+  Core& core = Core::begin("InitBuffer", Pipe::kScalar, site);
+  core.require_range("the number of buffers", count, 1, kMaxBuffers);
+  const std::uint32_t length = whole_blocks(core, bytes);
+  require_room(core, pool, count, length);
+  queue.cursor = queue.queued = 0;
+  for (queue.count = 0; queue.count < count; ++queue.count) {
+    queue.buffers[queue.count] = add_buffer(core, pool, queue.position, length, Buffer::State::kFree);
+  }
+  core.issue();
+}
+
+LocalRef init_scratch(Pool& pool, std::uint8_t position, std::int64_t bytes, Site site) {
+  Core& core = Core::begin("InitBuffer", Pipe::kScalar, site);
+  const std::uint32_t length = whole_blocks(core, bytes);
+  require_room(core, pool, 1, length);
+  const std::uint16_t entry = add_buffer(core, pool, position, length, Buffer::State::kScratch);
+  core.issue();
+  return core.parts().buffers.buffers[entry].tensor;
+}
+
+std::int32_t& buffer_tag(const LocalRef& tensor, Site site) {
+  Core& core = Core::begin("UserTag", Pipe::kScalar, site);
+  Buffer* buffer = core.parts().buffers.find(tensor);
+  if (buffer == nullptr) core.unsupported("a user tag on a static tensor");
+  core.issue();
+  return buffer->tag;
+}
+
+}  // namespace cairn::sdk

@@ -1,0 +1,94 @@
+// Scalar accesses, modes and system values.
+#include "cairn/ascendc/core_calls.h"
+#include "emu/core_parts.h"
+
+namespace cairn::sdk {
+namespace {
+
+using emu::Core;
+
+constexpr double kSystemClockHz = 50e6;
+
+Core& begin_access(ScalarAccess access, Site site) {
+  constexpr std::array kNames = {"GetValue", "SetValue", "operator()"};
+  return Core::begin(kNames[static_cast<std::size_t>(access)], Pipe::kScalar, site);
+}
+
+/// Scalar accesses fault unless they are aligned to this.
+std::uint32_t natural_alignment(std::uint32_t bytes) { return std::min(bytes & -bytes, 8U); }
+
+/// Time is known once the other cores' copies up to this moment are.
+std::int64_t system_cycle(emu::CoreParts& core) {
+  while (core.clock.backlog() > 0) core.pause();
+  return static_cast<std::int64_t>(core.clock.now() / core.chip.clock_hz * kSystemClockHz);
+}
+
+}  // namespace
+
+std::int64_t system_value(SystemValue which) {
+  emu::CoreParts& core = Core::current().parts();
+  switch (which) {
+    case SystemValue::kBlockIndex:
+      return core.block.index;
+    case SystemValue::kBlockCount:
+      return core.launch->blocks;
+    case SystemValue::kCoreIndex:
+      return core.index;
+    case SystemValue::kSystemCycle:
+      return system_cycle(core);
+  }
+  return 0;
+}
+
+void*& core_pointer(CorePointer which) {
+  return Core::current().parts().block.pointers[static_cast<std::size_t>(which)];
+}
+
+void* local_element(const LocalRef& element, std::uint32_t bytes, ScalarAccess access, Site site) {
+  Core& core = begin_access(access, site);
+  const std::uint32_t alignment = natural_alignment(bytes);
+  const void* place = access == ScalarAccess::kRead ? core.read(element, "the index", {bytes}, alignment)
+                                                    : core.write(element, "the index", {bytes}, alignment);
+  core.issue();
+  return const_cast<void*>(place);
+}
+
+void* global_element(GlobalRef element, std::uint32_t bytes, ScalarAccess access, Site site) {
+  Core& core = begin_access(access, site);
+  // A write through operator() that lands in an allocation's slack is found when the launch ends.
+  const void* place = access == ScalarAccess::kWrite ? core.write(element, "the index", {bytes})
+                                                     : core.read(element, "the index", {bytes});
+  core.issue();
+  return const_cast<void*>(place);
+}
+
+std::uint64_t local_pointer(const LocalRef& tensor, Site site) {
+  Core& core = Core::begin("GetPhyAddr", Pipe::kScalar, site);
+  if (tensor.memory != Memory::kUb && tensor.memory != Memory::kNone) core.unsupported("a LocalTensor outside UB");
+  emu::UnifiedBuffer& ub = core.parts().ub;
+  return reinterpret_cast<std::uintptr_t>(ub.use(0, ub.size())) + tensor.address;
+}
+
+void set_atomic_operation(Atomic operation, Site site) {
+  Core& core = Core::begin("SetAtomic", Pipe::kScalar, site);
+  core.parts().block.atomic_mode.operation = operation;
+  core.parts().block.atomic_mode.site = site;
+  core.issue();
+}
+
+void set_atomic_type(Element element, Site site) {
+  Core& core = Core::begin("SetAtomicType", Pipe::kScalar, site);
+  core.parts().block.atomic_mode.element = element;
+  core.issue();
+}
+
+void reset_modes(Site site) {
+  Core& core = Core::begin("InitSocState", Pipe::kScalar, site);
+  core.vector_state() = {};
+  core.parts().block.atomic_mode = {};
+  core.issue();
+}
+
+void unsupported(const char* name, Site site) { Core::begin(name, Pipe::kScalar, site).unsupported(name); }
+
+}  // namespace cairn::sdk

@@ -1,0 +1,187 @@
+#include "emu/core.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "emu/core_parts.h"
+
+namespace cairn::emu {
+namespace {
+
+const char* verb(bool is_write) { return is_write ? "writes" : "reads"; }
+
+[[noreturn]] void refuse_host_call(const char* name, Site site) {
+  emit(Finding{.kind = "host-call",
+               .file = site.file,
+               .line = site.line,
+               .message = fmt::format("{} was called from host code", name),
+               .fix = "Call it only from a kernel, and start kernels with <<<>>>."});
+  std::abort();
+}
+
+std::string with_name(const Instruction& instruction, std::string_view message) {
+  return fmt::format("{}{}{}", instruction.name, *instruction.name != '\0' ? ": " : "", message);
+}
+
+}  // namespace
+
+Core& Core::current() {
+  CoreParts* parts = CoreParts::running();
+  if (parts == nullptr) refuse_host_call("A device function", Site(Site::Here(), "", 0));
+  return parts->core;
+}
+
+Core& Core::begin(const char* name, Pipe pipe, Site site) {
+  CoreParts* parts = CoreParts::running();
+  if (parts == nullptr) refuse_host_call(name, site);
+  Core& core = parts->core;
+  core.blame(name, site);
+  core.instruction_.pipe = pipe;
+  core.instruction_.accesses.clear();
+  return core;
+}
+
+const Chip& Core::chip() const { return parts_.chip; }
+
+LocalRef Core::whole_ub() const { return {0, 0, static_cast<std::uint32_t>(parts_.ub.size()), Memory::kUb}; }
+
+const std::byte* Core::read(const LocalRef& tensor, const char* role, const Footprint& footprint,
+                            std::uint32_t alignment) {
+  return access(tensor, role, footprint, alignment, false);
+}
+
+std::byte* Core::write(const LocalRef& tensor, const char* role, const Footprint& footprint, std::uint32_t alignment) {
+  return access(tensor, role, footprint, alignment, true);
+}
+
+const std::byte* Core::read(GlobalRef tensor, const char* role, const Footprint& footprint) {
+  return access(tensor, role, footprint, false);
+}
+
+std::byte* Core::write(GlobalRef tensor, const char* role, const Footprint& footprint) {
+  return access(tensor, role, footprint, true);
+}
+
+std::byte* Core::access(const LocalRef& tensor, const char* role, const Footprint& footprint, std::uint32_t alignment,
+                        bool is_write) {
+  const std::uint64_t extent = footprint.extent();
+  if (extent == 0) return parts_.ub.pages().data();
+  const auto address = static_cast<std::uint64_t>(tensor.address);
+  const std::uint64_t limit = std::min<std::uint64_t>(tensor.end, parts_.ub.size());
+  if (tensor.memory != Memory::kUb || (address & (alignment - 1)) != 0 || address < tensor.begin || address > limit ||
+      extent > limit - address) [[unlikely]] {
+    check_unusual(tensor, role, extent, alignment, is_write);
+  }
+  instruction_.accesses.push_back({Memory::kUb, is_write, address, footprint});
+  parts_.totals.ub_peak_bytes = std::max(parts_.totals.ub_peak_bytes, address + extent);
+  return parts_.ub.use(address, extent);
+}
+
+/// Returns only for a read that passes its buffer's end by less than a repeat, as rounding a count up does.
+void Core::check_unusual(const LocalRef& tensor, const char* role, std::uint64_t extent, std::uint32_t alignment,
+                         bool is_write) {
+  if (tensor.memory == Memory::kNone) {
+    fault("uninitialized-tensor", fmt::format("{} has no buffer", role),
+          "Take it from AllocTensor, DeQue or Get, after InitBuffer.");
+  }
+  if (tensor.memory != Memory::kUb) unsupported("a LocalTensor outside UB");
+  if (tensor.address % alignment != 0) {
+    fault("misaligned",
+          fmt::format("{} starts at UB address {}, which is no multiple of {} bytes", role, tensor.address, alignment),
+          fmt::format("Use offsets that are multiples of {} bytes, padding each row to that.", alignment));
+  }
+  const std::int64_t end = tensor.address + static_cast<std::int64_t>(std::min<std::uint64_t>(extent, INT64_MAX / 2));
+  const bool leaves_ub = tensor.address < 0 || end > static_cast<std::int64_t>(parts_.ub.size());
+  const bool is_tolerated = !is_write && !leaves_ub && tensor.address >= tensor.begin && tensor.address < tensor.end &&
+                            end - tensor.end < kRepeatBytes;
+  if (is_tolerated && repeats_warning("out-of-bounds")) return;
+
+  std::string message = fmt::format("{} {} bytes {} to {} of a buffer of {}", role, verb(is_write),
+                                    tensor.address - tensor.begin, end - tensor.begin - 1, tensor.end - tensor.begin);
+  if (const Buffer* buffer = parts_.buffers.find(tensor)) message += fmt::format(" (line {})", buffer->made_at.line);
+  if (leaves_ub) message += fmt::format(", and leaves the {} bytes of UB", parts_.ub.size());
+  if (!is_tolerated) {
+    fault("out-of-bounds", message,
+          "Check the count, offset and strides against the buffer's size, which is in bytes.");
+  }
+  warn("out-of-bounds", message, "The extra bytes are another buffer's. Make sure that no result uses them.");
+}
+
+std::byte* Core::access(GlobalRef tensor, const char* role, const Footprint& footprint, bool is_write) {
+  const std::uint64_t extent = footprint.extent();
+  auto* data = reinterpret_cast<std::byte*>(tensor.address);
+  if (extent == 0) return data;
+
+  Allocation* allocation = parts_.memory.find(tensor.base);
+  if (allocation == nullptr) allocation = parts_.memory.find(tensor.address);
+  if (allocation == nullptr && tensor.base == 0) {
+    fault("uninitialized-tensor", fmt::format("{} has no address", role),
+          "Call SetGlobalBuffer first, with a pointer that is not null.");
+  }
+  if (allocation == nullptr) {
+    fault("out-of-bounds", fmt::format("{} {} memory outside every allocation on the device", role, verb(is_write)),
+          "Check the offset, and that the pointer is to device memory which has not been freed.");
+  }
+  if (!allocation->holds(tensor.address, extent)) [[unlikely]] {
+    const std::uint64_t offset = tensor.address - allocation->begin;
+    const std::uint64_t limit = allocation->bytes + kReadSlackBytes;
+    const bool is_tolerated = !is_write && offset < limit && extent < limit - offset;
+    const auto message = [&] {
+      return fmt::format("{} {} {} in GM", role, verb(is_write), allocation->describe(tensor.address, extent));
+    };
+    if (!is_tolerated) {
+      fault("out-of-bounds", message(),
+            "Check the offset and length of the last tile and the last core. DataCopyPad moves a tail exactly.");
+    }
+    if (!repeats_warning("out-of-bounds")) {
+      warn("out-of-bounds", message(), "The extra bytes are undefined. DataCopyPad reads a tail exactly.");
+    }
+  }
+  parts_.memory.open(*allocation);
+
+  const bool is_atomic = instruction_.pipe == Pipe::kMte3 && parts_.block.atomic_mode.operation != sdk::Atomic::kNone;
+  if (!is_atomic && parts_.atomics.may_touch(tensor.address, tensor.address + extent)) parts_.pause();
+
+  instruction_.accesses.push_back({Memory::kGm, is_write, tensor.address, footprint});
+  (is_write ? parts_.totals.gm_written_bytes : parts_.totals.gm_read_bytes) += footprint.bytes();
+  return data;
+}
+
+void Core::issue(Operation operation, std::uint32_t flag) {
+  instruction_.operation = operation;
+  instruction_.flag = flag;
+  parts_.flags.observe(*this, instruction_);
+  parts_.clock.record(instruction_);
+  if (++parts_.totals.instructions >= parts_.epoch_end || parts_.clock.backlog() >= CoreParts::kEpochSteps) {
+    parts_.pause();
+  }
+}
+
+void Core::issue(const VectorWork& work) {
+  instruction_.vector = work;
+  issue(Operation::kVector);
+}
+
+void Core::fault(std::string_view kind, std::string_view message, std::string_view fix) {
+  parts_.report(Severity::kError, kind, with_name(instruction_, message), fix);
+  parts_.fail();
+}
+
+void Core::warn(std::string_view kind, std::string_view message, std::string_view fix) {
+  if (!repeats_warning(kind)) parts_.report(Severity::kWarning, kind, with_name(instruction_, message), fix);
+}
+
+bool Core::repeats_warning(std::string_view kind) { return parts_.findings.count_repeat(kind, instruction_.site); }
+
+void Core::fault_range(const char* parameter, std::int64_t value, std::int64_t low, std::int64_t high) {
+  fault("parameter-range", fmt::format("{} is {}, but must be from {} to {}", parameter, value, low, high));
+}
+
+void Core::unsupported(std::string_view name) {
+  parts_.unsupported = {std::string(name), instruction_.site.file, instruction_.site.line};
+  parts_.fail();
+}
+
+}  // namespace cairn::emu

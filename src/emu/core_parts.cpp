@@ -1,0 +1,81 @@
+#include "emu/core_parts.h"
+
+#include <cstdlib>
+
+#include "emu/signals.h"
+
+namespace cairn::emu {
+namespace {
+
+// Initial-exec storage can be read in a signal handler, and without a call.
+[[gnu::tls_model("initial-exec")]] thread_local CoreParts* running_core = nullptr;
+
+}  // namespace
+
+CoreParts::CoreParts(const Chip& chip, GlobalMemory& memory, std::int64_t index)
+    : chip(chip), memory(memory), index(index), ub(chip.ub_bytes), clock(chip) {}
+
+// Never inlined: a fiber may change threads, and the compiler would keep the old thread's address.
+[[gnu::noinline]] CoreParts* CoreParts::running() { return running_core; }
+
+void CoreParts::start_launch(const CairnLaunch& call) {
+  launch = &call;
+  status = CoreStatus::kRunnable;
+  totals = {};
+  unsupported.reset();
+  clock.start_launch();
+  fiber.start([this] {
+    const auto wave = static_cast<std::int64_t>(chip.vector_cores);
+    for (std::int64_t block_index = index; block_index < launch->blocks; block_index += wave) run_block(block_index);
+    status = CoreStatus::kFinished;
+  });
+}
+
+void CoreParts::run_epoch() {
+  provide_signal_stack();
+  epoch_end = totals.instructions + kEpochInstructions;
+  running_core = this;
+  fiber.resume();
+  running_core = nullptr;
+}
+
+void CoreParts::run_block(std::int64_t block_index) {
+  const Site launch_site(Site::Here(), launch->file, launch->line);
+  block = {.index = block_index};
+  core.vector_state() = {};
+  ub.start_block();
+  buffers.clear();
+  flags.start_block();
+  clock.start_block();
+  core.blame("", launch_site);
+
+  try {
+    launch->run_block(launch->arguments);
+  } catch (const std::exception& error) {
+    report(Severity::kError, "exception", std::string("an exception left the kernel: ") + error.what(), "");
+    status = CoreStatus::kFailed;
+  }
+  if (status == CoreStatus::kFailed) fail();
+
+  Core::begin("", Pipe::kAll, launch_site).issue(Operation::kBarrier);
+  flags.end_block(core);
+  if (block.atomic_mode.operation != sdk::Atomic::kNone) {
+    core.blame("", block.atomic_mode.site);
+    core.warn("leftover-mode", "the atomic mode is still on when the kernel ends",
+              "Call SetAtomicNone after the last atomic copy: on the chip, the mode stays on for the next kernel.");
+  }
+}
+
+void CoreParts::fail() {
+  status = CoreStatus::kFailed;
+  pause();
+  std::abort();  // A failed core is never resumed.
+}
+
+void CoreParts::report(Severity severity, std::string_view kind, std::string message, std::string_view fix) {
+  const Site site = core.instruction().site;
+  findings.add({std::string(kind), severity, site.file, site.line, launch->kernel, block.index, std::move(message),
+                std::string(fix)});
+}
+
+}  // namespace cairn::emu

@@ -1,0 +1,95 @@
+// All that an emulated core has, and how it runs its blocks of a launch, one epoch at a time.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "cairn/device.h"
+#include "emu/atomics.h"
+#include "emu/buffer_table.h"
+#include "emu/core.h"
+#include "emu/fiber.h"
+#include "emu/flag_checker.h"
+#include "emu/global_memory.h"
+#include "emu/log.h"
+#include "emu/timing.h"
+#include "emu/unified_buffer.h"
+
+namespace cairn::emu {
+
+enum class CoreStatus : std::uint8_t { kRunnable, kAtBarrier, kFinished, kFailed };
+
+/// What each block starts afresh.
+struct BlockState {
+  std::int64_t index = 0;
+  AtomicMode atomic_mode;
+  std::uint64_t pad_bits = ~std::uint64_t{0};  ///< DataCopyPad's register: poison until it is set.
+  std::array<void*, 2> pointers{};             ///< By sdk::CorePointer.
+  std::uintptr_t polled_address = 0;
+  std::uint32_t polls = 0;
+};
+
+/// A core's share of a launch's record.
+struct CoreTotals {
+  std::uint64_t instructions = 0;
+  std::uint64_t gm_read_bytes = 0;
+  std::uint64_t gm_written_bytes = 0;
+  std::uint64_t ub_peak_bytes = 0;
+};
+
+struct CoreParts {
+  /// An epoch ends for a core at any of these. They bound its memory, and none depends on the host.
+  static constexpr std::size_t kEpochSteps = 2048;
+  static constexpr std::uint64_t kEpochInstructions = 32768;
+  static constexpr std::size_t kEpochPendingBytes = std::size_t{256} << 10;
+
+  CoreParts(const Chip& chip, GlobalMemory& memory, std::int64_t index);
+
+  /// The core whose fiber this thread is running, or null.
+  [[nodiscard]] static CoreParts* running();
+
+  // Called by the scheduler.
+  void start_launch(const CairnLaunch& call);
+  void run_epoch();
+
+  // Called on the fiber.
+  /// Ends this core's epoch. It returns in a later one, if the status then is kRunnable.
+  void pause() { fiber.pause(); }
+  [[noreturn]] void fail();
+
+  /// Places a finding at the current instruction.
+  void report(Severity severity, std::string_view kind, std::string message, std::string_view fix);
+
+  const Chip& chip;
+  GlobalMemory& memory;
+  const std::int64_t index;
+  Core core{*this};
+  Fiber fiber;
+  UnifiedBuffer ub;
+
+  const CairnLaunch* launch = nullptr;
+  CoreStatus status = CoreStatus::kFinished;
+  std::int64_t barrier_blocks = 0;  ///< How many it waits for, while kAtBarrier.
+  std::uint64_t epoch_end = 0;      ///< As a count of instructions.
+  CoreTotals totals;
+
+  BlockState block;
+  BufferTable buffers;
+
+  // The readers of the instruction stream.
+  FlagChecker flags;
+  CoreClock clock;
+
+  // Collected by the scheduler after each epoch.
+  PendingAtomics atomics;
+  std::string output;
+  FindingSet findings;
+  std::optional<UnsupportedEvent> unsupported;
+
+ private:
+  void run_block(std::int64_t block_index);
+};
+
+}  // namespace cairn::emu

@@ -1,0 +1,121 @@
+#include "emu/host/device.h"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+#include "base/error.h"
+#include "emu/log.h"
+#include "emu/signals.h"
+#include "emu/timing.h"
+
+namespace cairn::emu {
+namespace {
+
+[[noreturn]] void give_up(const std::exception& error) {
+  const auto* known = dynamic_cast<const Error*>(&error);
+  fmt::print(stderr, "cairn: {}\n", error.what());
+  std::fflush(nullptr);
+  std::_Exit(static_cast<int>(known != nullptr ? known->code() : ExitCode::kInternal));
+}
+
+aclError error_code(const LaunchResult& result, const Finding& finding) {
+  if (result.launch.instructions == 0 && finding.core < 0) return ACL_ERROR_RT_PARAM_INVALID;
+  return finding.kind == "deadlock" ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
+}
+
+}  // namespace
+
+Device::Device() : memory_(chip().hbm_bytes), scheduler_(chip(), memory_) { watch_signals(memory_); }
+
+const Chip& Device::chip() {
+  try {
+    static const Chip& chip = *new Chip(chip_from_environment());
+    return chip;
+  } catch (const std::exception& error) {
+    give_up(error);
+  }
+}
+
+aclError Device::with(const std::function<aclError(Device&)>& call) {
+  try {
+    static Device& device = *new Device();
+    const std::lock_guard lock(device.mutex_);
+    const aclError result = call(device);
+    device.memory_.close_all();
+    return result;
+  } catch (const std::exception& error) {
+    give_up(error);
+  }
+}
+
+void Device::defer_error(aclError error, const std::string& message) {
+  if (deferred_error_ != ACL_SUCCESS) return;
+  deferred_error_ = error;
+  deferred_message_ = message;
+}
+
+void Device::launch(const CairnLaunch& call) {
+  const LaunchResult result = scheduler_.run(call);
+  for (const Finding& finding : result.findings) {
+    emit(finding);
+    if (finding.severity == Severity::kError) defer_error(error_code(result, finding), format_finding(finding));
+  }
+  if (result.unsupported) {
+    emit(*result.unsupported);
+    defer_error(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, format_unsupported(*result.unsupported));
+  }
+  emit(result.launch);
+  elapsed_us_ += result.launch.time_us;
+}
+
+void Device::account_builtin(const char* name, std::uint64_t read_bytes, std::uint64_t written_bytes) {
+  LaunchEvent launch{.kernel = name, .builtin = true, .completed = true};
+  launch.gm_read_bytes = read_bytes;
+  launch.gm_written_bytes = written_bytes;
+  estimate_builtin(chip(), launch);
+  emit(launch);
+  elapsed_us_ += launch.time_us;
+}
+
+aclError Device::synchronize() {
+  if (deferred_error_ == ACL_SUCCESS) return ACL_SUCCESS;
+  return fail_call(std::exchange(deferred_error_, ACL_SUCCESS), deferred_message_);
+}
+
+bool Device::open_range(const char* what, const void* data, std::uint64_t bytes, bool overwriting) {
+  const auto address = reinterpret_cast<std::uintptr_t>(data);
+  Allocation* allocation = memory_.find(address);
+  if (allocation != nullptr && allocation->holds(address, bytes)) {
+    memory_.open(*allocation, overwriting && bytes == allocation->bytes);
+    return true;
+  }
+  const std::string place = allocation != nullptr ? allocation->describe(address, bytes) : "not device memory";
+  const Finding finding{.kind = "out-of-bounds",
+                        .message = fmt::format("{} is {}", what, place),
+                        .fix = "Check the pointer, and the size that was allocated for it."};
+  emit(finding);
+  fail_call(ACL_ERROR_INVALID_PARAM, format_finding(finding));
+  return false;
+}
+
+LastError& last_error() {
+  thread_local LastError last;
+  return last;
+}
+
+aclError fail_call(aclError error, std::string message) {
+  last_error() = {error, std::move(message)};
+  return error;
+}
+
+}  // namespace cairn::emu
+
+void cairnLaunch(const CairnLaunch* launch) {
+  cairn::emu::Device::with([&](cairn::emu::Device& device) {
+    device.launch(*launch);
+    return ACL_SUCCESS;
+  });
+}

@@ -1,0 +1,39 @@
+// Runs a launch on the emulated cores, in epochs.
+//
+// In an epoch each core runs by itself, on any thread, for a fixed amount of work. Then one thread merges what they
+// did, in core order: atomic stores, printed text, findings and time. So nothing depends on the number of threads.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "cairn/device.h"
+#include "chip/chip.h"
+#include "emu/events.h"
+#include "emu/global_memory.h"
+
+namespace cairn::emu {
+
+struct CoreParts;
+
+struct LaunchResult {
+  LaunchEvent launch;
+  std::vector<Finding> findings;
+  std::optional<UnsupportedEvent> unsupported;
+};
+
+class Scheduler {
+ public:
+  Scheduler(const Chip& chip, GlobalMemory& memory);
+  ~Scheduler();
+
+  [[nodiscard]] LaunchResult run(const CairnLaunch& call);
+
+ private:
+  const Chip& chip_;
+  GlobalMemory& memory_;
+  std::vector<std::unique_ptr<CoreParts>> cores_;  ///< Made when first needed, and kept.
+};
+
+}  // namespace cairn::emu
