@@ -5,6 +5,7 @@
 #include <cstring>
 #include <vector>
 
+#include "emu/core_parts.h"
 #include "emu/vector/execute.h"
 #include "emu/vector/operands.h"
 
@@ -174,6 +175,20 @@ void run_select(Core& core, const Call& call, const LocalRef* choices, std::uint
   issue(core, call.op, lanes, plan.sweep.repeats, instructions);
 }
 
+/// The chip passes Select's scalar, or the address of its bits, through the last 8 KiB of UB.
+void check_reserved_space(Core& core) {
+  const std::uint64_t reserved_from = core.chip().ub_bytes - 8192;
+  const auto intrudes = [&](const emu::Buffer& buffer) {
+    return buffer.pool != 0 && buffer.tensor.end > reserved_from;
+  };
+  if (std::ranges::any_of(core.parts().buffers.buffers, intrudes) && !core.repeats_warning("reserved-ub")) {
+    core.warn("reserved-ub",
+              fmt::format("on the chip this mode overwrites UB from address {} on, where the kernel has a buffer",
+                          reserved_from),
+              "Leave the last 8 KiB of UB unallocated.");
+  }
+}
+
 void load_compare_register(Core& core, const LocalRef& src, const char* role, std::uint32_t alignment) {
   std::memcpy(core.vector_state().compare_register.data(), core.read(src, role, {kCompareRegisterBytes}, alignment),
               kCompareRegisterBytes);
@@ -273,7 +288,7 @@ void select(const Call& call, const LocalRef& choices, Site site) {
     load_compare_register(core, choices, "selMask", emu::kBlockBytes);
     return run_select(core, call, nullptr, 0, 1);
   }
-  // The chip needs one more instruction, to pass the scalar or the address of the bits through UB.
+  check_reserved_space(core);
   run_select(core, call, &choices, call.scalar, 2);
 }
 

@@ -1,0 +1,62 @@
+// A type that the chip lacks for an instruction must not compile, and the error must say which it has.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cstdio>
+#include <string>
+
+namespace cairn::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+/// The compiler's messages for a function with this body.
+std::string compile(const std::string& body) {
+  const std::string command =
+      "'" CAIRN_COMPILER "' -std=c++17 -fsyntax-only -ferror-limit=0 -I'" CAIRN_SOURCE_DIR
+      "/sdk/include' -xc++ - 2>&1 <<'END'\n"
+      "#include \"cairn/ascendc/vector.h\"\n"
+      "using namespace AscendC;\n"
+      "void kernel(LocalTensor<float> f, LocalTensor<half> h, LocalTensor<bfloat16_t> b,\n"
+      "            LocalTensor<int32_t> n, LocalTensor<int16_t> s, LocalTensor<uint8_t> u) {\n" +
+      body + "\n}\nEND\n";
+  std::string messages;
+  std::FILE* const compiler = popen(command.c_str(), "r");
+  for (int letter = 0; (letter = std::fgetc(compiler)) != EOF;) messages += static_cast<char>(letter);
+  pclose(compiler);
+  return messages;
+}
+
+TEST(Types, ThoseTheChipLacksDoNotCompile) {
+  struct Case {
+    const char *wrong, *message, *right;
+  };
+  constexpr Case kCases[] = {
+      {"Add(b, b, b, 8)", "Add takes only int16_t, half, int32_t, float", "Add(s, s, s, 8)"},
+      {"Div(n, n, n, 8, 1, {})", "Div takes only half, float", "Div(h, h, h, 8, 1, {})"},
+      {"Exp(b, b, 8)", "Exp takes only half, float", "Exp(h, h, 8)"},
+      {"Abs(n, n, 8)", "Abs takes only half, float", "Relu(n, n, 8)"},
+      {"Muls(b, b, bfloat16_t(1), 8)", "Muls takes only int16_t, half", "Muls(n, n, 1, 8)"},
+      {"And(n, n, n, 8, 1, {})", "And takes only int16_t, uint16_t", "And(n, n, n, 8)"},
+      {"Axpy(h, f, 1.0f, 8)", "Axpy takes only half to half", "Axpy(f, h, half(1), 8)"},
+      {"MulCast(h, f, f, 8)", "MulCast takes only half to int8_t", "MulCast(u, h, h, 8)"},
+      {"Cast(b, h, RoundMode::CAST_RINT, 8)", "Cast takes only", "Cast(b, f, RoundMode::CAST_RINT, 8)"},
+      {"Duplicate(u, uint8_t(0), 8)", "Duplicate takes only int16_t", "Duplicate(b, bfloat16_t(0), 8)"},
+      {"Compare(u, s, s, CMPMODE::EQ, 128)", "Compare takes only half", "Compare(u, n, n, CMPMODE::EQ, 64)"},
+      {"Select(n, u, n, n, SELMODE{}, 8)", "Select takes only half, float", "Select(f, u, f, f, SELMODE{}, 8)"},
+      {"ReduceSum(n, n, n, 8)", "ReduceSum takes only half, float", "ReduceSum(h, h, h, 8)"},
+      {"Adds(h, h, 1.0f, 8)", "deduced conflicting types", "Adds<half>(h, h, 1.0f, 8)"},
+  };
+  std::string wrong, right;
+  for (const Case& each : kCases) {
+    wrong += each.wrong + std::string(";\n");
+    right += each.right + std::string(";\n");
+  }
+  EXPECT_EQ(compile(right), "");
+  const std::string messages = compile(wrong);
+  for (const Case& each : kCases) EXPECT_THAT(messages, HasSubstr(each.message));
+  EXPECT_THAT(messages, ::testing::Not(HasSubstr("not supported by Cairn")));
+}
+
+}  // namespace
+}  // namespace cairn::testing
