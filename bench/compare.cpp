@@ -53,7 +53,8 @@ Buffer repeat(const std::vector<float>& pattern, DType dtype) {
     write_elements(pattern, dtype, buffer.bytes.data());
   }
   const std::size_t length = pattern.size() * width;
-  for (std::size_t at = length; at < buffer.bytes.size(); at += length) std::memcpy(&buffer.bytes[at], buffer.bytes.data(), length);
+  for (std::size_t at = length; at < buffer.bytes.size(); at += length)
+    std::memcpy(&buffer.bytes[at], buffer.bytes.data(), length);
   return buffer;
 }
 
@@ -74,7 +75,9 @@ std::vector<float> golden_pattern(const Scenario& scenario) {
 
 /// The golden with an error of up to one ULP; for kCancelling, also with the absolute noise of larger terms.
 std::vector<float> noisy(std::vector<float> values, const Scenario& scenario, unsigned seed) {
-  const float epsilon = scenario.dtype == DType::kFloat32 ? 0x1p-23 : scenario.dtype == DType::kFloat16 ? 0x1p-11 : 0x1p-8;
+  const float epsilon = scenario.dtype == DType::kFloat32   ? 0x1p-23
+                        : scenario.dtype == DType::kFloat16 ? 0x1p-11
+                                                            : 0x1p-8;
   std::mt19937 random(seed);
   std::uniform_real_distribution<float> unit(-1, 1);
   for (float& value : values) {
@@ -113,7 +116,8 @@ void copy_on_threads(const std::vector<const Buffer*>& sources, std::byte* to, u
 
 /// Prints one row. Returns false if the verdict is not the intended one, or passing data misses the target.
 bool measure(const Scenario& scenario, const std::vector<unsigned>& thread_counts, std::byte* scratch) {
-  constexpr std::array kDataNames = {"1-ULP noise", "half NaN/Inf", "half zeros", "cancellation", "FAIL: tail", "FAIL: all"};
+  constexpr std::array kDataNames = {"1-ULP noise",  "half NaN/Inf", "half zeros",
+                                     "cancellation", "FAIL: tail",   "FAIL: all"};
   const std::vector<float> pattern = golden_pattern(scenario);
   std::vector<float> candidate = noisy(pattern, scenario, 2);
   if (scenario.data == Data::kAllWrong) std::ranges::reverse(candidate);
@@ -154,7 +158,8 @@ std::vector<Scenario> scenarios() {
       all.push_back({dtype, DType::kFloat32, data});
     }
   }
-  for (const DType dtype : {DType::kBool, DType::kInt8, DType::kInt32, DType::kInt64}) all.push_back({dtype, dtype, Data::kNoise});
+  for (const DType dtype : {DType::kBool, DType::kInt8, DType::kInt32, DType::kInt64})
+    all.push_back({dtype, dtype, Data::kNoise});
   return all;
 }
 

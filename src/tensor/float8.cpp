@@ -11,6 +11,7 @@ namespace {
 
 constexpr int kSign = 0x80;
 constexpr int kNan = 0x7F;
+constexpr int kE4M3Largest = 0x7E;
 constexpr int kE5M2Infinity = 0x7C;
 
 }  // namespace
@@ -33,7 +34,7 @@ std::uint8_t float8_from_float(float value, DType dtype) {
   const int exponent = std::max(std::ilogb(magnitude), least_exponent);
   const int steps = static_cast<int>(std::nearbyint(std::ldexp(magnitude, fraction_bits - exponent)));
   const int code = ((exponent - least_exponent) << fraction_bits) + steps;
-  return sign | std::min(code, e5m2 ? kE5M2Infinity : kNan);
+  return sign | std::min(code, e5m2 ? kE5M2Infinity : kE4M3Largest);
 }
 
 }  // namespace cairn

@@ -9,7 +9,7 @@ namespace cairn {
 
 [[nodiscard]] float float_from_float8(std::uint8_t bits, DType dtype);
 
-/// Rounds to nearest, ties to even. Overflow gives infinity in E5M2 and, as E4M3 has none, NaN there.
+/// Rounds to nearest, ties to even. Overflow gives infinity in E5M2; E4M3 has none and saturates, as in torch 2.13.
 [[nodiscard]] std::uint8_t float8_from_float(float value, DType dtype);
 
 }  // namespace cairn

@@ -107,9 +107,9 @@ class HeaderReader {
 
 DType dtype_of(std::string_view descr, std::optional<DType> opaque_dtype) {
   static const std::map<std::string_view, DType> kCodes = {
-      {"b1", DType::kBool},   {"i1", DType::kInt8},    {"u1", DType::kUInt8},   {"i2", DType::kInt16},
-      {"u2", DType::kUInt16}, {"i4", DType::kInt32},   {"u4", DType::kUInt32},  {"i8", DType::kInt64},
-      {"u8", DType::kUInt64}, {"f2", DType::kFloat16}, {"f4", DType::kFloat32}, {"f8", DType::kFloat64},
+      {"b1", DType::kBool},     {"i1", DType::kInt8},       {"u1", DType::kUInt8},   {"i2", DType::kInt16},
+      {"u2", DType::kUInt16},   {"i4", DType::kInt32},      {"u4", DType::kUInt32},  {"i8", DType::kInt64},
+      {"u8", DType::kUInt64},   {"f2", DType::kFloat16},    {"f4", DType::kFloat32}, {"f8", DType::kFloat64},
       {"V2", DType::kBFloat16}, {"f1", DType::kFloat8E5M2},
   };
   const std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
@@ -179,7 +179,8 @@ TensorView parse_npy(std::string_view bytes, std::vector<std::byte>& storage, st
   if (*header.fortran_order) copy_from_fortran_order(view, storage.data());
   if (big_endian) {
     const std::size_t width = element_bytes(view.dtype);
-    for (auto element = storage.begin(); element != storage.end(); element += width) std::reverse(element, element + width);
+    for (auto element = storage.begin(); element != storage.end(); element += width)
+      std::reverse(element, element + width);
   }
   view.data = storage.data();
   return view;

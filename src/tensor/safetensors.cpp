@@ -104,7 +104,8 @@ void refuse_overlap(const NamedTensors& tensors) {
   for (std::size_t i = 1; i < spans.size(); ++i) {
     const auto& [start, bytes, name] = spans[i - 1];
     const auto& [next_start, next_bytes, next_name] = spans[i];
-    if (start + bytes > next_start) throw InputError(fmt::format("tensors '{:.80}' and '{:.80}' overlap", name, next_name));
+    if (start + bytes > next_start)
+      throw InputError(fmt::format("tensors '{:.80}' and '{:.80}' overlap", name, next_name));
   }
 }
 
@@ -123,7 +124,8 @@ NamedTensors parse_safetensors(std::string_view bytes) {
     throw InputError(fmt::format("the header claims {} bytes; the limit is {}", length, kMostHeaderBytes));
   }
   if (length > bytes.size()) {
-    throw InputError(fmt::format("the header claims {} bytes, but {} follow; the file is truncated", length, bytes.size()));
+    throw InputError(
+        fmt::format("the header claims {} bytes, but {} follow; the file is truncated", length, bytes.size()));
   }
 
   const std::string_view text = bytes.substr(0, length);

@@ -55,7 +55,8 @@ Finding cann_bench_floats(const FloatTally& tally, const Limits& limits, Statist
   judge_region(statistics.cancellation, 1, "cancellation", relative_test, complaints);
   judge_region(statistics.small, 1, "small", fmt::format("an error above {:.3g}", limits.small_error), complaints);
 
-  if (complaints.empty() || !statistics.normal.passed) report_relative(tally.normal_relative, tally.normal_total, statistics);
+  if (complaints.empty() || !statistics.normal.passed)
+    report_relative(tally.normal_relative, tally.normal_total, statistics);
   if (complaints.empty()) return {};
   return {wrong_values(complaints), tolerance};
 }

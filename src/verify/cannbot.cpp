@@ -53,7 +53,8 @@ Finding CannbotRule::judge(const CannbotTally* floats, const IntegerTally* integ
 Finding CannbotRule::judge_bits() const {
   const TensorView& actual = operands_.actual;
   if (actual.dtype != reference_dtype_) {
-    return {wrong_values(fmt::format("the dtype is {}, not {}", dtype_name(actual.dtype), dtype_name(reference_dtype_)))};
+    return {
+        wrong_values(fmt::format("the dtype is {}, not {}", dtype_name(actual.dtype), dtype_name(reference_dtype_)))};
   }
   // Only the native has kept the NaN payloads of the inputs.
   const TensorView& reference = operands_.native != nullptr ? *operands_.native : operands_.golden;
@@ -68,13 +69,15 @@ Finding CannbotRule::judge_floats(const CannbotTally& tally) const {
                                 : Tolerance{limits_.rtol, limits_.atol, 0, 0, false};
   const std::uint64_t total = operands_.actual.elements();
   if (tally.non_finite_mismatches > 0) {
-    return {wrong_values(fmt::format("{} of {} elements differ in being NaN or infinite", tally.non_finite_mismatches, total)),
+    return {wrong_values(
+                fmt::format("{} of {} elements differ in being NaN or infinite", tally.non_finite_mismatches, total)),
             gross};
   }
   if (tally.finite == 0) return {};
   if (tally.beyond_bound > 0) {
-    return {wrong_values(fmt::format("{} of {} elements pass the bound on any single error", tally.beyond_bound, total)),
-            gross};
+    return {
+        wrong_values(fmt::format("{} of {} elements pass the bound on any single error", tally.beyond_bound, total)),
+        gross};
   }
   if ((tally.finite - tally.unmatched) * 100 < tally.finite * limits_.least_matched_percent) {
     return {wrong_values(fmt::format("{} of {} finite elements match, fewer than {}%", tally.finite - tally.unmatched,

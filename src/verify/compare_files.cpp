@@ -21,7 +21,8 @@ std::optional<DType> dtype_flag(std::string_view flag, const std::string& text) 
   if (text.empty()) return std::nullopt;
   if (const auto dtype = parse_dtype(text)) return dtype;
   std::vector<std::string> names;
-  for (int code = 0; code <= static_cast<int>(DType::kFloat8E5M2); ++code) names.emplace_back(dtype_name(static_cast<DType>(code)));
+  for (int code = 0; code <= static_cast<int>(DType::kFloat8E5M2); ++code)
+    names.emplace_back(dtype_name(static_cast<DType>(code)));
   throw InputError(fmt::format("{}: unknown dtype '{}'. {}", flag, text, suggest_name(text, names)));
 }
 
@@ -54,7 +55,8 @@ std::optional<Shape> shape_flag(const std::string& text) {
     if (names.size() < kMostNamesShown) names.push_back(fmt::format("'{:.80}'", name));
   }
   throw InputError(fmt::format("{}: no tensor is named '{}'; it holds {}{}", path.string(), wanted,
-                               names.empty() ? "none" : join(names, ", "), tensors.size() > names.size() ? " and more" : ""));
+                               names.empty() ? "none" : join(names, ", "),
+                               tensors.size() > names.size() ? " and more" : ""));
 }
 
 std::optional<TensorView> find_tensor(const NamedTensors& tensors, const std::string& name) {
@@ -63,7 +65,8 @@ std::optional<TensorView> find_tensor(const NamedTensors& tensors, const std::st
 }
 
 Output output_of_bundle(const fs::path& path, const NamedTensors& tensors) {
-  if (tensors.contains("")) throw InputError(fmt::format("{}: this is one tensor; name a golden file too", path.string()));
+  if (tensors.contains(""))
+    throw InputError(fmt::format("{}: this is one tensor; name a golden file too", path.string()));
   for (const char* role : {"actual", "golden"}) {
     if (!tensors.contains(role)) refuse_content(path, tensors, role);
   }
@@ -125,8 +128,9 @@ Verdict compare_files(const CompareRequest& request) {
     if (output.name.empty()) output.name = "actual";
     if (request.threshold) shown.thresholds[output.actual->dtype] = *request.threshold;
     if (output.native && output.native->shape != output.golden->shape) {
-      throw InputError(fmt::format("{}: the native has the shape {}, but the golden has {}", request.files.back().string(),
-                                   format_shape(output.native->shape), format_shape(output.golden->shape)));
+      throw InputError(fmt::format("{}: the native has the shape {}, but the golden has {}",
+                                   request.files.back().string(), format_shape(output.native->shape),
+                                   format_shape(output.golden->shape)));
     }
   }
   return judge_case(shown, standard);

@@ -132,7 +132,8 @@ class Surveyor {
     std::array<std::byte, kBlockElements * sizeof(double)> room;
     const std::byte* expected = bits_as(dtype_, operands_.golden, first, count, room.data());
     for (std::size_t i = 0; i < count; ++i) {
-      if (severity_[i] == 0 && std::memcmp(bytes_at(first + i), expected + i * width_, width_) != 0) severity_[i] = DBL_MIN;
+      if (severity_[i] == 0 && std::memcmp(bytes_at(first + i), expected + i * width_, width_) != 0)
+        severity_[i] = DBL_MIN;
     }
   }
 
@@ -202,9 +203,11 @@ WrongElement describe(const Operands& operands, std::uint64_t index) {
     const auto text_of = [&](const TensorView& view) {
       if (view.dtype == DType::kBool) return fmt::format("{}", std::to_integer<int>(view.data[index]));
       const auto value = read_element<std::int64_t>(view, index);
-      return view.dtype == DType::kUInt64 ? fmt::format("{}", static_cast<std::uint64_t>(value)) : fmt::format("{}", value);
+      return view.dtype == DType::kUInt64 ? fmt::format("{}", static_cast<std::uint64_t>(value))
+                                          : fmt::format("{}", value);
     };
-    return {element.coordinates, text_of(operands.actual), text_of(operands.golden), integer_distance(operands, index), "exact"};
+    return {element.coordinates, text_of(operands.actual), text_of(operands.golden), integer_distance(operands, index),
+            "exact"};
   }
   const Limits limits = limits_of(dtype);
   const auto actual = read_element<double>(operands.actual, index);
@@ -212,7 +215,8 @@ WrongElement describe(const Operands& operands, std::uint64_t index) {
   read_expected(operands.golden, dtype, index, std::span(&expected, 1));
   element.actual = format_float(actual, dtype);
   element.expected = format_float(expected, dtype);
-  element.ulps = std::isfinite(actual - expected) ? std::abs(actual - expected) / limits.ulp(std::abs(expected)) : HUGE_VAL;
+  element.ulps =
+      std::isfinite(actual - expected) ? std::abs(actual - expected) / limits.ulp(std::abs(expected)) : HUGE_VAL;
   element.region = region_of(actual, expected, limits);
   return element;
 }

@@ -45,8 +45,13 @@ IntegerTally tally_narrow(const std::byte* actual, const std::byte* golden, std:
     outward_sum += expected < 0 ? -difference : difference;
   }
   const auto count_beyond = static_cast<std::uint64_t>(beyond);
-  return {count_beyond, count_beyond, 0, static_cast<std::uint64_t>(max), static_cast<double>(absolute_sum),
-          static_cast<double>(signed_sum), static_cast<double>(outward_sum)};
+  return {count_beyond,
+          count_beyond,
+          0,
+          static_cast<std::uint64_t>(max),
+          static_cast<double>(absolute_sum),
+          static_cast<double>(signed_sum),
+          static_cast<double>(outward_sum)};
 }
 
 IntegerTally tally_widened(const TensorView& actual, const TensorView& golden, std::uint64_t first, std::size_t count,
@@ -106,10 +111,12 @@ std::size_t count_unequal(const std::byte* left, const std::byte* right, std::si
   return unequal;
 }
 
-std::size_t count_unequal_elements(const std::byte* left, const std::byte* right, std::size_t count, std::size_t width) {
+std::size_t count_unequal_elements(const std::byte* left, const std::byte* right, std::size_t count,
+                                   std::size_t width) {
   if (width == 1) return count_unequal<std::uint8_t>(left, right, count);
   if (width == 2) return count_unequal<std::uint16_t>(left, right, count);
-  return width == 4 ? count_unequal<std::uint32_t>(left, right, count) : count_unequal<std::uint64_t>(left, right, count);
+  return width == 4 ? count_unequal<std::uint32_t>(left, right, count)
+                    : count_unequal<std::uint64_t>(left, right, count);
 }
 
 }  // namespace

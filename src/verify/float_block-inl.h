@@ -123,10 +123,10 @@ template <class T>
 bool tally_regions(const Block<T>& block, const Limits& limits, FloatTally& tally) {
   const hn::ScalableTag<T> d;
   const auto small_bound = hn::Set(d, limits.small_bound);
-  const auto small_error = hn::Set(d, limits.small_error * 0.999);
+  const auto small_error = hn::Set(d, limits.small_error);
+  const auto below_small_error = hn::Set(d, limits.small_error * 0.999);
   const auto cancellation_bound = hn::Set(d, limits.cancellation_bound);
   const auto relative_error = hn::Set(d, std::min(kThresholdsPerError * limits.threshold, 1.0) * 0.999);
-  const auto offset = hn::Set(d, kDenominatorOffset);
   std::size_t small_total = 0;
   std::size_t normal_total = 0;
   auto suspect = hn::FirstN(d, 0);
@@ -141,8 +141,9 @@ bool tally_regions(const Block<T>& block, const Limits& limits, FloatTally& tall
     magnitude_sum = hn::Add(magnitude_sum, magnitude);
 
     const auto worse = hn::Max(distance(a, g), distance(hn::Load(d, block.native + i), g));
-    suspect = hn::Or(suspect, hn::Or(hn::Gt(worse, hn::Mul(relative_error, hn::Add(magnitude, offset))),
-                                     hn::And(small, hn::Gt(worse, small_error))));
+    // E itself, a common difference, is no error unless it was rounded, which takes a golden below 4E.
+    const auto small_limit = hn::Min(small_error, hn::MulAdd(magnitude, hn::Set(d, 0x1p-12), below_small_error));
+    suspect = hn::Or(suspect, hn::Gt(worse, hn::IfThenElse(small, small_limit, hn::Mul(relative_error, magnitude))));
   }
   tally.small_total += small_total;
   tally.normal_total += normal_total;
@@ -163,7 +164,6 @@ inline void count_errors_exactly(double a, double g, double n, const Limits& lim
           mismatch(value);
     }
   };
-  tally.mismatches += mismatch(a);
   count(a, tally.actual);
   count(n, tally.native);
 }
@@ -213,7 +213,6 @@ void tally_errors(const Block<T>& block, const Limits& limits, FloatTally& tally
     const auto large = hn::Ge(hn::Max(magnitude, hn::Abs(a)), cancellation_bound);
     const auto normal = hn::AndNot(small, large);
     const auto not_cancellation = hn::Or(small, large);
-    counted.mismatches += hn::CountTrue(d, over_a);
     counted.actual.small += hn::CountTrue(d, hn::And(small, hn::Gt(error_a, small_error)));
     counted.native.small += hn::CountTrue(d, hn::And(small, hn::Gt(error_n, small_error)));
     counted.actual.cancellation += hn::CountTrue(d, hn::AndNot(not_cancellation, over_a));
@@ -221,9 +220,8 @@ void tally_errors(const Block<T>& block, const Limits& limits, FloatTally& tally
     counted.actual.normal += hn::CountTrue(d, hn::And(normal, over_a));
     counted.native.normal += hn::CountTrue(d, hn::And(normal, over_n));
   }
-  counted.actual.worst_outlier = max_of(worst_a);
-  counted.native.worst_outlier = max_of(worst_n);
-  tally.mismatches += counted.mismatches;
+  counted.actual.worst_outlier = max_of(worst_a) > limits.small_error ? max_of(worst_a) : 0;
+  counted.native.worst_outlier = max_of(worst_n) > limits.small_error ? max_of(worst_n) : 0;
   tally.actual += counted.actual;
   tally.native += counted.native;
 }
@@ -248,8 +246,8 @@ void tally_bias(const Block<T>& block, const Limits& limits, std::array<Stream, 
     const auto g = hn::Load(d, block.golden + i);
     const auto power = power_of_two(g, least_power);
     const auto weight = hn::IfThenElseZero(hn::Ge(hn::Abs(g), least_weighed), hn::Min(power, full_weight));
-    const auto per_unit = hn::Div(hn::Set(d, 2), hn::CopySignToAbs(power, g));
     // Twice the reciprocal, as that is normal even for the largest power; the sums are halved below.
+    const auto per_unit = hn::Div(hn::Set(d, 2), hn::CopySignToAbs(power, g));
     const auto bound = hn::Add(most, most);
     const auto error_a = hn::Mul(weight, within(hn::Mul(hn::Sub(hn::Load(d, block.actual + i), g), per_unit), bound));
     const auto error_n = hn::Mul(weight, within(hn::Mul(hn::Sub(hn::Load(d, block.native + i), g), per_unit), bound));
@@ -284,6 +282,8 @@ void tally_relative(const Block<T>& block, const Limits& limits, Stream next, Fl
   const auto small_bound = hn::Set(d, limits.small_bound);
   const auto cancellation_bound = hn::Set(d, limits.cancellation_bound);
   const auto offset = hn::Set(d, kDenominatorOffset);
+  const auto error_limit = hn::Set(d, kThresholdsPerError * limits.threshold);
+  std::size_t mismatches = 0;
   auto relative_sum = hn::Zero(d);
   auto relative_max = hn::Zero(d);
   auto normal_sum = hn::Zero(d);
@@ -297,15 +297,18 @@ void tally_relative(const Block<T>& block, const Limits& limits, Stream next, Fl
     const auto magnitude = hn::Abs(g);
     const auto difference = distance(a, g);
     const auto r = hn::Div(difference, hn::Add(magnitude, offset));
-    const auto normal = hn::And(hn::Ge(magnitude, small_bound), hn::Ge(hn::Max(magnitude, hn::Abs(a)), cancellation_bound));
+    const auto normal =
+        hn::And(hn::Ge(magnitude, small_bound), hn::Ge(hn::Max(magnitude, hn::Abs(a)), cancellation_bound));
     const auto normal_r = hn::IfThenElseZero(normal, r);
     relative_sum = hn::Add(relative_sum, r);
     relative_max = hn::Max(relative_max, r);
+    mismatches += hn::CountTrue(d, hn::Gt(r, error_limit));
     normal_sum = hn::Add(normal_sum, normal_r);
     normal_max = hn::Max(normal_max, normal_r);
     difference_sum = hn::Add(difference_sum, difference);
     difference_max = hn::Max(difference_max, difference);
   }
+  tally.mismatches += mismatches;
   tally.relative += {sum_of(relative_sum), max_of(relative_max)};
   tally.normal_relative += {sum_of(normal_sum), max_of(normal_max)};
   tally.difference += {sum_of(difference_sum), max_of(difference_max)};
@@ -338,7 +341,8 @@ inline CannbotTally tally_cannbot(const Block<float>& block, std::size_t count, 
     const auto difference = hn::IfThenElseZero(finite, distance(a, g));
     auto bound = hn::Add(atol, hn::Mul(rtol, magnitude));
     if (cannbot.three_tests) {
-      const auto r = hn::IfThenElseZero(finite, hn::Div(difference, hn::Add(magnitude, hn::Set(d, kDenominatorOffset))));
+      const auto r =
+          hn::IfThenElseZero(finite, hn::Div(difference, hn::Add(magnitude, hn::Set(d, kDenominatorOffset))));
       const auto small = hn::Lt(magnitude, small_bound);
       tally.unmatched += hn::CountTrue(
           d, hn::Or(hn::And(small, hn::Gt(difference, small_error)), hn::AndNot(small, hn::Gt(r, threshold))));

@@ -3,10 +3,8 @@
 // float64 is then computed in float64 lanes, or screened in float32 and settled in float64 when it is close.
 #include "verify/float_scan.h"
 
-#include <array>
-#include <cmath>
-#include <limits>
 #include <span>
+#include <type_traits>
 
 #include "tensor/convert.h"
 #include "verify/chunks.h"
@@ -41,7 +39,8 @@ void scan_range(const Operands& operands, const Limits& limits, const CannbotLim
     block.length = padded(count);
     load_buffer(operands.actual, first, count, block.actual);
     load_buffer(operands.golden, first, count, block.golden);
-    if (operands.golden.dtype != operands.actual.dtype) round_elements(std::span(block.golden, count), operands.actual.dtype);
+    if (operands.golden.dtype != operands.actual.dtype)
+      round_elements(std::span(block.golden, count), operands.actual.dtype);
     if (operands.native != nullptr) {
       load_buffer(*operands.native, first, count, block.native);
     } else {
@@ -98,7 +97,8 @@ HWY_EXPORT(scan_cannbot_chunk);
 
 bool needs_float64_lanes(const Operands& operands) {
   // A float64 golden may be too small for float32 and still be a true bool.
-  return !fits_float32(operands.actual.dtype) || (operands.native != nullptr && !fits_float32(operands.native->dtype)) ||
+  return !fits_float32(operands.actual.dtype) ||
+         (operands.native != nullptr && !fits_float32(operands.native->dtype)) ||
          (operands.actual.dtype == DType::kBool && operands.golden.dtype == DType::kFloat64);
 }
 

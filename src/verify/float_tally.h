@@ -13,7 +13,7 @@ struct ErrorTally {
   std::uint64_t small = 0;
   std::uint64_t cancellation = 0;
   std::uint64_t normal = 0;
-  /// The largest absolute error among elements whose relative error passes 10t.
+  /// The largest absolute error among elements whose relative error passes 10t, or 0 if that is at most E.
   double worst_outlier = 0;
   // Weighted sums of the error in units of g's power of two; positive is away from zero.
   double signed_sum = 0;

@@ -139,7 +139,8 @@ Faults find_wrong_extremes(const IndexRule& rule, const Lines& lines, const Tens
     }
     return faults;
   };
-  return scan_chunks(lines.outer * tiles, scan, grain_for(lines.size * std::min<std::uint64_t>(lines.inner, kBlockElements)));
+  return scan_chunks(lines.outer * tiles, scan,
+                     grain_for(lines.size * std::min<std::uint64_t>(lines.inner, kBlockElements)));
 }
 
 Ruling check_index_shape(const IndexRule& rule, std::size_t axis, const Shape& shape, const TensorView* values) {
@@ -150,8 +151,9 @@ Ruling check_index_shape(const IndexRule& rule, std::size_t axis, const Shape& s
     for (std::size_t other = 0; fits && other < expected.size(); ++other) {
       fits = other == axis || values->shape[other] <= expected[other];
     }
-    if (!fits) return wrong_values(fmt::format("values of shape {} cannot come from an input of shape {}",
-                                               format_shape(values->shape), format_shape(expected)));
+    if (!fits)
+      return wrong_values(fmt::format("values of shape {} cannot come from an input of shape {}",
+                                      format_shape(values->shape), format_shape(expected)));
     expected = values->shape;
   } else if (rule.keepdim) {
     expected[axis] = 1;
@@ -159,7 +161,8 @@ Ruling check_index_shape(const IndexRule& rule, std::size_t axis, const Shape& s
     expected.erase(expected.begin() + axis);
   }
   if (shape == expected) return {};
-  return wrong_values(fmt::format("the indices have the shape {}, not {}", format_shape(shape), format_shape(expected)));
+  return wrong_values(
+      fmt::format("the indices have the shape {}, not {}", format_shape(shape), format_shape(expected)));
 }
 
 /// The starts of the lines along `axis` in which `view` repeats a value.
@@ -169,13 +172,15 @@ Faults find_repeats(const TensorView& view, std::size_t axis, const TensorView* 
     Faults faults;
     std::vector<std::int64_t> values(lines.size);
     const auto repeats = [&](const TensorView& from, std::uint64_t start) {
-      for (std::uint64_t i = 0; i < lines.size; ++i) values[i] = read_element<std::int64_t>(from, start + i * lines.inner);
+      for (std::uint64_t i = 0; i < lines.size; ++i)
+        values[i] = read_element<std::int64_t>(from, start + i * lines.inner);
       std::ranges::sort(values);
       return std::ranges::adjacent_find(values) != values.end();
     };
     for (std::uint64_t line = begin; line < end; ++line) {
       const std::uint64_t start = line / lines.inner * lines.size * lines.inner + line % lines.inner;
-      if (repeats(view, start) && (unless_repeated_in == nullptr || !repeats(*unless_repeated_in, start))) faults.add(start);
+      if (repeats(view, start) && (unless_repeated_in == nullptr || !repeats(*unless_repeated_in, start)))
+        faults.add(start);
     }
     return faults;
   };
@@ -209,7 +214,8 @@ Ruling check_plausible_integers(const TensorView& actual, const TensorView& gold
     return find_faults<std::int64_t>(view, [&](std::uint64_t, std::int64_t value) { return value != first; }).count;
   };
   if (count_unlike_first(actual) == 0 && count_unlike_first(golden) > golden.elements() / 2) {
-    return wrong_values(fmt::format("every element is {}, but the golden varies", read_element<std::int64_t>(actual, 0)));
+    return wrong_values(
+        fmt::format("every element is {}, but the golden varies", read_element<std::int64_t>(actual, 0)));
   }
 
   // Golden rows without repeats are a selection, unless other rows repeat by chance. A row that starts with two
@@ -221,7 +227,8 @@ Ruling check_plausible_integers(const TensorView& actual, const TensorView& gold
   const Faults switched_off = find_faults<std::int64_t>(golden, [&](std::uint64_t index, std::int64_t value) {
     return index % row_length == 1 && value == read_element<std::int64_t>(golden, index - 1);
   });
-  return find_repeats(golden, axis).count == switched_off.count ? rule_on_repeats(repeats, actual.shape, axis) : Ruling{};
+  return find_repeats(golden, axis).count == switched_off.count ? rule_on_repeats(repeats, actual.shape, axis)
+                                                                : Ruling{};
 }
 
 }  // namespace
@@ -240,7 +247,7 @@ Ruling check_indices(const IndexRule& rule, const TensorView& indices, const Ten
     const auto find = is_floating(values->dtype) ? find_wrong_gathers<double> : find_wrong_gathers<std::int64_t>;
     return rule_on(find(rule.input, axis, indices, *values), indices, "indices do not point at the returned value");
   }
-  const auto find = fits_float32(rule.input.dtype) ? find_wrong_extremes<float>
+  const auto find = fits_float32(rule.input.dtype)  ? find_wrong_extremes<float>
                     : is_floating(rule.input.dtype) ? find_wrong_extremes<double>
                                                     : find_wrong_extremes<std::int64_t>;
   return rule_on(find(rule, Lines(rule.input.shape, axis), indices), indices,

@@ -42,8 +42,8 @@ Ruling check_counts(const Case& shown) {
 
 Ruling check_layout(const Output& output) {
   if (output.actual->shape != output.golden->shape) {
-    return wrong_structure(fmt::format("the shape is {}, not {}", format_shape(output.actual->shape),
-                                       format_shape(output.golden->shape)));
+    return wrong_structure(
+        fmt::format("the shape is {}, not {}", format_shape(output.actual->shape), format_shape(output.golden->shape)));
   }
   return output.contiguous ? Ruling{} : wrong_structure("the tensor is not contiguous");
 }

@@ -85,9 +85,10 @@ Found find_period(const Evidence& evidence, std::uint64_t bridged) {
   const auto [period, votes] = *std::ranges::max_element(distances, {}, [](const auto& item) { return item.second; });
   const std::uint64_t length = median(lengths);
   if (votes * 10 < lengths.size() * 7 || (length * 10 > period * 9)) return {};
-  const std::string where = runs.front().end % period == 0
-                                ? fmt::format("the last {} of every {} elements", length, period)
-                                : fmt::format("{} of every {} elements, from element {},", length, period, runs.front().begin);
+  const std::string where =
+      runs.front().end % period == 0
+          ? fmt::format("the last {} of every {} elements", length, period)
+          : fmt::format("{} of every {} elements, from element {},", length, period, runs.front().begin);
   return Pattern{"periodic", where + " are wrong: check each tile's length, stride and mask"};
 }
 
@@ -134,8 +135,10 @@ Found find_affine(const Evidence& evidence, DType dtype) {
   }
   // Errors as small as rounding fit any model.
   if (offsets.size() < 8 || dtype == DType::kBool || explains(evidence, dtype, [](double g) { return g; })) return {};
-  if (const double scale = ratios.empty() ? 1 : median(ratios); explains(evidence, dtype, [&](double g) { return g * scale; })) {
-    return Pattern{"scale", fmt::format("the wrong elements are {:.5g} times the expected values: check the constants", scale)};
+  if (const double scale = ratios.empty() ? 1 : median(ratios);
+      explains(evidence, dtype, [&](double g) { return g * scale; })) {
+    return Pattern{"scale",
+                   fmt::format("the wrong elements are {:.5g} times the expected values: check the constants", scale)};
   }
   const double offset = median(offsets);
   if (!explains(evidence, dtype, [&](double g) { return g + offset; })) return {};

@@ -29,6 +29,7 @@ struct Evidence {
   std::vector<Sample> samples;  ///< Some of the wrong elements that are finite on both sides.
 };
 
-[[nodiscard]] std::vector<Pattern> find_patterns(const Evidence& evidence, const TensorType& type, std::uint32_t blocks);
+[[nodiscard]] std::vector<Pattern> find_patterns(const Evidence& evidence, const TensorType& type,
+                                                 std::uint32_t blocks);
 
 }  // namespace cairn::verify

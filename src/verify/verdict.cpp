@@ -61,14 +61,15 @@ Json to_json(const OutputVerdict& output, std::size_t index, Standard standard) 
   const bool missing = !output.dtype && output.rulings.at(standard).passed();
   const Ruling& ruling = output.rulings.at(missing ? Standard::kStrict : standard);
   const bool integer = output.dtype && is_integer(*output.dtype);
-  Json json = {{"index", index},
-               {"name", output.name},
-               {"dtype", output.dtype ? dtype_name(*output.dtype) : "none"},
-               {"dtype_category", integer ? "int" : (output.dtype ? "float" : "none")},
-               {"passed", ruling.passed()},
-               {"error_msg", ruling.message},
-               {"threshold", number_to_json(output.threshold)},
-               {"max_abs_diff", integer ? static_cast<std::uint64_t>(std::min(output.statistics.max_diff, 0x1p63)) : 0}};
+  Json json = {
+      {"index", index},
+      {"name", output.name},
+      {"dtype", output.dtype ? dtype_name(*output.dtype) : "none"},
+      {"dtype_category", integer ? "int" : (output.dtype ? "float" : "none")},
+      {"passed", ruling.passed()},
+      {"error_msg", ruling.message},
+      {"threshold", number_to_json(output.threshold)},
+      {"max_abs_diff", integer ? static_cast<std::uint64_t>(std::min(output.statistics.max_diff, 0x1p63)) : 0}};
   add_statistics(json, output.statistics);
   add_region(json, "normal", output.statistics.normal);
   json["compared"] = output.compared;
@@ -136,11 +137,13 @@ std::string explain(const Verdict& verdict) {
 Json to_json(const Verdict& verdict) {
   const Statistics& statistics = verdict.statistics;
   Json outputs = Json::array();
-  for (const OutputVerdict& output : verdict.outputs) outputs.push_back(to_json(output, outputs.size(), verdict.standard));
+  for (const OutputVerdict& output : verdict.outputs)
+    outputs.push_back(to_json(output, outputs.size(), verdict.standard));
 
   Json metadata = {{"checker_name", "relative_error"}};
   add_statistics(metadata, statistics);
-  metadata["mismatch_ratio"] = static_cast<double>(statistics.mismatch_count) / std::max<std::uint64_t>(statistics.total_count, 1);
+  metadata["mismatch_ratio"] =
+      static_cast<double>(statistics.mismatch_count) / std::max<std::uint64_t>(statistics.total_count, 1);
   metadata["failure_type"] = text_or_null(failure_type_name(verdict.ruling().failure));
   metadata["trial"] = 1;
   return {{"passed", verdict.passed()},
