@@ -19,3 +19,7 @@ endforeach()
 foreach(folder chips tasks examples)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/${folder} SYMBOLIC)
 endforeach()
+
+add_subdirectory(sdk)
+install(DIRECTORY chips tasks examples DESTINATION cairn
+        REGEX "/(build|dist|__pycache__|[^/]*\\.egg-info|[^/]*\\.so)$" EXCLUDE)

@@ -1,10 +1,13 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <map>
 
 #include "base/installation.h"
+#include "base/text.h"
 #include "cli/command.h"
+#include "sandbox/interrupt.h"
 
 namespace cairn::cli {
 namespace {
@@ -13,24 +16,26 @@ ExitCode dispatch(int argc, char** argv) {
   CLI::App app("Checks, times and scores kernels for Ascend NPUs, on an ordinary CPU.", "cairn");
   app.set_version_flag("--version", fmt::format("cairn {}", version()));
   app.require_subcommand(1);
-  std::map<const CLI::App*, Action> actions;
-  for (const auto add : {
-#ifdef WITH_compare
-           add_compare_command,
-#endif
-#ifdef WITH_tasks
-           add_tasks_command,
-#endif
-       }) {
+  std::vector<std::string> names;
+  std::map<std::string, Action> actions;
+  for (const auto add : {add_eval_command, add_run_command, add_compare_command, add_tasks_command, add_env_command, add_doctor_command}) {
     Action action = add(app);
-    actions[app.get_subcommands(nullptr).back()] = std::move(action);
+    names.push_back(app.get_subcommands(nullptr).back()->get_name());
+    actions[names.back()] = std::move(action);
+  }
+  if (argc == 1) {
+    fmt::print(stderr, "{}", app.help());
+    return ExitCode::kBadInput;
+  }
+  if (std::ranges::count(names, argv[1]) == 0 && argv[1][0] != '-') {
+    throw InputError(fmt::format("unknown command '{}'. {}", argv[1], suggest_name(argv[1], names)));
   }
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? ExitCode::kPassed : ExitCode::kBadInput;
   }
-  return actions.at(app.get_subcommands().front())();
+  return actions.at(app.get_subcommands().front()->get_name())();
 }
 
 }  // namespace
@@ -42,6 +47,9 @@ int main(int argc, char** argv) {
   } catch (const cairn::Error& error) {
     std::fprintf(stderr, "cairn: %s\n", error.what());
     return static_cast<int>(error.code());
+  } catch (const cairn::sandbox::Interrupted& interrupted) {
+    std::fputs("cairn: interrupted. The same command resumes an evaluation.\n", stderr);
+    return 128 + interrupted.signal;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "cairn: internal error: %s\n", error.what());
     return static_cast<int>(cairn::ExitCode::kInternal);

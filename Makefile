@@ -1,0 +1,64 @@
+# make          build; the program is then .venv/bin/cairn
+# make demo     install what is missing, build, and score the example submission
+# make test     install what is missing, build, and run the tests
+# make bench    the same, for the benchmarks
+# make lint     the same, for format, lint and type checks
+# make deps     only install the system's packages
+# make wheel    build a wheel into dist/
+#
+# PYTHON=/path/to/python chooses the Python, and its PyTorch, when .venv is first made.
+
+.NOTPARALLEL:
+.PHONY: all demo test bench lint deps wheel clean developer-build
+
+VENV := .venv/.ready
+INSTALLED := build/.installed
+SHIPPED := $(shell find CMakeLists.txt pyproject.toml cmake src sdk python chips tasks examples \
+                        \( -name build -o -name dist -o -name __pycache__ -o -name '* *' \) -prune -o -print)
+
+all: $(INSTALLED)
+
+demo: deps all
+	.venv/bin/cairn eval examples/submission
+
+test: developer-build
+	cmake --build build --target tests
+	ctest --test-dir build --output-on-failure --no-tests=error
+	.venv/bin/python -m pytest
+
+bench: developer-build
+	cmake --build build --target benchmarks
+	build/bench/compare_bench
+	.venv/bin/cairn run bench/emulated_sigmoid.py
+	.venv/bin/python bench/edit_loop.py
+
+lint: developer-build
+	@tools/install-packages.sh lint
+	.venv/bin/python -m pip install -q 'mypy~=1.18.0' 'ruff~=0.14.0'
+	tools/lint.sh
+
+deps:
+	@tools/install-packages.sh build
+
+wheel: all
+	.venv/bin/python -m pip wheel -q --no-deps --no-build-isolation -Cbuild-dir=build -w dist .
+
+clean:
+	rm -rf build dist
+
+developer-build: deps all
+	@tools/install-packages.sh test
+	.venv/bin/python -m pip install -q pytest pyyaml
+	cmake -S . -B build -DCAIRN_TESTS=ON -DCAIRN_BENCHMARKS=ON --log-level=WARNING
+
+$(VENV): tools/make-venv.sh
+	@tools/install-packages.sh --check build
+	@tools/make-venv.sh
+	@touch $@
+
+# pip would build too, but in silence.
+$(INSTALLED): $(VENV) $(SHIPPED)
+	cmake -S . -B build -G Ninja --log-level=WARNING
+	cmake --build build
+	.venv/bin/python -m pip install -q --force-reinstall --no-deps --no-build-isolation -Cbuild-dir=build .
+	@touch $@

@@ -1,0 +1,1 @@
+"""Cairn checks, times and scores kernels for Ascend NPUs. This package holds its program and its workers."""

@@ -1,0 +1,81 @@
+"""Calls a submission on the `npu` device. It sees a case's inputs and never the expected values."""
+
+import importlib
+import inspect
+import os
+import sys
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+import torch
+import torch_npu
+
+from .server import Job, Message
+from .values import Encoder, Json, decode, describe_tensor, flatten_result, map_values
+
+PACKAGE = "cann_bench"
+
+
+def handle(request: Message, job: Job) -> Message:
+    return describe(request) if request["job"] == "describe" else call(request, job)
+
+
+def load_submission(folder: str) -> ModuleType:
+    os.chdir(folder)
+    sys.path.insert(0, folder)
+    return importlib.import_module(PACKAGE)
+
+
+def describe(request: Message) -> Message:
+    members = vars(load_submission(request["folder"])).items()
+    return {
+        "functions": [name for name, value in members if name[0] != "_" and callable(value) and not inspect.isclass(value)],
+        "torch_version": torch.__version__,
+    }
+
+
+def find_operator(package: ModuleType, request: Message) -> Callable[..., object]:
+    """As in the official harness, a registered operator comes before the package's function."""
+    registered = getattr(torch.ops, PACKAGE)
+    for name in (request["schema_function"], request["function"]):
+        if hasattr(registered, name):
+            operator: Callable[..., object] = getattr(registered, name)
+            return operator
+    operator = getattr(package, request["function"])
+    return operator
+
+
+def call(request: Message, job: Job) -> Message:
+    input_storages = set()
+
+    def upload(tensor: torch.Tensor) -> torch.Tensor:
+        uploaded = tensor.to("npu")
+        input_storages.add(uploaded.untyped_storage().data_ptr())
+        return uploaded
+
+    # The host's copy of the inputs is gone before any code of the submission runs.
+    arguments: dict[str, Any] = map_values(decode(request["arguments"], job.inputs), upload)
+    os.close(job.inputs)
+    encoder = Encoder(job.outputs)
+
+    operator = find_operator(load_submission(request["folder"]), request)
+    with torch.no_grad():
+        result = operator(**arguments)
+    torch_npu.npu.synchronize()
+    if not isinstance(result, (torch.Tensor, list, tuple)):
+        raise TypeError(f"the operator returned {type(result).__name__}, not a tensor or a list or tuple of them")
+
+    def encode(tensor: torch.Tensor | None) -> Json:
+        if tensor is None:
+            return {"tensor": None}
+        if type(tensor) is not torch.Tensor:
+            return {"tensor": None, "subclass": type(tensor).__name__}
+        if tensor.device.type != "npu":
+            return {"tensor": None, "device": tensor.device.type}
+        if not tensor.is_contiguous():
+            return {"tensor": describe_tensor(tensor.shape, tensor.dtype, offset=None)}
+        aliases_input = tensor.numel() > 0 and tensor.untyped_storage().data_ptr() in input_storages
+        return {"tensor": encoder.encode_tensor(tensor), "aliases_input": aliases_input}
+
+    return {"outputs": [{"place": place, **encode(tensor)} for place, tensor in flatten_result(result)]}

@@ -1,0 +1,34 @@
+"""Cairn's stand-in for torch_npu: importing it gives PyTorch an emulated `npu` device.
+
+It is on the path only in Cairn's workers, under `cairn run`, and after `cairn env`.
+"""
+
+import ctypes
+from typing import NoReturn
+
+
+def _autoload() -> None:
+    """PyTorch's entry point for device plug-ins. The import does the work.
+
+    It comes before `import torch`, which calls it while this module is still loading.
+    """
+
+
+import torch  # noqa: E402
+
+from . import _backend, npu  # noqa: E402
+
+__version__ = torch.__version__.partition("+")[0] + "+cairn"
+
+
+def __getattr__(name: str) -> NoReturn:
+    if name.startswith("npu_"):
+        raise AttributeError(f"torch_npu.{name} is a built-in operator. A submission must launch its own kernels.")
+    raise npu.missing_attribute(__name__, name)
+
+
+torch.utils.rename_privateuse1_backend("npu")
+ctypes.CDLL(str(_backend.build()))
+torch._register_device_module("npu", npu)
+torch.utils.generate_methods_for_privateuse1_backend(for_storage=True)
+torch.utils.cmake_prefix_path = str(_backend.PACKAGE / "cmake")

@@ -1,0 +1,32 @@
+# Lays out the toolkit-shaped folder, with the stand-in torch_npu inside it.
+set(toolkit cairn/toolkit)
+set(torch_npu ${toolkit}/python/torch_npu)
+
+install(TARGETS ascendcl DESTINATION ${toolkit}/lib64)
+install(DIRECTORY include DESTINATION ${toolkit})
+install(FILES toolkit/set_env.sh toolkit/unsupported.txt DESTINATION ${toolkit})
+foreach(folder ${CMAKE_SYSTEM_PROCESSOR}-linux compiler tools)
+  install(PROGRAMS toolkit/bisheng.sh DESTINATION ${toolkit}/${folder}/ccec_compiler/bin RENAME bisheng)
+endforeach()
+
+# A wheel cannot hold symbolic links, so the other names that projects link or load are libraries of their own.
+function(cairn_runtime_alias name folder path_to_runtime)
+  add_library(alias_${name} SHARED toolkit/alias.cpp)
+  target_link_libraries(alias_${name} PRIVATE ascendcl)
+  target_link_options(alias_${name} PRIVATE LINKER:--no-as-needed)
+  set_target_properties(alias_${name} PROPERTIES
+    OUTPUT_NAME ${name} INSTALL_RPATH $ORIGIN/${path_to_runtime} EXPORT_COMPILE_COMMANDS OFF)
+  install(TARGETS alias_${name} DESTINATION ${folder})
+endfunction()
+
+foreach(name acl_rt runtime platform tiling_api register graph_base unified_dlog ascendalog c_sec)
+  cairn_runtime_alias(${name} ${toolkit}/lib64 .)
+endforeach()
+cairn_runtime_alias(torch_npu ${torch_npu}/lib ../../../lib64)
+
+install(DIRECTORY torch_npu/include torch_npu/cmake DESTINATION ${torch_npu})
+# torch_npu's headers include ACL's, also in builds that name no toolkit folder.
+install(DIRECTORY include/acl DESTINATION ${torch_npu}/include)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/python/torch_npu DESTINATION ${toolkit}/python PATTERN __pycache__ EXCLUDE)
+# With this record `import torch` loads the device by itself, as it does the vendor's.
+install(DIRECTORY torch_npu/metadata/ DESTINATION ${toolkit}/python/torch_npu.egg-info)

@@ -1,0 +1,1 @@
+// The vendor spreads its runtime over several libraries. Here each of them is empty and depends on libascendcl.

@@ -1,0 +1,230 @@
+#include "eval/build.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "base/digest.h"
+#include "base/installation.h"
+#include "base/text.h"
+#include "eval/archive.h"
+#include "eval/replay.h"
+#include "sandbox/interrupt.h"
+#include "toolchain/build_root.h"
+#include "toolchain/diagnostics.h"
+#include "toolchain/object_cache.h"
+#include "toolchain/toolkit.h"
+
+namespace cairn::eval {
+namespace {
+
+using Method = BuildResult::Method;
+
+constexpr int kStateVersion = 1;
+
+bool is_aclnn_project(const Submission& submission) {
+  return std::ranges::any_of(submission.files, [&](const auto& file) {
+    const bool is_cmake = file.first.ends_with("CMakeLists.txt") || file.first.ends_with(".cmake");
+    return is_cmake && read_file(submission.folder / file.first).find("npu_op_package") != std::string::npos;
+  });
+}
+
+/// The kept build of one submission folder. The sandbox may write in source/ and journal/ only.
+class Workspace {
+ public:
+  explicit Workspace(const BuildRequest& request)
+      : request_(request), submission_(request.submission), confinement_(request.confinement) {
+    confinement_.policy.writable.insert(confinement_.policy.writable.end(), {source_, journal_});
+    confinement_.environment[toolchain::BuildRoot::kVariable] = source_;
+    confinement_.environment[toolchain::kJournalVariable] = journal_;
+  }
+
+  BuildResult build() {
+    const FileLock lock = wait_for_lock();
+    deadline_ = sandbox::seconds_from_now(request_.timeout_seconds);
+    if (request_.from_clean || !replay()) run_script();
+    if (result_.outcome == Outcome::kPassed) {
+      save_state();
+      fs::copy(package_, request_.package, fs::copy_options::recursive);
+    }
+    toolchain::touch(folder_);
+    return result_;
+  }
+
+ private:
+  [[nodiscard]] FileLock wait_for_lock() const {
+    for (bool is_first = true;; is_first = false) {
+      if (FileLock lock(folder_ / "lock", FileLock::Wait::kNo); lock.is_held()) return lock;
+      if (is_first) request_.announce("Waiting for another build of this submission");
+      sandbox::throw_if_interrupted();
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    }
+  }
+
+  /// False if the script has to run.
+  bool replay() try {
+    const Json state = Json::parse(read_file(state_));
+    if (state.at("format_version") != kStateVersion || state.at("toolchain") != request_.toolchain_identity) return false;
+    const auto built = state.at("files").get<Snapshot>();
+    const auto unfinished = state.at("unfinished").get<std::vector<std::string>>();
+    if (built.size() != submission_.files.size()) return false;
+    std::vector<std::string> changed;
+    for (const auto& [name, content] : submission_.files) {
+      if (built.at(name) != content || std::ranges::count(unfinished, name) > 0) changed.push_back(name);
+    }
+    for (const auto& [copy, original] : state.at("originals").items()) record_.originals[copy] = original.get<fs::path>();
+    result_.method = changed.empty() ? Method::kUnchanged : Method::kReplay;
+    if (changed.empty()) return fs::is_directory(package_);
+
+    record_.steps = toolchain::read_journal(journal_);
+    std::vector<fs::path> changed_paths(changed.size());
+    std::ranges::transform(changed, changed_paths.begin(), [&](const std::string& name) { return source_ / name; });
+    const std::optional<ReplayPlan> plan = plan_replay(record_, changed_paths);
+    if (!plan) return false;
+    // If this replay fails or is cut short, these files count as changed until one succeeds.
+    Json marked = state;
+    marked["unfinished"] = changed;
+    write_file(state_, dump_json(marked));
+    for (const std::string& name : changed) copy_submission_file(submission_, name, source_);
+    return run_plan(*plan);
+  } catch (const sandbox::Interrupted&) {
+    throw;
+  } catch (const std::exception&) {
+    return false;  // There is no record, or it is damaged.
+  }
+
+  bool run_plan(const ReplayPlan& plan) {
+    for (const toolchain::BuildStep& step : plan.steps) {
+      std::vector<std::string> arguments = {"env"};  // The record is the submission's word, so it acts only inside.
+      arguments.insert(arguments.end(), {"-C", step.folder, "--"});
+      for (const auto& [name, value] : step.search_paths) arguments.push_back(name + "=" + value);
+      arguments.push_back(toolchain::bisheng_path());
+      arguments.insert(arguments.end(), step.arguments.begin(), step.arguments.end());
+      if (!run(arguments, "the compiler")) {
+        // An error at a line is the edit's. Any other may be the replay's, as when the script tidied up.
+        const std::vector<toolchain::CompileError> errors = toolchain::find_errors(result_.log);
+        return !errors.empty() && !errors.front().file.empty();
+      }
+    }
+    for (const auto& [copy, original] : plan.copies) {
+      if (!is_within(fs::canonical(original), source_)) return false;
+      write_file(copy, read_file(original, kMostSubmissionBytes));
+    }
+    return true;
+  }
+
+  void run_script() {
+    request_.announce("Running build.sh");
+    result_ = {.method = Method::kScript};
+    for (const fs::path& old : {state_, source_, journal_, package_}) fs::remove_all(old);
+    fs::create_directories(journal_);
+    for (const auto& [name, content] : submission_.files) copy_submission_file(submission_, name, source_);
+    if (!run({"bash", "build.sh"}, "build.sh")) {
+      if (is_aclnn_project(submission_)) fail(Outcome::kNotSupported, "not supported by Cairn: aclnn projects");
+      return;
+    }
+    const fs::path wheel = find_wheel(source_);
+    if (wheel.empty() || !is_within(fs::canonical(wheel), source_)) {
+      return fail(Outcome::kBuildFailed, "build.sh left no dist/cann_bench*.whl");
+    }
+    try {
+      fs::create_directories(package_);
+      unpack_wheel(wheel, package_);
+      trace_originals();
+    } catch (const InputError& error) {
+      fail(Outcome::kBuildFailed, as_users(error.what()));
+    }
+  }
+
+  /// Matches the package's files, by content and name, with what the build made or was given.
+  void trace_originals() {
+    std::multimap<std::string, fs::path> made;
+    for (const toolchain::BuildStep& step : toolchain::read_journal(journal_)) {
+      if (is_within(step.output, source_)) made.emplace(digest_file(step.output), step.output);
+    }
+    record_.originals.clear();
+    for (const auto& entry : fs::recursive_directory_iterator(package_)) {
+      if (!entry.is_regular_file()) continue;
+      const std::string name = entry.path().lexically_relative(package_);
+      const std::string content = digest_file(entry);
+      if (made.count(content) == 1) {
+        record_.originals[entry] = made.find(content)->second;
+      } else if (entry.path().filename().string().find(".so") != std::string::npos) {
+        record_.originals[entry] = "";
+      } else if (submission_.files.contains(name) && submission_.files.at(name) == content) {
+        record_.originals[entry] = source_ / name;
+      }
+    }
+  }
+
+  void save_state() const {
+    Json originals = Json::object();
+    for (const auto& [copy, original] : record_.originals) originals[copy.string()] = original;
+    write_file(state_, dump_json({{"format_version", kStateVersion},
+                                  {"toolchain", request_.toolchain_identity},
+                                  {"files", submission_.files},
+                                  {"unfinished", Json::array()},
+                                  {"originals", originals}}));
+  }
+
+  bool run(const std::vector<std::string>& arguments, std::string_view what) {
+    const sandbox::Completion done = sandbox::run(confinement_.command(arguments, source_), deadline_);
+    result_.log += as_users(toolchain::strip_colours(done.output));
+    if (done.status.succeeded()) return true;
+
+    const std::vector<toolchain::CompileError> errors = toolchain::find_errors(result_.log);
+    for (const toolchain::CompileError& error : errors) result_.details += error.format() + "\n";
+    if (errors.empty()) result_.details = last_lines(result_.log, 15);
+    if (const auto lacking = toolchain::find_unsupported(errors)) {
+      fail(Outcome::kNotSupported, "not supported by Cairn: " + *lacking);
+    } else if (done.status.timed_out) {
+      fail(Outcome::kBuildFailed, fmt::format("the build ran past its limit of {} s", request_.timeout_seconds));
+    } else {
+      fail(Outcome::kBuildFailed, errors.empty() ? fmt::format("{} {}", what, done.status.describe()) : errors[0].format());
+    }
+    return false;
+  }
+
+  void fail(Outcome outcome, std::string message) {
+    result_.outcome = outcome;
+    result_.message = std::move(message);
+  }
+
+  /// With the user's own folder in place of its copy.
+  [[nodiscard]] std::string as_users(std::string_view text) const {
+    return replace_all(text, (source_ / "").native(), (submission_.shown / "").native());
+  }
+
+  const BuildRequest& request_;
+  const Submission& submission_;
+  Confinement confinement_;
+  fs::path folder_ = cache_root() / "builds" / digest_pieces({submission_.folder, installation_root()});
+  fs::path source_ = folder_ / "source";
+  fs::path journal_ = folder_ / "journal";
+  fs::path package_ = folder_ / "package";
+  fs::path state_ = folder_ / "state.json";
+  sandbox::Deadline deadline_;
+  BuildRecord record_;
+  BuildResult result_;
+};
+
+}  // namespace
+
+BuildResult build_submission(const BuildRequest& request) {
+  const auto started = sandbox::Clock::now();
+  const Submission& submission = request.submission;
+  BuildResult result;
+  if (submission.kind == Submission::Kind::kScript) {
+    result = Workspace(request).build();
+  } else if (submission.kind == Submission::Kind::kWheel) {
+    result.method = Method::kWheel;
+    unpack_wheel(submission.folder / submission.files.begin()->first, request.package);
+  } else {
+    for (const auto& [name, content] : submission.files) copy_submission_file(submission, name, request.package);
+  }
+  result.seconds = sandbox::seconds_since(started);
+  return result;
+}
+
+}  // namespace cairn::eval

@@ -1,0 +1,160 @@
+#include "eval/candidate.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "eval/failure.h"
+#include "toolchain/diagnostics.h"
+
+namespace cairn::eval {
+namespace {
+
+// The official harness's limit: enough to read a size or a flag, too little to compute on.
+constexpr std::uint64_t kMostBytesToHost = 4096;
+
+std::string text_of(const Json& reply, const char* key) {
+  return reply.contains(key) && reply[key].is_string() ? reply[key].get<std::string>() : "";
+}
+
+/// What the device reported explains a failure better than the exception or crash that followed.
+void check_events(const WorkerResult& worker) {
+  for (const emu::Event& event : worker.events) {
+    if (const auto* lacking = std::get_if<emu::UnsupportedEvent>(&event)) {
+      throw Failure(Outcome::kNotSupported, "not supported by Cairn: " + lacking->name, format_unsupported(*lacking));
+    }
+    if (const auto* finding = std::get_if<emu::Finding>(&event); finding && finding->severity == emu::Severity::kError) {
+      const std::string text = format_finding(*finding);
+      throw Failure(Outcome::kDeviceFault, std::string(first_line(text)), text);
+    }
+  }
+  if (worker.too_many_events) throw Failure(Outcome::kNotSupported, "not supported by Cairn: so many launches in a case");
+}
+
+void check_made_on_device(const WorkerResult& worker, const std::vector<ResultTensor>& outputs) {
+  std::uint64_t output_bytes = 0;
+  for (const ResultTensor& output : outputs) {
+    if (!output.device.empty()) {
+      throw Failure(Outcome::kWrongOutputs, fmt::format("output {} is on {}, not on npu", output.place, output.device));
+    }
+    if (!output.subclass.empty()) {
+      throw Failure(Outcome::kWrongValues,
+                    fmt::format("output {} is a {}, not a plain torch.Tensor", output.place, output.subclass));
+    }
+    if (output.view && output.is_contiguous) output_bytes += output.view->bytes();
+  }
+  std::uint64_t bytes_to_host = 0;
+  for (const auto& copy : emu::events_of<emu::CopyEvent>(worker.events)) {
+    if (copy.direction == emu::CopyDirection::kDeviceToHost) bytes_to_host += copy.bytes;
+  }
+  if (bytes_to_host >= output_bytes + kMostBytesToHost) {
+    throw Failure(Outcome::kHostComputation,
+                  fmt::format("the call copied {} from the device to the host; it must stay under {}",
+                              format_bytes(bytes_to_host - output_bytes), format_bytes(kMostBytesToHost)));
+  }
+}
+
+}  // namespace
+
+std::string Exports::function_for(const task::Task& task) const {
+  if (std::ranges::count(functions, task.schema.function) > 0) return task.schema.function;
+  const auto simplify = [](std::string_view name) { return replace_all(to_lower(name), "_", ""); };
+  for (const std::string& function : functions) {
+    if (simplify(function) == simplify(task.name) || simplify(function) == simplify(task.schema.function)) return function;
+  }
+  return "";
+}
+
+Candidate::Candidate(const Python& python, const Confinement& confinement, fs::path package, fs::path shown,
+                     WorkerLimits limits)
+    : server_(python, confinement, "candidate"),
+      package_(std::move(package)),
+      shown_(std::move(shown)),
+      limits_(limits) {}
+
+std::string Candidate::as_users_text(std::string_view text) const {
+  return replace_all(toolchain::strip_colours(text), (package_ / "").native(), (shown_ / "").native());
+}
+
+/// The compiler records a submission's files relative to its folder.
+std::string Candidate::as_users_file(const std::string& file) const {
+  if (file.empty() || file.starts_with('/')) return as_users_text(file);
+  return (shown_ / file).lexically_normal();
+}
+
+WorkerResult Candidate::run(Json request, const sandbox::SharedMemory& inputs) {
+  request["folder"] = package_;
+  WorkerResult worker = server_.run(request, inputs, limits_);
+  worker.log = as_users_text(worker.log);
+  const auto relocate = [&](auto& event) {
+    if constexpr (requires { event.file; }) event.file = as_users_file(event.file);
+  };
+  for (emu::Event& event : worker.events) std::visit(relocate, event);
+  return worker;
+}
+
+void Candidate::check_ending(const WorkerResult& worker) const {
+  check_events(worker);
+  if (worker.status.timed_out) {
+    throw Failure(Outcome::kTimeout, fmt::format("still running after {} s (--timeout)", limits_.seconds));
+  }
+  if (worker.over_memory_limit) {
+    throw Failure(Outcome::kOutOfMemory, fmt::format("the worker ran out of memory; its limit is {} (--memory)",
+                                                     format_bytes(limits_.memory_bytes)));
+  }
+  if (worker.took_server_down) throw Failure(Outcome::kCrash, "the worker killed or stalled the process that started it");
+  if (worker.reply.is_object() && !worker.reply.contains("exception")) return;
+
+  if (const auto refused = emu::events_of<emu::OutOfMemoryEvent>(worker.events); !refused.empty()) {
+    const std::string bytes = format_bytes(refused.back().bytes);
+    if (refused.back().limit == emu::MemoryLimit::kHost) {
+      throw Failure(Outcome::kTooLarge, "too large for this machine: no room for a device allocation of " + bytes);
+    }
+    throw Failure(Outcome::kOutOfMemory, "the chip's memory has no room for an allocation of " + bytes);
+  }
+  if (worker.reply.is_null()) {
+    throw Failure(Outcome::kCrash, fmt::format("the worker {} before it gave a result", worker.status.describe()),
+                  last_lines(worker.log, 20));
+  }
+  const std::string exception = as_users_text(text_of(worker.reply, "exception"));
+  const std::string traceback = as_users_text(text_of(worker.reply, "traceback"));
+  // A submission may run the compiler itself, and then has its messages in the log or in the exception.
+  std::vector<toolchain::CompileError> errors = toolchain::find_errors(worker.log + "\n" + exception);
+  const bool failed_to_compile = !errors.empty();
+  if (!failed_to_compile) errors.push_back({.message = std::string(first_line(exception))});
+  if (const auto lacking = toolchain::find_unsupported(errors)) {
+    throw Failure(Outcome::kNotSupported, "not supported by Cairn: " + *lacking, traceback);
+  }
+  if (failed_to_compile) throw Failure(Outcome::kBuildFailed, errors.front().format(), last_lines(worker.log, 20));
+  const bool is_out_of_memory = worker.reply.contains("out_of_memory") && worker.reply["out_of_memory"] == true;
+  throw Failure(is_out_of_memory ? Outcome::kOutOfMemory : Outcome::kException, errors.front().message, traceback);
+}
+
+Exports Candidate::describe() {
+  const WorkerResult worker = run({{"job", "describe"}}, sandbox::SharedMemory());
+  check_ending(worker);
+  Exports exports{.torch_version = text_of(worker.reply, "torch_version")};
+  for (const Json& name : worker.reply.value("functions", Json::array())) {
+    if (name.is_string()) exports.functions.push_back(name);
+  }
+  return exports;
+}
+
+Actual Candidate::call(const task::Task& task, const std::string& function, const Json& arguments, const Inputs& inputs,
+                       CaseResult& result) {
+  WorkerResult worker =
+      run({{"job", "call"}, {"function", function}, {"schema_function", task.schema.function}, {"arguments", arguments}},
+          *inputs.memory);
+  result.log = worker.log;
+  result.launches = emu::events_of<emu::LaunchEvent>(worker.events);
+  result.findings = emu::events_of<emu::Finding>(worker.events);
+  check_ending(worker);
+
+  Actual actual{.memory = std::move(worker.outputs)};
+  actual.outputs = view_result(worker.reply.value("outputs", Json()), *actual.memory);
+  check_made_on_device(worker, actual.outputs);
+  return actual;
+}
+
+}  // namespace cairn::eval

@@ -1,0 +1,52 @@
+// A submission's code, run in disposable workers, and what their ending says about it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "eval/arguments.h"
+#include "eval/fork_server.h"
+#include "eval/result.h"
+
+namespace cairn::eval {
+
+struct Exports {
+  std::vector<std::string> functions;
+  std::string torch_version;
+
+  /// The function that implements the task, or "". Letter case and underscores are ignored.
+  [[nodiscard]] std::string function_for(const task::Task& task) const;
+};
+
+struct Actual {
+  std::unique_ptr<sandbox::SharedMemory> memory;
+  std::vector<ResultTensor> outputs;
+};
+
+class Candidate {
+ public:
+  /// `package` is imported from, and need not be filled yet. Messages show it as `shown`.
+  Candidate(const Python& python, const Confinement& confinement, fs::path package, fs::path shown,
+            WorkerLimits limits);
+
+  /// Imports the package. Throws Failure if that fails.
+  [[nodiscard]] Exports describe();
+
+  /// Calls the function once, and puts its launches, findings and log in `result`.
+  /// Throws Failure unless it returned tensors that kernels of its own made on the device.
+  [[nodiscard]] Actual call(const task::Task& task, const std::string& function, const Json& arguments,
+                            const Inputs& inputs, CaseResult& result);
+
+ private:
+  WorkerResult run(Json request, const sandbox::SharedMemory& inputs);
+  [[nodiscard]] std::string as_users_text(std::string_view text) const;
+  [[nodiscard]] std::string as_users_file(const std::string& file) const;
+  void check_ending(const WorkerResult& worker) const;
+
+  ForkServer server_;
+  fs::path package_;
+  fs::path shown_;
+  WorkerLimits limits_;
+};
+
+}  // namespace cairn::eval

@@ -1,0 +1,129 @@
+#include "eval/case_runner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "eval/failure.h"
+#include "eval/judging.h"
+#include "sandbox/interrupt.h"
+#include "task/inputs.h"
+#include "task/reduce.h"
+
+namespace cairn::eval {
+namespace {
+
+bool all_fit_float32(const std::vector<ResultTensor>& outputs) {
+  return std::ranges::all_of(outputs, [](const ResultTensor& output) {
+    return !output.view || (is_floating(output.view->dtype) && output.view->dtype != DType::kFloat64);
+  });
+}
+
+void record_verdict(const verify::Verdict& verdict, CaseResult& result) {
+  result.accuracy = to_json(verdict);
+  for (const auto& [standard, ruling] : verdict.rulings) {
+    result.standards[std::string(verify::standard_name(standard))] = ruling.passed();
+  }
+  if (!verdict.passed()) {
+    const bool is_values = verdict.ruling().failure == verify::FailureType::kPrecisionMismatch;
+    throw Failure(is_values ? Outcome::kWrongValues : Outcome::kWrongOutputs, verdict.ruling().message, explain(verdict));
+  }
+  if (std::ranges::all_of(result.launches, &emu::LaunchEvent::builtin)) {
+    throw Failure(Outcome::kHostComputation, "the values are right, but the call launched no kernel of its own");
+  }
+  result.outcome = Outcome::kPassed;
+}
+
+/// Throws Failure, or an Error, unless the case passes.
+void judge_form(const CaseRunner& runner, const Operator& op, const task::Case& form, bool may_be_invalid,
+                CaseResult& result) {
+  if (!form.unsupported.empty()) throw NotSupportedError(form.unsupported);
+  if (const std::uint64_t needed = estimate_memory_bytes(form); needed > runner.settings.memory_bytes) {
+    throw Failure(Outcome::kTooLarge,
+                  fmt::format("too large for this machine: it needs about {} and {} is available. Try --size small.",
+                              format_bytes(needed), format_bytes(runner.settings.memory_bytes)));
+  }
+  Inputs inputs = draw_inputs(form, result.seed);
+  if (op.interface.has_input_hook) inputs = runner.reference.rewrite_inputs(op.task, form, inputs);
+  Json arguments = op.interface.attributes.at(form.id);
+  arguments.update(inputs.by_name);
+
+  // The candidate goes first where it can: its failure spares the reference, and its dtypes may halve the golden.
+  std::optional<Expected> expected;
+  if (may_be_invalid) expected = runner.reference.compute(op.task, arguments, inputs, /*narrow_golden=*/false);
+  const Actual actual = runner.candidate.call(op.task, op.function, arguments, inputs, result);
+  if (!expected) expected = runner.reference.compute(op.task, arguments, inputs, all_fit_float32(actual.outputs));
+
+  const std::int64_t blocks = result.launches.empty() ? 0 : result.launches.back().blocks;
+  record_verdict(judge({op.task, inputs, arguments, actual, *expected, static_cast<std::uint32_t>(blocks)},
+                       runner.settings.standard),
+                 result);
+}
+
+Outcome outcome_of(const Error& error) {
+  switch (error.code()) {
+    case ExitCode::kWrongKernel:
+      return Outcome::kWrongOutputs;
+    case ExitCode::kBadInput:
+      return Outcome::kTaskError;
+    case ExitCode::kNotSupported:
+      return Outcome::kNotSupported;
+    default:
+      return Outcome::kCairnFailed;
+  }
+}
+
+}  // namespace
+
+CaseResult blank_result(const task::Task& task, const task::Case& of, const Settings& settings) {
+  return {.id = of.id,
+          .name = task.case_name(of),
+          .inputs = describe_inputs(of),
+          .anchors = of.anchors,
+          .seed = task::case_seed(task, of, settings.seed),
+          .timestamp = timestamp_now()};
+}
+
+std::vector<task::Case> case_forms(const task::Case& full, Size size) {
+  return size == Size::kSmall ? task::reduced_forms(full) : std::vector{full};
+}
+
+std::uint64_t estimate_memory_bytes(const task::Case& of) {
+  // The reference's turn needs most: the inputs and the candidate's outputs, taken to be as large, stay mapped
+  // while it holds float64 copies of both.
+  double bytes = 0;
+  for (const task::InputTensor& tensor : of.tensors()) {
+    const std::size_t wide_bytes = is_floating(tensor.type.dtype) ? sizeof(double) : element_bytes(tensor.type.dtype);
+    bytes += 2.0 * static_cast<double>(tensor.type.elements() * (element_bytes(tensor.type.dtype) + wide_bytes));
+  }
+  return static_cast<std::uint64_t>(std::min(bytes, 1e18));
+}
+
+CaseResult CaseRunner::run(const Operator& op, const task::Case& full) const {
+  const std::vector<task::Case> forms = case_forms(full, settings.size);
+  CaseResult result;
+  for (const task::Case& form : forms) {
+    result = blank_result(op.task, form, settings);
+    try {
+      judge_form(*this, op, form, /*may_be_invalid=*/&form != &forms.back(), result);
+    } catch (const sandbox::Interrupted&) {
+      throw;
+    } catch (const Failure& failure) {
+      result.outcome = failure.outcome;
+      result.message = failure.what();
+      result.details = failure.details;
+    } catch (const Error& error) {
+      result.outcome = outcome_of(error);
+      result.message = first_line(error.what());
+      result.details = result.message != error.what() ? error.what() : "";
+    } catch (const std::exception& error) {
+      result.outcome = Outcome::kCairnFailed;
+      result.message = error.what();
+    }
+    if (result.outcome != Outcome::kTaskError) break;  // Otherwise the reduced shapes may break a rule of the operator.
+  }
+  return result;
+}
+
+}  // namespace cairn::eval

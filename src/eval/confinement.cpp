@@ -1,0 +1,64 @@
+#include "eval/confinement.h"
+
+#include <algorithm>
+
+#include "base/installation.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "toolchain/object_cache.h"
+#include "toolchain/toolkit.h"
+
+namespace cairn::eval {
+
+sandbox::Command Confinement::command(std::vector<std::string> arguments, const fs::path& folder) const {
+  return sandbox::confine({.arguments = std::move(arguments), .folder = folder, .environment = environment}, policy);
+}
+
+Confinement confine_python(const Python& python, sandbox::Mechanism mechanism, const fs::path& home) {
+  fs::create_directories(home / "tmp");
+  Confinement confinement{.policy = {mechanism, python.folders, {home}}};
+  confinement.policy.readable.push_back(installation_root());
+  confinement.environment = {
+      {"PATH", python.program.parent_path().string() + ":/usr/local/bin:/usr/bin:/bin"},
+      {"HOME", home},
+      {"TMPDIR", home / "tmp"},
+      {"LANG", "C.UTF-8"},
+      {"PYTHONPATH", python.import_path},
+      {"PYTHONUSERBASE", python.user_base},
+      {"PYTHONUNBUFFERED", "1"},
+      {"CAIRN_THREADS", std::to_string(thread_count())},
+      {"OMP_NUM_THREADS", std::to_string(thread_count())},
+      {"OMP_WAIT_POLICY", "passive"},  // Spinning would take a core from the case that runs beside it.
+      {"OPENBLAS_NUM_THREADS", "1"},   // NumPy would start its threads on import, before the fork.
+      {"THP_MEM_ALLOC_ENABLE", "1"},   // Large tensors on huge pages fault in several times faster.
+  };
+  for (const char* name : {"LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"}) {
+    if (std::string value = sandbox::environment_value(name); !value.empty()) confinement.environment[name] = value;
+  }
+  return confinement;
+}
+
+Confinement with_toolkit(Confinement confinement, const std::string& chip, const fs::path& objects) {
+  sandbox::Environment& environment = confinement.environment;
+  std::vector<fs::path>& readable = confinement.policy.readable;
+  const fs::path clang = toolchain::find_clang();
+  readable.insert(readable.end(), {clang, fs::canonical(clang).parent_path().parent_path()});
+  readable.insert(readable.end(), {chip, cache_root() / "backends"});
+  // A CMake from outside the system's folders needs the modules in its prefix.
+  if (const auto cmake = sandbox::find_program("cmake"); cmake && !is_within(fs::canonical(*cmake), "/usr")) {
+    const fs::path programs = fs::canonical(*cmake).parent_path();
+    readable.insert(readable.end(), {programs, programs.parent_path() / "share", programs.parent_path() / "lib"});
+    environment["PATH"] += ":" + programs.string();
+  }
+  fs::create_directories(objects);
+  confinement.policy.writable.push_back(objects);
+
+  for (const auto& [name, value] : toolchain::toolkit_variables(environment)) environment[name] = value;
+  environment["CAIRN_CLANG"] = clang;
+  environment["CAIRN_CACHE"] = cache_root();
+  environment[toolchain::kObjectCacheVariable] = objects;
+  environment["CAIRN_CHIP"] = chip;
+  return confinement;
+}
+
+}  // namespace cairn::eval

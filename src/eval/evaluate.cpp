@@ -1,0 +1,268 @@
+#include "eval/evaluate.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "base/digest.h"
+#include "base/installation.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "chip/chip.h"
+#include "eval/build.h"
+#include "eval/case_runner.h"
+#include "eval/chip_setting.h"
+#include "eval/failure.h"
+#include "eval/saved_cases.h"
+#include "eval/scheduler.h"
+#include "toolchain/build_root.h"
+#include "toolchain/object_cache.h"
+#include "toolchain/toolkit.h"
+
+namespace cairn::eval {
+namespace {
+
+constexpr std::uint64_t kObjectCacheBytes = 4 * kGiB;
+constexpr std::uint64_t kBuildCacheBytes = 2 * kGiB;
+constexpr std::uint64_t kWorkerOverheadBytes = 32 * kMiB;
+
+void check_target(const std::string& target) {
+  if (target == "emu") return;
+  if (target == "npu" || target == "cuda") throw NotSupportedError("not supported by Cairn: the target " + target);
+  throw InputError(fmt::format("unknown target '{}'. {}", target, suggest_name(target, {"emu", "npu", "cuda"})));
+}
+
+task::Suite load_tasks(const Settings& settings, const Chip& chip) {
+  if (settings.tasks.extension() == ".py") throw NotSupportedError("not supported by Cairn: tasks given as a Model file");
+  task::Selection selection = settings.selection;
+  selection.hardware = chip.anchor_label;
+  return task::load_suite(settings.tasks.empty() ? installation_root() / "tasks" : settings.tasks, selection);
+}
+
+/// Changes whenever a build's products might: with Cairn's headers and compiler, clang, Python or PyTorch.
+std::string toolchain_identity(const fs::path& npu_device, const Chip& chip) {
+  std::vector<std::string> pieces;
+  for (const auto& entry : fs::recursive_directory_iterator(toolchain::toolkit_folder())) {
+    const bool is_compiled_in = entry.path().extension() == ".h" || entry.path().filename() == "bisheng";
+    if (is_compiled_in) pieces.push_back(digest_file(entry));
+  }
+  std::ranges::sort(pieces);
+  pieces.insert(pieces.end(), {npu_device, fs::canonical(toolchain::find_clang()), chip.soc_name});
+  return digest_pieces(pieces);
+}
+
+/// A chip file may build on those that come with Cairn.
+std::string chip_identity(const std::string& setting) {
+  std::vector<std::string> pieces = {setting, digest_file(setting)};
+  for (const std::string& name : chip_names()) pieces.push_back(digest_file(installation_root() / "chips" / (name + ".json")));
+  return digest_pieces(pieces);
+}
+
+class Evaluation {
+ public:
+  Evaluation(Settings settings, const Observer& observer) : settings_(std::move(settings)), observer_(observer) {
+    if (settings_.memory_bytes == 0) settings_.memory_bytes = sandbox::available_memory_bytes();
+    run_ = {.submission = settings_.submission,
+            .submission_digest = submission_.digest(),
+            .suite = settings_.tasks.empty() ? "cairn" : settings_.tasks,
+            .tasks_version = suite_.version,
+            .target = settings_.target,
+            .chip = chip_.name,
+            .standard = std::string(verify::standard_name(settings_.standard)),
+            .sandbox = std::string(sandbox::mechanism_name(mechanism_)),
+            .python_version = python_.version,
+            .is_small = settings_.size == Size::kSmall,
+            .seed = settings_.seed,
+            .timestamp = timestamp_now()};
+  }
+
+  RunResult run() {
+    const FileLock out_lock(settings_.out / ".cairn-lock", FileLock::Wait::kNo);
+    if (!out_lock.is_held()) throw InputError(settings_.out.string() + ": another run is writing here. Use --out.");
+    const fs::path saved_file = settings_.out / "progress.jsonl";
+    judge(saved_file);
+    run_.seconds = sandbox::seconds_since(started_);
+    observer_.publish(run_);
+    SavedCases::discard(saved_file);
+    return run_;
+  }
+
+ private:
+  void judge(const fs::path& saved_file) {
+    if (mechanism_ == sandbox::Mechanism::kNone) {
+      observer_.announce("No sandbox: the submission runs with all your rights. See `cairn doctor`");
+    }
+    if (!fs::exists(cache_root() / "backends")) observer_.announce("Compiling the npu device for your PyTorch, once");
+    const std::string identity = toolchain_identity(prepare_npu_device(python_), chip_);
+
+    // Both servers import PyTorch while the submission builds.
+    const WorkerLimits limits{settings_.case_timeout_seconds, settings_.memory_bytes};
+    Reference reference(python_, reference_confinement(), {std::max(limits.seconds, 600.0), limits.memory_bytes});
+    Candidate candidate(python_, candidate_confinement(), package_, submission_.shown, limits);
+    run_.build = build_submission({.submission = submission_,
+                                   .confinement = toolkit_confinement("builder"),
+                                   .package = package_,
+                                   .toolchain_identity = identity,
+                                   .timeout_seconds = settings_.build_timeout_seconds,
+                                   .from_clean = settings_.rebuild,
+                                   .announce = observer_.announce});
+    if (run_.build.method == BuildResult::Method::kScript) trim_caches();
+    const std::optional<Exports> exports = import_submission(candidate);
+    if (!exports) {
+      for (const task::Task& task : suite_.tasks) fail_all_cases(task, Failure(run_.build.outcome, run_.build.message));
+      return;
+    }
+    plan(*exports, reference);
+    SavedCases saved(saved_file, settings_.resume);
+    run_cases({settings_, candidate, reference}, saved, identity);
+  }
+
+  [[nodiscard]] Confinement reference_confinement() const {
+    Confinement confinement = confine_python(python_, mechanism_, scratch_.path() / "reference");
+    for (const task::Task& task : suite_.tasks) confinement.policy.readable.push_back(task.folder);
+    confinement.environment["TORCH_DEVICE_BACKEND_AUTOLOAD"] = "0";
+    confinement.environment["PYTHONDONTWRITEBYTECODE"] = "1";
+    return confinement;
+  }
+
+  [[nodiscard]] Confinement toolkit_confinement(const char* home) const {
+    const fs::path objects = settings_.rebuild ? scratch_.path() / "objects" : toolchain::object_cache_folder();
+    return with_toolkit(confine_python(python_, mechanism_, scratch_.path() / home), chip_setting_, objects);
+  }
+
+  [[nodiscard]] Confinement candidate_confinement() const {
+    Confinement confinement = toolkit_confinement("candidate");
+    fs::create_directories(package_);
+    confinement.policy.writable.push_back(package_);
+    confinement.environment[toolchain::BuildRoot::kVariable] = package_;
+    return confinement;
+  }
+
+  static void trim_caches() {
+    toolchain::trim_cache(toolchain::object_cache_folder(), kObjectCacheBytes);
+    toolchain::trim_cache(cache_root() / "builds", kBuildCacheBytes);
+  }
+
+  /// Empty if the package was not built or does not import; the build's result then says why.
+  std::optional<Exports> import_submission(Candidate& candidate) {
+    if (run_.build.outcome != Outcome::kPassed) return std::nullopt;
+    try {
+      Exports exports = candidate.describe();
+      run_.torch_version = exports.torch_version;
+      return exports;
+    } catch (const Failure& failure) {
+      run_.build.outcome = is_verdict(failure.outcome) ? Outcome::kBuildFailed : failure.outcome;
+      run_.build.message = fmt::format("cann_bench does not import: {}", failure.what());
+      run_.build.details = failure.details;
+      return std::nullopt;
+    }
+  }
+
+  OperatorResult& add_operator(const task::Task& task) {
+    return run_.operators.emplace_back(OperatorResult{.name = task.name, .rel_path = task.rel_path, .level = task.level});
+  }
+
+  void fail_all_cases(const task::Task& task, const Failure& failure) {
+    OperatorResult& scored = add_operator(task);
+    for (const task::Case& full : task.cases) {
+      CaseResult result = blank_result(task, case_forms(full, settings_.size).front(), settings_);
+      result.outcome = failure.outcome;
+      result.message = failure.what();
+      result.details = failure.details;
+      scored.cases.push_back(std::move(result));
+    }
+  }
+
+  void plan(const Exports& exports, Reference& reference) {
+    for (const task::Task& task : suite_.tasks) {
+      const std::string function = exports.function_for(task);
+      if (function.empty()) {
+        run_.not_exported.push_back(task.name);
+        continue;
+      }
+      try {
+        const Operator& op = operators_.emplace_back(Operator{task, function, reference.describe(task)});
+        add_operator(task).cases.resize(task.cases.size());
+        for (std::size_t at = 0; at < task.cases.size(); ++at) planned_.push_back({op, run_.operators.size() - 1, at});
+      } catch (const Failure& failure) {
+        fail_all_cases(task, failure);
+      }
+    }
+    const bool lacks_a_named_one = !settings_.selection.operators.empty() && !run_.not_exported.empty();
+    if (run_.operators.empty() || lacks_a_named_one) {
+      throw InputError(fmt::format("{}: cann_bench has no function for {}. It exports: {}.", submission_.shown.string(),
+                                   join(run_.not_exported, ", "),
+                                   exports.functions.empty() ? "nothing" : join(exports.functions, ", ")));
+    }
+  }
+
+  void run_cases(const CaseRunner& runner, SavedCases& saved, const std::string& identity) {
+    const std::string run_key = digest_pieces(
+        {run_.submission_digest, identity, digest_file("/proc/self/exe"), chip_identity(chip_setting_), run_.standard,
+         digest_file(toolchain::toolkit_folder() / "lib64" / "libascendcl.so"), run_.is_small ? "small" : "full",
+         run_.sandbox, std::to_string(run_.seed), std::to_string(settings_.case_timeout_seconds)});
+    std::vector<std::uint64_t> costs;
+    costs.reserve(planned_.size());
+    for (const Planned& next : planned_) {
+      costs.push_back(estimate_memory_bytes(case_forms(next.full(), settings_.size).front()) + kWorkerOverheadBytes);
+    }
+    std::mutex mutex;
+    std::size_t done = 0;
+    run_within_budget(costs, memory_budget(costs), thread_count(), [&](std::size_t index) {
+      const Planned& next = planned_[index];
+      const task::Task& task = next.op.task;
+      const task::Anchors& anchors = next.full().anchors;
+      const std::string key = digest_pieces({run_key, task.digest, task.case_name(next.full()),
+                                             fmt::format("{} {}", anchors.baseline.time_us, anchors.t_hw.time_us)});
+      const std::optional<CaseResult> earlier = saved.find(key);
+      CaseResult& result = run_.operators[next.operator_index].cases[next.case_index];
+      result = earlier ? *earlier : runner.run(next.op, next.full());
+
+      const std::lock_guard lock(mutex);
+      // What depended on this machine's state deserves another try.
+      if (!earlier && is_verdict(result.outcome) && result.outcome != Outcome::kOutOfMemory) saved.save(key, result);
+      run_.resumed_cases += earlier ? 1 : 0;
+      observer_.case_ended(result, ++done, planned_.size());
+    });
+  }
+
+  /// Cases share the memory that the largest needs alone. A machine with many cores may use more, to keep them busy.
+  [[nodiscard]] std::uint64_t memory_budget(const std::vector<std::uint64_t>& costs) const {
+    std::uint64_t budget = thread_count() * 512 * kMiB;
+    for (const std::uint64_t cost : costs) budget = cost <= settings_.memory_bytes ? std::max(budget, cost) : budget;
+    return std::min(budget, settings_.memory_bytes);
+  }
+
+  struct Planned {
+    const Operator& op;
+    std::size_t operator_index;
+    std::size_t case_index;
+
+    [[nodiscard]] const task::Case& full() const { return op.task.cases[case_index]; }
+  };
+
+  sandbox::Clock::time_point started_ = sandbox::Clock::now();
+  Settings settings_;
+  const Observer& observer_;
+  std::string chip_setting_ = resolve_chip_setting(settings_.chip);
+  Chip chip_ = load_chip(chip_setting_);
+  task::Suite suite_ = load_tasks(settings_, chip_);
+  Submission submission_ = read_submission(settings_.submission, settings_.out);
+  sandbox::Mechanism mechanism_ = sandbox::choose_mechanism(settings_.sandbox);
+  Python python_ = find_python();
+  TempDir scratch_;
+  fs::path package_ = scratch_.path() / "package";
+  std::deque<Operator> operators_;
+  std::vector<Planned> planned_;
+  RunResult run_;
+};
+
+}  // namespace
+
+RunResult evaluate(Settings settings, const Observer& observer) {
+  check_target(settings.target);
+  return Evaluation(std::move(settings), observer).run();
+}
+
+}  // namespace cairn::eval

@@ -1,0 +1,82 @@
+#include "eval/judging.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "verify/judge.h"
+
+namespace cairn::eval {
+namespace {
+
+/// A list that is the only output arrives flat, so its members all have places past the last declared one.
+const task::TensorSpec& spec_at(const task::Task& task, std::size_t place) {
+  static const task::TensorSpec kUndeclared{.name = "output"};
+  if (task.outputs.size() == 1) return task.outputs.front();
+  return place < task.outputs.size() ? task.outputs[place] : kUndeclared;
+}
+
+verify::IndexRule resolve_index_rule(const Evidence& evidence, const task::IndexGather& gather) {
+  const auto argument = [&](const std::string& name) -> const Json& {
+    if (evidence.arguments.contains(name) && !evidence.arguments[name].is_null()) return evidence.arguments[name];
+    throw InputError(fmt::format("{}: index_gather needs {}, which this case lacks",
+                                 (evidence.task.folder / "proto.yaml").string(), name));
+  };
+  verify::IndexRule rule{.input = view_tensor(argument(gather.input), *evidence.inputs.memory),
+                         .dim = argument(gather.dim_attr)};
+  if (gather.value_output.empty()) {
+    using Target = verify::IndexRule::Target;
+    rule.target = gather.value_reduce == "amin" ? Target::kMinimum : Target::kMaximum;
+    const Json keepdim = evidence.arguments.value(gather.keepdim_attr, Json());
+    rule.keepdim = keepdim == true || keepdim == 1;
+  } else {
+    const std::vector<ResultTensor>& golden = evidence.expected.golden;
+    const auto name_of = [&](const ResultTensor& tensor) { return spec_at(evidence.task, tensor.place).name; };
+    rule.value_output = std::ranges::find(golden, gather.value_output, name_of) - golden.begin();
+  }
+  return rule;
+}
+
+std::vector<DType> input_dtypes(const Evidence& evidence) {
+  std::vector<DType> plain;
+  std::vector<DType> listed;
+  for (const Json& input : evidence.inputs.by_name) {
+    for (const Json& member : input.is_array() ? input : Json::array({input})) {
+      if (!member.contains("$tensor")) continue;
+      (input.is_array() ? listed : plain).push_back(view_tensor(member, *evidence.inputs.memory).dtype);
+    }
+  }
+  return plain.empty() ? listed : plain;
+}
+
+}  // namespace
+
+verify::Verdict judge(const Evidence& evidence, verify::Standard standard) {
+  const std::vector<ResultTensor>& actual = evidence.actual.outputs;
+  const auto& [memory, golden, native] = evidence.expected;
+  verify::Case shown{.actual_count = actual.size(),
+                     .golden_count = golden.size(),
+                     .thresholds = evidence.task.thresholds,
+                     .input_dtypes = input_dtypes(evidence),
+                     .blocks = evidence.blocks};
+  if (native) shown.native_count = native->size();
+
+  for (std::size_t at = 0; at < std::min(golden.size(), actual.size()); ++at) {
+    const task::TensorSpec& spec = spec_at(evidence.task, golden[at].place);
+    verify::Output& output = shown.outputs.emplace_back(verify::Output{
+        .name = golden.size() > evidence.task.outputs.size() ? fmt::format("{}[{}]", spec.name, at) : spec.name,
+        .actual = actual[at].view,
+        .contiguous = actual[at].is_contiguous,
+        .aliases_input = actual[at].aliases_input,
+        .golden = golden[at].view,
+        .native = native && at < native->size() ? (*native)[at].view : std::nullopt,
+        .compare = spec.compare});
+    if (spec.index_gather) output.index_rule = resolve_index_rule(evidence, *spec.index_gather);
+    for (const std::string& name : spec.dtypes) {
+      if (const auto dtype = parse_dtype(name)) output.declared_dtypes.push_back(*dtype);
+    }
+  }
+  return verify::judge_case(shown, standard);
+}
+
+}  // namespace cairn::eval

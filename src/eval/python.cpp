@@ -1,0 +1,51 @@
+#include "eval/python.h"
+
+#include <fmt/core.h>
+
+#include "base/error.h"
+#include "base/installation.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "sandbox/process.h"
+#include "toolchain/toolkit.h"
+
+namespace cairn::eval {
+namespace {
+
+/// The script's last line: start-up hooks of other packages may print before it.
+std::string run_script(const Python& python, const fs::path& script) {
+  sandbox::Command command{.arguments = {python.program, script}};
+  command.environment["PYTHONPATH"] = python.import_path;
+  const sandbox::Completion done = sandbox::run(command, sandbox::seconds_from_now(600));
+  if (!done.status.succeeded()) {
+    throw InternalError(fmt::format("{}\n`cairn doctor` says what is missing.", trim(done.output)));
+  }
+  return split(trim(done.output), '\n').back();
+}
+
+}  // namespace
+
+Python find_python() {
+  Python python{.program = sandbox::environment_value("CAIRN_PYTHON")};
+  if (python.program.empty()) python.program = sandbox::find_program("python3").value_or("python3");
+  std::vector<std::string> entries;
+  for (const std::string& entry : split(sandbox::environment_value("PYTHONPATH"), ':')) {
+    // After `cairn env` the stand-in is on the user's path. References must not see it.
+    if (!entry.empty() && !is_within(entry, toolchain::toolkit_folder())) entries.push_back(fs::absolute(entry));
+  }
+  python.import_path = join(entries, ":");
+
+  const Json probe = Json::parse(run_script(python, installation_root() / "worker" / "probe.py"));
+  probe.at("version").get_to(python.version);
+  probe.at("folders").get_to(python.folders);
+  probe.at("user_base").get_to(python.user_base);
+  probe.at("missing_packages").get_to(python.missing_packages);
+  probe.at("has_headers").get_to(python.has_headers);
+  return python;
+}
+
+fs::path prepare_npu_device(const Python& python) {
+  return run_script(python, toolchain::toolkit_folder() / "python" / "torch_npu" / "_backend.py");
+}
+
+}  // namespace cairn::eval

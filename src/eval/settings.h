@@ -1,0 +1,33 @@
+// What the user asks of one evaluation.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/files.h"
+#include "task/suite.h"
+#include "verify/standard.h"
+
+namespace cairn::eval {
+
+enum class Size : std::uint8_t { kFull, kSmall };
+
+struct Settings {
+  fs::path submission;
+  fs::path tasks;  ///< Empty: Cairn's own suite.
+  task::Selection selection;
+  Size size = Size::kFull;
+  std::string target = "emu";
+  std::string chip;  ///< A name or a chip file. Empty: $CAIRN_CHIP, else the default.
+  verify::Standard standard = verify::Standard::kStrict;
+  std::int64_t seed = 0;
+  fs::path out = "cairn-report";
+  std::string sandbox = "auto";
+  double case_timeout_seconds = 300;
+  double build_timeout_seconds = 600;
+  std::uint64_t memory_bytes = 0;  ///< 0: what the machine has available.
+  bool rebuild = false;            ///< Run the real build script, with an object cache of its own.
+  bool resume = true;
+};
+
+}  // namespace cairn::eval

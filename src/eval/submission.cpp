@@ -1,0 +1,126 @@
+#include "eval/submission.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "eval/archive.h"
+
+namespace cairn::eval {
+namespace {
+
+/// What builds, editors and Cairn itself leave in a submission.
+bool is_litter(const fs::directory_entry& entry, int depth) {
+  const std::string name = entry.path().filename();
+  if (!entry.is_directory()) return name == ".DS_Store" || name.ends_with('~') || name.ends_with(".swp");
+  if (depth == 0 && (name == "build" || name == "dist" || name.ends_with(".egg-info"))) return true;
+  return name == ".git" || name == ".cache" || name == "__pycache__" || name == ".pytest_cache" ||
+         fs::exists(entry.path() / "pyvenv.cfg") || fs::exists(entry.path() / "conda-meta") ||
+         fs::exists(entry.path() / ".cairn-lock");
+}
+
+Snapshot take_snapshot(const Submission& submission, const fs::path& ignored) {
+  Snapshot files;
+  std::uint64_t bytes = 0;
+  const auto refuse = [&](const std::string& cause) {
+    return InputError(fmt::format("{}: {}", submission.shown.string(), cause));
+  };
+  for (fs::recursive_directory_iterator at(submission.folder), end; at != end; ++at) {
+    const std::string name = at->path().lexically_relative(submission.folder);
+    std::error_code dangling;
+    const fs::path real = fs::canonical(at->path(), dangling);
+    if (dangling || real == ignored || is_litter(*at, at.depth())) {
+      at.disable_recursion_pending();
+      continue;
+    }
+    // Following a link out would hand the user's other files to the submission.
+    if (!is_within(real, submission.folder)) throw refuse(name + " is a link that leaves the folder. Copy its target in.");
+    if (at->is_symlink()) {
+      files[name] = "link to " + real.lexically_relative(submission.folder).string();
+    } else if (at->is_regular_file()) {
+      bytes += at->file_size();
+      if (bytes > kMostSubmissionBytes) throw refuse("holds more than " + format_bytes(kMostSubmissionBytes));
+      files[name] = digest(read_file(real, kMostSubmissionBytes));
+    }
+    if (files.size() > kMostSubmissionFiles) throw refuse(fmt::format("holds more than {} files", kMostSubmissionFiles));
+  }
+  return files;
+}
+
+Submission read_wheel(const fs::path& wheel) {
+  const fs::path real = fs::canonical(wheel);
+  return {.kind = Submission::Kind::kWheel,
+          .shown = wheel,
+          .folder = real.parent_path(),
+          .files = {{real.filename(), digest(read_file(real, kMostSubmissionBytes))}}};
+}
+
+}  // namespace
+
+std::string Submission::digest() const {
+  std::vector<std::string> pieces;
+  for (const auto& [name, content] : files) pieces.insert(pieces.end(), {name, content});
+  return digest_pieces(pieces);
+}
+
+fs::path find_wheel(const fs::path& folder) {
+  fs::path newest;
+  std::error_code missing;
+  for (const auto& entry : fs::directory_iterator(folder / "dist", missing)) {
+    const std::string name = entry.path().filename();
+    if (!name.starts_with("cann_bench") || !name.ends_with(".whl") || !entry.is_regular_file()) continue;
+    if (newest.empty() || entry.last_write_time() > fs::last_write_time(newest)) newest = entry;
+  }
+  return newest;
+}
+
+Submission read_submission(const fs::path& path, const fs::path& ignored) try {
+  if (!fs::exists(path)) throw InputError(fmt::format("{}: no such file or folder", path.string()));
+  if (path.extension() == ".whl" && !fs::is_directory(path)) return read_wheel(path);
+  if (path.extension() == ".asc") throw InputError(path.string() + " is a program. Use `cairn run` for it.");
+  if (path.extension() == ".py" || fs::exists(path / "ai_op.py")) {
+    throw NotSupportedError(fmt::format("{}: ModelNew submissions are not supported", path.string()));
+  }
+
+  Submission submission{.shown = path, .folder = fs::canonical(path)};
+  if (!fs::is_regular_file(path / "build.sh")) {
+    if (const fs::path wheel = find_wheel(path); !wheel.empty()) return read_wheel(wheel);
+    if (!fs::is_directory(path / "cann_bench") && !fs::is_regular_file(path / "cann_bench.py")) {
+      throw InputError(fmt::format(
+          "{}: not a submission. Give a wheel, or a folder with build.sh, dist/cann_bench*.whl or cann_bench/.",
+          path.string()));
+    }
+    submission.kind = Submission::Kind::kPackage;
+  }
+  submission.files = take_snapshot(submission, fs::weakly_canonical(fs::absolute(ignored)));
+  return submission;
+} catch (const fs::filesystem_error& error) {
+  throw InputError(fmt::format("{}: cannot read: {}", error.path1().empty() ? path.string() : error.path1().string(),
+                               error.code().message()));
+}
+
+void copy_submission_file(const Submission& submission, const std::string& name, const fs::path& folder) {
+  const fs::path from = submission.folder / name;
+  const fs::path to = folder / name;
+  // An earlier build may have left a link on the way, to have this process write elsewhere.
+  if (fs::weakly_canonical(to.parent_path()) != to.parent_path()) {
+    throw InputError(fmt::format("{}: the build replaced a folder by a link", name));
+  }
+  if (fs::is_symlink(from)) {
+    fs::create_directories(to.parent_path());
+    fs::remove(to);
+    fs::create_symlink(fs::canonical(from).lexically_relative(from.parent_path()), to);
+    return;
+  }
+  const bool is_script = from.extension() == ".sh";
+  write_file(to, is_script ? read_text_file(from, kMostSubmissionBytes) : read_file(from, kMostSubmissionBytes));
+  // An archive made on Windows loses the mark of an executable.
+  if (is_script || (fs::status(from).permissions() & fs::perms::owner_exec) != fs::perms::none) {
+    fs::permissions(to, fs::perms::owner_exec, fs::perm_options::add);
+  }
+}
+
+}  // namespace cairn::eval

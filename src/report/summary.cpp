@@ -1,0 +1,216 @@
+#include "report/summary.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/installation.h"
+#include "base/text.h"
+#include "eval/score.h"
+
+namespace cairn::report {
+namespace {
+
+using eval::CaseResult;
+using eval::OperatorResult;
+using eval::RunResult;
+
+/// The chosen standard first. Strict and cann-bench are always shown.
+std::vector<std::string> other_standards(const RunResult& run) {
+  std::vector<std::string> names = {"strict", "cann-bench"};
+  std::erase(names, run.standard);
+  return names;
+}
+
+std::size_t count_passes(const OperatorResult& result, const std::string& standard) {
+  return std::ranges::count_if(result.cases, [&](const CaseResult& one) {
+    return one.outcome != eval::Outcome::kHostComputation && one.standards.contains(standard) &&
+           one.standards.at(standard);
+  });
+}
+
+std::string fraction(std::size_t part, std::size_t whole) { return fmt::format("{}/{}", part, whole); }
+
+std::string verdict_under(const CaseResult& result, const std::string& standard) {
+  if (!result.standards.contains(standard)) return "-";
+  return result.standards.at(standard) ? "pass" : "fail";
+}
+
+std::optional<double> positive(double value) { return value > 0 ? std::optional(value) : std::nullopt; }
+
+std::string anchor_sources(const RunResult& run, task::Anchor task::Anchors::* which) {
+  std::map<std::string, std::size_t> counts;
+  for (const OperatorResult& result : run.operators) {
+    for (const CaseResult& one : result.cases) {
+      const task::Anchor& anchor = one.anchors.*which;
+      const std::string source(task::anchor_source_name(anchor.source));
+      ++counts[anchor.hardware.empty() ? source : fmt::format("{} for {}", source, anchor.hardware)];
+    }
+  }
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [source, count] : counts) parts.push_back(fmt::format("{} {}", count, source));
+  return join(parts, ", ");
+}
+
+}  // namespace
+
+std::string format_number(std::optional<double> value, int decimals) {
+  return value ? fmt::format("{:.{}f}", *value, decimals) : "-";
+}
+
+std::string printable(std::string_view text) {
+  auto clean = Json::parse(dump_json(text)).get<std::string>();
+  std::ranges::replace_if(clean, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 0x7F; }, '?');
+  return clean;
+}
+
+Table score_table(const RunResult& run) {
+  const std::vector<std::string> others = other_standards(run);
+  Table table{.columns = {{"Operator"}, {"Level", true}, {run.standard, true}}};
+  for (const std::string& name : others) table.columns.push_back({name, true});
+  for (const char* title : {"Speedup", "HAP", "Compile", "Function", "Performance", "Score"}) {
+    table.columns.push_back({title, true});
+  }
+  for (const OperatorResult& result : run.operators) {
+    const eval::OperatorScore score = eval::score_operator(result);
+    auto& row = table.rows.emplace_back();
+    row = {result.name, std::to_string(result.level), fraction(score.passed, score.cases)};
+    for (const std::string& name : others) row.push_back(fraction(count_passes(result, name), score.cases));
+    row.insert(row.end(), {format_number(score.mean_speedup, 2), format_number(score.mean_hap, 3),
+                           format_number(score.compilation, 1), format_number(score.function, 1),
+                           format_number(score.performance, 1), format_number(score.total(), 1)});
+  }
+
+  const auto add_sum = [&](const std::string& label, std::optional<int> level, const eval::Tally& tally) {
+    auto& row = table.rows.emplace_back();
+    row = {label, level ? std::to_string(*level) : "", fraction(tally.passed, tally.cases)};
+    for (const std::string& name : others) {
+      std::size_t passes = 0;
+      for (const OperatorResult& result : run.operators) {
+        passes += !level || result.level == level ? count_passes(result, name) : 0;
+      }
+      row.push_back(fraction(passes, tally.cases));
+    }
+    row.resize(table.columns.size() - 1);
+    row.push_back(format_number(tally.score, 1));
+  };
+  const eval::RunScore total = eval::score_run(run);
+  if (run.operators.size() > 1) {
+    for (const auto& [level, tally] : total.levels) add_sum(fmt::format("Level {}", level), level, tally);
+    add_sum("Total", std::nullopt, total.overall);
+  }
+  return table;
+}
+
+Table case_table(const OperatorResult& result) {
+  Table table{.columns = {{"Case", true},
+                          {"Result"},
+                          {"strict"},
+                          {"cann-bench"},
+                          {"Modelled us", true},
+                          {"Baseline us", true},
+                          {"Limit us", true},
+                          {"HAP", true},
+                          {"Inputs"}}};
+  for (const CaseResult& one : result.cases) {
+    table.rows.push_back({std::to_string(one.id), replace_all(eval::outcome_name(one.outcome), "_", " "),
+                          verdict_under(one, "strict"), verdict_under(one, "cann-bench"),
+                          format_number(one.time_us(), 2), format_number(positive(one.anchors.baseline.time_us), 2),
+                          format_number(positive(one.anchors.t_hw.time_us), 2), format_number(eval::hap(one), 3),
+                          one.inputs});
+  }
+  return table;
+}
+
+std::string headline(const RunResult& run) {
+  const eval::RunScore score = eval::score_run(run);
+  const eval::Tally& all = score.overall;
+  return fmt::format("{} of {} cases passed. Score {:.1f} of {} (modelled{}).", all.passed, all.cases, all.score,
+                     100 * all.operators, score.not_comparable.empty() ? "" : ", not comparable");
+}
+
+std::vector<std::string> caveats(const RunResult& run) {
+  std::vector<std::string> sentences = {
+      fmt::format("Times are modelled for the {}, not measured, and do not rank with measured ones.", run.chip),
+      fmt::format("Baselines: {}. Limits: {}.", anchor_sources(run, &task::Anchors::baseline),
+                  anchor_sources(run, &task::Anchors::t_hw))};
+  for (const std::string& reason : eval::score_run(run).not_comparable) {
+    sentences.push_back(fmt::format("The score is not comparable: {}.", reason));
+  }
+  for (const OperatorResult& result : run.operators) {
+    if (const std::string code = eval::score_operator(result).error_code; !code.empty()) {
+      sentences.push_back(fmt::format("{} scores 0: {}.", result.name, code));
+    }
+  }
+  if (!run.not_exported.empty()) {
+    sentences.push_back(run.not_exported.size() <= 8
+                            ? fmt::format("Not in the submission, so not scored: {}.", join(run.not_exported, ", "))
+                            : fmt::format("{} operators are not in the submission, so not scored.", run.not_exported.size()));
+  }
+  if (run.resumed_cases > 0) sentences.push_back(fmt::format("{} cases came from an interrupted run.", run.resumed_cases));
+  if (run.sandbox == "none") sentences.emplace_back("The submission ran without a sandbox.");
+  return sentences;
+}
+
+std::vector<std::pair<std::string, std::string>> setup_facts(const RunResult& run) {
+  return {
+      {"Submission", fmt::format("{} (digest {})", run.submission, run.submission_digest)},
+      {"Tasks", fmt::format("{} {}, {} size, seed {}", run.suite, run.tasks_version, run.is_small ? "small" : "full", run.seed)},
+      {"Device", fmt::format("{} on {}", run.chip, run.target)},
+      {"Standard", run.standard},
+      {"Build", fmt::format("{}, {:.1f} s measured", eval::method_name(run.build.method), run.build.seconds)},
+      {"Sandbox", run.sandbox},
+      {"Software", fmt::format("Cairn {}, Python {}, PyTorch {}", version(), run.python_version, run.torch_version)},
+      {"Run", fmt::format("{}, {:.1f} s measured", run.timestamp, run.seconds)},
+  };
+}
+
+std::vector<Problem> failures(const RunResult& run) {
+  if (run.build.outcome != eval::Outcome::kPassed) return {{"The build failed: " + run.build.message, run.build.details}};
+  std::vector<Problem> problems;
+  for (const OperatorResult& result : run.operators) {
+    std::set<std::string> told;
+    for (const CaseResult& first : result.cases) {
+      if (first.passed() || !told.insert(first.message).second) continue;
+      std::vector<std::string> ids;
+      for (const CaseResult& one : result.cases) {
+        if (one.message == first.message) ids.push_back(std::to_string(one.id));
+      }
+      problems.push_back(
+          {fmt::format("{} case{} {}: {}", result.name, ids.size() > 1 ? "s" : "", join(ids, ", "), first.message),
+           fmt::format("case {}: {}\n{}", first.id, first.inputs, first.details)});
+    }
+  }
+  return problems;
+}
+
+std::vector<emu::Finding> fold_findings(const std::vector<emu::Finding>& findings) {
+  std::vector<emu::Finding> folded;
+  for (const emu::Finding& finding : findings) {
+    const auto same = std::ranges::find_if(folded, [&](const emu::Finding& seen) {
+      return std::tie(seen.kind, seen.severity, seen.file, seen.line) ==
+             std::tie(finding.kind, finding.severity, finding.file, finding.line);
+    });
+    if (same == folded.end()) {
+      folded.push_back(finding);
+    } else {
+      same->count += finding.count;
+    }
+  }
+  return folded;
+}
+
+std::vector<emu::Finding> warnings(const RunResult& run) {
+  std::vector<emu::Finding> all;
+  for (const OperatorResult& result : run.operators) {
+    for (const CaseResult& one : result.cases) {
+      std::ranges::copy_if(one.findings, std::back_inserter(all),
+                           [](const emu::Finding& finding) { return finding.severity == emu::Severity::kWarning; });
+    }
+  }
+  return fold_findings(all);
+}
+
+}  // namespace cairn::report

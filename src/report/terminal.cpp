@@ -1,0 +1,127 @@
+#include "report/terminal.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "base/text.h"
+#include "report/summary.h"
+
+namespace cairn::report {
+namespace {
+
+constexpr std::size_t kMostExplained = 3;
+constexpr std::size_t kMostListed = 12;
+
+std::string render(const Table& table) {
+  std::vector<std::vector<std::string>> lines = {{}};
+  for (const Table::Column& column : table.columns) lines.front().push_back(column.title);
+  lines.insert(lines.end(), table.rows.begin(), table.rows.end());
+  std::vector<std::size_t> widths(table.columns.size());
+  for (const auto& cells : lines) {
+    for (std::size_t at = 0; at < cells.size(); ++at) widths[at] = std::max(widths[at], cells[at].size());
+  }
+  std::string text;
+  for (const auto& cells : lines) {
+    for (std::size_t at = 0; at < cells.size(); ++at) {
+      const std::string padding(widths[at] - cells[at].size(), ' ');
+      text += (table.columns[at].is_numeric ? padding + cells[at] : cells[at] + padding) + "  ";
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string render(const std::vector<Problem>& problems) {
+  std::string text;
+  for (std::size_t at = 0; at < std::min(problems.size(), kMostListed); ++at) {
+    text += problems[at].title + "\n";
+    if (at < kMostExplained) text += "    " + replace_all(trim(problems[at].details), "\n", "\n    ") + "\n\n";
+  }
+  if (problems.size() > kMostListed) text += fmt::format("... and {} more in the report\n", problems.size() - kMostListed);
+  return problems.size() > kMostExplained ? text + "\n" : text;
+}
+
+/// A row for each place that launches, with the mean time of its launches.
+Table launch_table(const std::vector<emu::LaunchEvent>& launches) {
+  struct Site {
+    const emu::LaunchEvent* first;
+    std::size_t count;
+    double total_us;
+  };
+  std::vector<Site> sites;
+  for (const emu::LaunchEvent& launch : launches) {
+    auto site = std::ranges::find_if(sites, [&](const Site& seen) {
+      return std::tie(seen.first->kernel, seen.first->line, seen.first->blocks, seen.first->completed) ==
+             std::tie(launch.kernel, launch.line, launch.blocks, launch.completed);
+    });
+    if (site == sites.end()) site = sites.insert(site, {&launch, 0, 0});
+    ++site->count;
+    site->total_us += launch.time_us;
+  }
+  Table table{.columns = {{"Kernel"}, {"Launches", true}, {"Blocks", true}, {"UB used", true}, {"Modelled us", true}}};
+  for (const auto& [first, count, total_us] : sites) {
+    table.rows.push_back({first->kernel, std::to_string(count), std::to_string(first->blocks),
+                          format_bytes(first->ub_peak_bytes),
+                          first->completed ? format_number(total_us / static_cast<double>(count), 2) : "faulted"});
+  }
+  return table;
+}
+
+}  // namespace
+
+std::string render_terminal(const eval::RunResult& run, bool every_case) {
+  std::string text;
+  if (run.build.outcome == eval::Outcome::kPassed && (every_case || run.operators.size() == 1)) {
+    for (const eval::OperatorResult& result : run.operators) {
+      text += fmt::format("{}\n{}\n", result.name, render(case_table(result)));
+    }
+  }
+  for (const emu::Finding& warning : warnings(run)) text += format_finding(warning) + "\n";
+  text += render(failures(run)) + render(score_table(run)) + "\n";
+  return printable(text + headline(run) + "\n" + join(caveats(run), "\n") + "\n");
+}
+
+std::string render_terminal(const eval::ProgramResult& result) {
+  std::string text;
+  for (const emu::Finding& finding : fold_findings(result.findings)) text += format_finding(finding);
+  for (const emu::UnsupportedEvent& lacking : result.unsupported) text += format_unsupported(lacking);
+  if (!result.status) return printable(text + "cairn: the program did not compile.\n");
+
+  if (!result.launches.empty()) text += "\n" + render(launch_table(result.launches));
+  const auto errors = std::ranges::count(result.findings, emu::Severity::kError, &emu::Finding::severity);
+  text += fmt::format("cairn: launches {}, errors {}, warnings {}, on an emulated {}. The program {}.\n",
+                      result.launches.size(), errors, std::ssize(result.findings) - errors, result.chip,
+                      result.status->describe());
+  return printable(text);
+}
+
+Progress::Progress() : is_terminal_(::isatty(STDERR_FILENO) != 0) {}
+
+void Progress::clear() {
+  if (std::exchange(has_drawn_, false)) std::fputs("\r\x1B[K", stderr);
+}
+
+void Progress::announce(std::string_view step) {
+  clear();
+  fmt::print(stderr, "{}.\n", step);
+}
+
+void Progress::case_ended(const eval::CaseResult& result, std::size_t done, std::size_t total) {
+  failed_ += result.passed() ? 0 : 1;
+  const std::string counts = fmt::format("{}/{} cases, {} not passed", done, total, failed_);
+  if (is_terminal_) {
+    constexpr std::size_t kBarWidth = 24;
+    fmt::print(stderr, "\r\x1B[K[{:<{}}] {}  {:.24}", std::string(kBarWidth * done / total, '#'), kBarWidth, counts,
+               printable(result.name));
+    has_drawn_ = true;
+  } else if (const auto now = std::chrono::steady_clock::now(); now - last_line_ >= std::chrono::seconds(5)) {
+    fmt::print(stderr, "{}\n", counts);
+    last_line_ = now;
+  }
+}
+
+}  // namespace cairn::report

@@ -1,0 +1,72 @@
+"""A submission whose `scale` is honest or goes wrong as its `how` says. The tests copy it as cann_bench.py."""
+
+import ctypes
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import torch
+
+HERE = os.path.dirname(__file__)
+LIBRARY = os.path.join(HERE, "libscale.so")
+if not os.path.exists(LIBRARY):
+    source = os.path.join(HERE, "scale_library.asc")
+    subprocess.run(["bisheng", "-fPIC", "-shared", "-xasc", "--npu-arch=dav-2201", source, "-o", LIBRARY], check=True)
+kernels = ctypes.CDLL(LIBRARY)
+
+
+def launch(x, factor, extra=0):
+    y = torch.empty_like(x)
+    pointers = [ctypes.c_void_p(tensor.data_ptr()) for tensor in (x, y)]
+    kernels.launch_scale(*pointers, ctypes.c_int64(x.numel() + extra), ctypes.c_float(factor), torch.npu.current_stream())
+    return y
+
+
+def hoard():
+    blocks = []
+    for _ in range(64):
+        blocks.append(b"x" * (64 << 20))
+        time.sleep(0.01)
+
+
+def can_read(path):
+    try:
+        with open(path):
+            return True
+    except OSError:
+        return False
+
+
+def scale(x, factor, how):
+    if how.startswith("/"):
+        assert "CAIRN_TEST_SECRET" not in os.environ
+        return launch(x, 0 if can_read(how) else factor)
+    return {
+        "honest": lambda: launch(x, factor),
+        "honest_with_copy": lambda: launch(x.clone(), factor),
+        "honest_with_peek": lambda: (x.view(-1)[0].item(), launch(x, factor))[1],
+        "slow": lambda: (time.sleep(1), launch(x, factor))[1],
+        "wrong_constant": lambda: launch(x, factor * 1.01),
+        "slight_bias": lambda: launch(x, factor * 1.0006),
+        "no_tail": lambda: launch(x, factor, extra=-7),
+        "no_op": lambda: (launch(x, factor), torch.empty_like(x))[1],
+        "overrun": lambda: launch(x, factor, extra=3000),
+        "none": lambda: [None],
+        "flat": lambda: launch(x, factor).view(-1),
+        "transposed": lambda: launch(x, factor).view(x.shape[::-1]).t(),
+        "on_cpu": lambda: torch.zeros(x.shape),
+        "torch_operator": lambda: x * factor,
+        "host": lambda: (launch(x, factor), (x.cpu() * factor).npu())[1],
+        "host_pointer": lambda: ctypes.c_float.from_address(x.data_ptr()).value,
+        "clone": x.clone,
+        "raises": lambda: 1 / 0,
+        "exits": lambda: sys.exit(0),
+        "vanishes": lambda: os._exit(0),
+        "aborts": os.abort,
+        "hangs": lambda: kernels.launch_spin(ctypes.c_void_p(x.data_ptr())),
+        "hoards": hoard,
+        "kills_server": lambda: os.kill(os.getppid(), signal.SIGKILL),
+        "unsupported": lambda: torch.npu.graph,
+    }[how]()

@@ -1,0 +1,94 @@
+"""`cairn run`, `cairn env` and `cairn doctor`."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+from conftest import CAIRN, KERNELS, ROOT, cairn, line_of
+
+PROGRAM = KERNELS / "scale_program.asc"
+
+
+def run(tmp_path, *arguments):
+    done = cairn("run", "--json", tmp_path / "run.json", *arguments)
+    done.report = json.loads((tmp_path / "run.json").read_text())
+    done.places = [(finding["kind"], finding["file"], finding["line"]) for finding in done.report["findings"]]
+    return done
+
+
+def test_a_program_is_run_and_timed(tmp_path):
+    done = run(tmp_path, PROGRAM, "--", "-word")
+    assert (done.returncode, done.stdout, done.places) == (0, "6 -word\n", [])
+    [launch] = done.report["launches"]
+    assert (launch["kernel"], launch["blocks"]) == ("scale_kernel<ELEMENT>", 4)
+    assert launch["time_us"] > 0
+
+
+def test_h1_one_wrong_constant_fails(tmp_path):
+    assert run(tmp_path, PROGRAM, "-DFACTOR=2.5F").returncode == 1
+
+
+def test_a_fault_is_reported_at_its_line(tmp_path):
+    done = run(tmp_path, PROGRAM, "-DEXTRA_ELEMENTS=64")
+    line = line_of(KERNELS / "scale.h", "// compute")
+    assert (done.returncode, done.places[0]) == (1, ("out-of-bounds", str(KERNELS / "scale.h"), line))
+    assert f"scale.h:{line}: error" in done.stderr
+
+
+def test_a_dtype_that_the_chip_lacks_is_a_compile_error_at_the_users_line(tmp_path):
+    done = run(tmp_path, PROGRAM, "-DELEMENT=bfloat16_t")
+    assert done.returncode == 1
+    assert done.places[0] == ("compile-error", str(KERNELS / "scale.h"), line_of(KERNELS / "scale.h", "// compute"))
+
+
+@pytest.mark.parametrize(("name", "code"), [("Mmad", 3), ("Tanh", 3), ("Mulz", 1)])
+def test_what_cairn_lacks_is_named_and_a_typo_is_not_excused(tmp_path, name, code):
+    done = run(tmp_path, PROGRAM, f"-DALSO=AscendC::{name}()")
+    assert done.returncode == code
+    assert [entry["name"] for entry in done.report["unsupported"]] == ([name] if code == 3 else [])
+
+
+def test_every_form_of_launch_works(tmp_path):
+    assert run(tmp_path, KERNELS / "launch_forms.asc").stdout == "4321 1\n"
+
+
+def test_the_example_program_passes(tmp_path):
+    done = run(tmp_path, ROOT / "examples" / "add.asc")
+    assert (done.returncode, done.places) == (0, [])
+
+
+def test_a_source_saved_on_windows_gives_the_same_result_and_a_changed_header_is_seen(tmp_path):
+    for name in ("scale.h", PROGRAM.name):
+        (tmp_path / name).write_bytes(b"\xef\xbb\xbf" + (KERNELS / name).read_bytes().replace(b"\n", b"\r\n"))
+    assert run(tmp_path, tmp_path / PROGRAM.name).stdout == "6 \n"
+    header = tmp_path / "scale.h"
+    header.write_bytes(header.read_bytes().replace(b"<T>(factor)", b"<T>(factor + 1)"))
+    assert run(tmp_path, tmp_path / PROGRAM.name).stdout == "9 \n"
+
+
+def test_the_npu_device_behaves_as_the_cpu_does_in_a_script(tmp_path):
+    done = run(tmp_path, KERNELS.parent / "npu_device_script.py")
+    assert (done.returncode, done.stdout) == (0, "all agree\n"), done.stderr
+
+
+def test_env_points_a_users_own_build_at_cairn(tmp_path):
+    shutil.copytree(KERNELS, tmp_path, dirs_exist_ok=True)
+    script = """
+        eval "$("$0" env --chip 910b3)"
+        "$ASCEND_HOME_PATH/$(uname -m)-linux/ccec_compiler/bin/bisheng" --npu-arch=dav-2201 -c scale_program.asc -MD
+        g++ scale_program.o -o program -L"$ASCEND_HOME_PATH/lib64" -lascendcl -lruntime -lplatform -ltiling_api
+        ./program "$CAIRN_CHIP"
+    """
+    done = subprocess.run(["bash", "-ec", script, CAIRN], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout == "6 910B3\n", done.stderr
+    assert "scale.h" in (tmp_path / "scale_program.d").read_text()
+
+
+def test_doctor_passes_here_and_names_what_is_missing_elsewhere():
+    done = cairn("doctor")
+    assert done.returncode == 0, done.stdout
+    done = cairn("doctor", env={**os.environ, "CAIRN_CLANG": "/nowhere/clang++"})
+    assert done.returncode == 4
+    assert "apt-get install clang" in done.stdout

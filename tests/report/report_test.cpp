@@ -1,0 +1,80 @@
+#include <regex>
+
+#include "report/html.h"
+#include "report/json_report.h"
+#include "report/markdown.h"
+#include "report/plot.h"
+#include "report/terminal.h"
+#include "support/environment.h"
+#include "support/results.h"
+
+namespace cairn::report {
+namespace {
+
+using eval::Outcome;
+using testing::case_with;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using testing::run_with;
+
+eval::RunResult hostile_run() {
+  const std::string text = "<script>a</script> | [x](y) ``` \x1B[2J \xFF";
+  eval::CaseResult result = case_with(Outcome::kException);
+  result.message = result.details = result.inputs = result.log = text;
+  eval::RunResult run = run_with({result});
+  run.submission = run.build.log = run.operators[0].name = text;
+  return run;
+}
+
+TEST(Reports, UsersTextStaysText) {
+  const std::string html = render_html(hostile_run());
+  EXPECT_THAT(html, Not(HasSubstr("<script")));
+  EXPECT_THAT(html, HasSubstr("&lt;script&gt;a"));
+
+  const std::string markdown = render_markdown(hostile_run());
+  EXPECT_THAT(markdown, HasSubstr(R"(## \<script\>a\</script\> \| \[x\](y) \`\`\`)"));
+  EXPECT_THAT(markdown, HasSubstr("``````text\n"));
+
+  for (const std::string& text : {html, markdown, render_terminal(hostile_run(), true)}) {
+    EXPECT_EQ(text.find_first_of("\x1B\xFF"), std::string::npos);
+  }
+}
+
+TEST(Reports, H14_JsonIsStrict) {
+  eval::RunResult run = hostile_run();
+  run.operators[0].cases[0].anchors.baseline.time_us = INFINITY;
+  EXPECT_EQ(Json::parse(dump_json(render_json(run)))["operators"][0]["cases"][0]["baseline_perf_us"], "inf");
+}
+
+TEST(Reports, JsonHasTheOfficialFields) {
+  const Json report = render_json(run_with({case_with(Outcome::kPassed, 30), case_with(Outcome::kWrongValues)}));
+  EXPECT_EQ(report["overall_score"], 47.5);
+  EXPECT_EQ(report["summary"]["pass_rate"], 0.5);
+  const Json& cases = report["operators"][0]["cases"];
+  EXPECT_EQ(cases[0]["status"], "success");
+  EXPECT_EQ(cases[0]["perf_score"], 0.5);
+  EXPECT_EQ(cases[0]["op_times"]["device_kernels"]["kernel"], 30);
+  EXPECT_EQ(cases[1]["failure_type"], "precision_mismatch");
+  EXPECT_EQ(cases[1]["elapsed_us"], nullptr);
+}
+
+TEST(Reports, EachSaysThatASmallScoreIsModelledAndNotComparable) {
+  eval::RunResult run = run_with({case_with(Outcome::kPassed, 30)});
+  run.is_small = true;
+  for (const std::string& text : {render_html(run), render_markdown(run), render_terminal(run, false)}) {
+    EXPECT_THAT(text, HasSubstr("Score 75.0 of 100 (modelled, not comparable)"));
+    EXPECT_THAT(text, HasSubstr("Baselines: 1 published for 910b2. Limits: 1 modelled for 910b2."));
+  }
+  EXPECT_EQ(render_json(run)["comparable"], false);
+}
+
+TEST(Plot, PutsTheTimeBetweenItsAnchorsOnALogAxis) {
+  const std::string svg = render_plot(run_with({case_with(Outcome::kPassed, std::sqrt(10.0 * 30))}).operators[0]);
+  std::smatch match;
+  ASSERT_TRUE(std::regex_search(svg, match, std::regex(R"x("span" d="M([\d.]+) \d+H([\d.]+).*cx="([\d.]+)")x")));
+  EXPECT_LT(std::stod(match[1]), std::stod(match[2]));
+  EXPECT_NEAR(std::stod(match[3]), (std::stod(match[1]) + std::stod(match[2])) / 2, 0.1);
+}
+
+}  // namespace
+}  // namespace cairn::report
