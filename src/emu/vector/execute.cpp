@@ -31,8 +31,10 @@ void execute_repeats(const Plan& plan, std::size_t first, std::size_t last, std:
   const std::size_t count = (lane_end(mask) + kChunkLanes - 1) / kChunkLanes * kChunkLanes;
   const bool stage_dst = plan.overlaps || mask != first_lanes(count) || plan.dst.block_step_bytes != kBlockBytes;
   const BlockBytes dst_bytes = touched_bytes(mask, plan.dst.lane_bits);
-  BlockBytes src_bytes[kSources];
-  for (std::size_t i = 0; i < kSources; ++i) src_bytes[i] = touched_bytes(mask, plan.src[i].lane_bits);
+  BlockBytes src_bytes[kSources] = {};
+  for (std::size_t i = 0; i < kSources; ++i) {
+    if (plan.src[i].block_step_bytes != kBlockBytes) src_bytes[i] = touched_bytes(mask, plan.src[i].lane_bits);
+  }
 
   alignas(64) std::byte staged_dst[kRepeatBytes] = {};
   alignas(64) std::byte staged_src[kSources][kRepeatBytes] = {};
@@ -72,6 +74,10 @@ void store_repeat(const std::byte* from, const Layout& layout, std::size_t repea
     const std::size_t at = layout.block_at(repeat, block);
     if (bytes[block] == ~0U) {
       std::memcpy(ub + at, from, kBlockBytes);
+      continue;
+    }
+    if (bytes[block] != 0 && is_prefix(bytes[block])) {
+      std::memcpy(ub + at, from, std::bit_width(bytes[block]));
       continue;
     }
     for (std::uint32_t left = bytes[block]; left != 0; left &= left - 1) {

@@ -51,22 +51,12 @@ Sweep Sweep::of_mask(std::size_t lanes, LaneSet mask, std::size_t repeats) {
   return {lanes, mask == 0 ? 0 : repeats, mask, mask};
 }
 
-std::size_t Layout::reach(LaneSet set) const {
+std::size_t Layout::strided_reach(LaneSet set) const {
   const std::size_t last_byte = bytes_of(lane_end(set)) - 1;
   if (block_step_bytes != 0) return last_byte / kBlockBytes * block_step_bytes + last_byte % kBlockBytes + 1;
   std::uint32_t bytes = 0;
   for (const std::uint32_t block : touched_bytes(set, lane_bits)) bytes |= block;
   return std::bit_width(bytes);
-}
-
-std::size_t Layout::end(const Sweep& sweep) const {
-  const std::size_t last = block_at(sweep.repeats - 1, 0) + reach(sweep.last_mask);
-  if (sweep.repeats == 1 || sweep.mask == sweep.last_mask) return last;
-  return std::max(last, block_at(sweep.repeats - 2, 0) + reach(sweep.mask));
-}
-
-bool Layout::is_dense(const Sweep& sweep) const {
-  return block_step_bytes == kBlockBytes && (sweep.repeats == 1 || repeat_step_bytes == bytes_of(sweep.lanes));
 }
 
 BlockBytes touched_bytes(LaneSet set, std::size_t lane_bits) {

@@ -1,6 +1,7 @@
 // Which lanes a vector instruction visits, and where in UB they lie.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -58,11 +59,22 @@ struct Layout {
   }
   [[nodiscard]] std::size_t bytes_of(std::size_t lanes) const { return (lanes * lane_bits + 7) / 8; }
   /// How far from the start of a repeat the last byte of a non-empty set ends.
-  [[nodiscard]] std::size_t reach(LaneSet set) const;
+  [[nodiscard]] std::size_t reach(LaneSet set) const {
+    return block_step_bytes == kBlockBytes ? bytes_of(lane_end(set)) : strided_reach(set);
+  }
   /// One past the last byte that a sweep with at least one lane touches.
-  [[nodiscard]] std::size_t end(const Sweep& sweep) const;
+  [[nodiscard]] std::size_t end(const Sweep& sweep) const {
+    const std::size_t last = block_at(sweep.repeats - 1, 0) + reach(sweep.last_mask);
+    if (sweep.repeats == 1 || sweep.mask == sweep.last_mask) return last;
+    return std::max(last, block_at(sweep.repeats - 2, 0) + reach(sweep.mask));
+  }
   /// True if each lane of the sweep, masked or not, lies straight after the one before.
-  [[nodiscard]] bool is_dense(const Sweep& sweep) const;
+  [[nodiscard]] bool is_dense(const Sweep& sweep) const {
+    return block_step_bytes == kBlockBytes && (sweep.repeats == 1 || repeat_step_bytes == bytes_of(sweep.lanes));
+  }
+
+ private:
+  [[nodiscard]] std::size_t strided_reach(LaneSet set) const;
 };
 
 /// For each block of a repeat, the bytes that hold a lane of the set: bit N stands for byte N.
