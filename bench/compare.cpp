@@ -73,7 +73,8 @@ std::vector<float> golden_pattern(const Scenario& scenario) {
   return values;
 }
 
-/// The golden with an error of up to one ULP; for kCancelling, also with the absolute noise of larger terms.
+/// The golden with an error of up to one ULP. kCancelling adds the absolute noise of larger terms, so that the
+/// candidate and the native have errors to count in every block.
 std::vector<float> noisy(std::vector<float> values, const Scenario& scenario, unsigned seed) {
   const float epsilon = scenario.dtype == DType::kFloat32   ? 0x1p-23
                         : scenario.dtype == DType::kFloat16 ? 0x1p-11
@@ -83,7 +84,7 @@ std::vector<float> noisy(std::vector<float> values, const Scenario& scenario, un
   for (float& value : values) {
     if (scenario.dtype == DType::kInt8) value += 0.05F * unit(random);
     if (is_floating(scenario.dtype)) value *= 1 + epsilon * unit(random);
-    if (scenario.data == Data::kCancelling) value += 1e-7F * unit(random);
+    if (scenario.data == Data::kCancelling) value += epsilon / 8 * unit(random);
   }
   return values;
 }

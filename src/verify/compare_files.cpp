@@ -37,10 +37,9 @@ std::optional<Shape> shape_flag(const std::string& text) {
   Shape shape;
   for (const std::string& piece : split(replace_all(sizes, "x", ","), ',')) {
     const std::string_view digits = trim(piece);
-    const char* stop = digits.data() + digits.size();
     std::int64_t size = 0;
-    const auto [end, error] = std::from_chars(digits.data(), stop, size);
-    if (error != std::errc() || end != stop || size < 0) {
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), size);
+    if (error != std::errc() || end != digits.data() + digits.size() || size < 0) {
       throw InputError(fmt::format("--shape: '{}' is not a list of sizes such as 32,1024", text));
     }
     shape.push_back(size);
