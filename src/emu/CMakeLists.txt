@@ -10,6 +10,8 @@ list(FILTER sources EXCLUDE REGEX "/emu/events\\.cpp$")
 add_library(ascendcl SHARED ${sources})
 target_include_directories(ascendcl PUBLIC ${PROJECT_SOURCE_DIR}/sdk/include)
 target_compile_options(ascendcl PUBLIC -fno-strict-aliasing)
+# Unoptimised, clang 19 corrupts a __bf16 that one call returns and the next takes, unless this selector is off.
+target_compile_options(ascendcl INTERFACE "SHELL:-mllvm -fast-isel=false")
 target_link_libraries(ascendcl PRIVATE cairn_events cairn_chip cairn_tensor cairn_simd Boost::context)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 # It is never unloaded, because its signal handlers stay installed.

@@ -111,8 +111,8 @@ void GlobalMemory::open(Allocation& allocation, bool overwriting) {
   if (allocation.is_open) return;
   protect(allocation, PROT_READ | PROT_WRITE);
   if (allocation.is_fresh) {
-    const std::uint64_t skipped = overwriting ? allocation.bytes : 0;
-    set_bytes(reinterpret_cast<void*>(allocation.begin + skipped), kPoison, allocation.usable_bytes - skipped);
+    if (!overwriting) set_bytes(reinterpret_cast<void*>(allocation.begin), fresh_byte_, allocation.bytes);
+    restore_slack(allocation);
     allocation.is_fresh = false;
     fresh_bytes_ -= allocation.bytes;
   }

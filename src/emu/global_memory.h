@@ -40,7 +40,9 @@ struct Allocation {
 /// During a launch, any thread may call find and open. All else needs the device's lock.
 class GlobalMemory {
  public:
-  explicit GlobalMemory(std::uint64_t capacity_bytes) : capacity_bytes_(capacity_bytes) {}
+  /// `fresh_byte` is what an allocation holds until it is written.
+  GlobalMemory(std::uint64_t capacity_bytes, int fresh_byte)
+      : capacity_bytes_(capacity_bytes), fresh_byte_(fresh_byte) {}
 
   [[nodiscard]] std::variant<void*, MemoryLimit> allocate(std::uint64_t bytes);
   /// False unless `pointer` starts an allocation.
@@ -61,6 +63,7 @@ class GlobalMemory {
 
  private:
   std::uint64_t capacity_bytes_;
+  int fresh_byte_;
   std::uint64_t used_bytes_ = 0;
   std::uint64_t fresh_bytes_ = 0;
   std::map<std::uintptr_t, Allocation> allocations_;  ///< By the end of the reservation.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "emu/core_parts.h"
 #include "emu/log.h"
 #include "emu/signals.h"
 #include "emu/timing.h"
@@ -21,6 +22,14 @@ namespace {
   std::_Exit(static_cast<int>(known != nullptr ? known->code() : ExitCode::kInternal));
 }
 
+int fresh_byte() {
+  const char* setting = std::getenv("CAIRN_FRESH_GM");
+  const std::string_view choice = setting != nullptr && *setting != '\0' ? setting : "poison";
+  if (choice == "poison") return kPoison;
+  if (choice == "zero") return 0;
+  throw InputError(fmt::format("$CAIRN_FRESH_GM is \"{}\", but must be poison or zero.", choice));
+}
+
 aclError error_code(const LaunchResult& result, const Finding& finding) {
   if (result.launch.instructions == 0 && finding.core < 0) return ACL_ERROR_RT_PARAM_INVALID;
   return finding.kind == "deadlock" ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
@@ -28,7 +37,7 @@ aclError error_code(const LaunchResult& result, const Finding& finding) {
 
 }  // namespace
 
-Device::Device() : memory_(chip().hbm_bytes), scheduler_(chip(), memory_) { watch_signals(memory_); }
+Device::Device() : memory_(chip().hbm_bytes, fresh_byte()), scheduler_(chip(), memory_) { watch_signals(memory_); }
 
 const Chip& Device::chip() {
   try {
@@ -40,6 +49,11 @@ const Chip& Device::chip() {
 }
 
 aclError Device::with(const std::function<aclError(Device&)>& call) {
+  if (CoreParts* core = CoreParts::running()) {
+    core->report(Severity::kError, "host-call", "after this line, the kernel called ACL or launched a kernel",
+                 "Only host code can do that.");
+    core->fail();
+  }
   try {
     static Device& device = *new Device();
     const std::lock_guard lock(device.mutex_);

@@ -109,7 +109,11 @@ void DataCacheCleanAndInvalid(const LocalTensor<T>& /*line*/, cairn::sdk::Site s
   cairn::sdk::flush_data_cache(0, site);
 }
 
-// Hints, which change no result.
+// Hints, which change no result. The first two let launches overlap, which the emulator's never do.
+template <pipe_t = PIPE_MTE3, pipe_t = PIPE_FIX, bool = false>
+void SetNextTaskStart() {}
+template <bool = false>
+void WaitPreTaskEnd() {}
 template <class Offset>
 void DataCachePreload(const GlobalTensor<uint64_t>& /*source*/, Offset /*bytes*/) {}
 inline void ICachePreLoad(int64_t /*length*/) {}

@@ -79,6 +79,7 @@ inline constexpr uint32_t TMP_UB_OFFSET = TOTAL_UB_SIZE - TMP_UB_SIZE;
 inline constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = TMP_UB_OFFSET;
 inline constexpr uint32_t RESERVED_WORKSPACE = 16 * 1024 * 1024;
 inline constexpr int32_t K_MAX_SHAPE_DIM = 8;
+inline constexpr int32_t K_MAX_DIM = 8;
 
 }  // namespace AscendC
 

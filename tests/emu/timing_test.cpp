@@ -1,0 +1,117 @@
+// Modelled times, against arithmetic on the chip's figures. None of these tests reads a clock.
+#include "emu/kernels.h"
+
+namespace cairn::testing {
+namespace {
+
+using namespace AscendC;
+
+constexpr double kCyclesPerUs = 1800;
+constexpr double kHbmBytesPerUs = 1.49e6;
+
+double time_us(const auto& kernel, int blocks = 1) {
+  const Outcome outcome = launch(kernel, blocks);
+  EXPECT_THAT(outcome, is_clean());
+  return outcome.launch.time_us;
+}
+
+void compute(int calls) {
+  for (int i = 0; i < calls; ++i) Duplicate(ub_tensor(6400, 65536), 1.0F, 6400);
+}
+
+class Timing : public ::testing::Test {
+ protected:
+  static constexpr int kCount = 48 * 16 * 4096;
+  DeviceArray<float> x{kCount};
+  DeviceArray<float> y{kCount};
+
+  void load(int copies, int offset = 0) const {
+    for (int i = 0; i < copies; ++i) DataCopy(ub_tensor(4096), x.tensor()[offset], 4096);
+  }
+};
+
+TEST_F(Timing, AVectorCallCostsItsRepeatsAndAFixedAmount) {
+  const Outcome outcome = launch([] { compute(50); });
+  EXPECT_NEAR(outcome.launch.pipe_busy_us.vector * kCyclesPerUs, 50 * (100 + 22), 1e-6);
+  EXPECT_NEAR((time_us([] { compute(150); }) - outcome.launch.time_us) * kCyclesPerUs, 100 * 122, 1e-6);
+}
+
+TEST_F(Timing, PipesOverlapUnlessAFlagOrBarrierOrdersThem) {
+  const auto run = [&](void (*between)()) {
+    return time_us([&] {
+      load(20);
+      between();
+      compute(30);
+    });
+  };
+  const double overlapped = run([] {});
+  const double with_barrier = run([] { PipeBarrier<PIPE_ALL>(); });
+  const double with_flag = run([] {
+    SetFlag<HardEvent::MTE2_V>(0);
+    WaitFlag<HardEvent::MTE2_V>(0);
+  });
+  EXPECT_NEAR(overlapped, time_us([&] { load(20); }), 0.01);
+  EXPECT_NEAR(with_flag - overlapped, 30 * 122 / kCyclesPerUs, 0.01);
+  EXPECT_NEAR(with_barrier, with_flag, 0.01);
+}
+
+TEST_F(Timing, AScalarReadWaitsOnlyForThePipeThatWritesItsTensor) {
+  const auto run = [](std::uint32_t address) {
+    return time_us([&] {
+      compute(10);
+      for (int i = 0; i < 200; ++i) ub_tensor(8, address).GetValue(0);
+    });
+  };
+  EXPECT_NEAR((run(65536) - run(0)) * kCyclesPerUs, 10 * 122, 70);
+}
+
+TEST_F(Timing, DoubleBufferingGains) {
+  const double single = time_us(Doubling{x.tensor(), y.tensor(), 200, 4096, 1});
+  EXPECT_LT(time_us(Doubling{x.tensor(), y.tensor(), 200, 4096, 2}), 0.7 * single);
+}
+
+TEST_F(Timing, CoresShareHbm) {
+  const double floor_us = 2.0 * kCount * 4 / kHbmBytesPerUs;
+  const double all_cores = time_us(Doubling{x.tensor(), y.tensor(), 16, 4096}, 48);
+  EXPECT_GT(all_cores, floor_us);
+  EXPECT_LT(all_cores, floor_us + 4);
+  EXPECT_NEAR(time_us([&] { load(100); }, 2), time_us([&] { load(100); }), 0.1);
+}
+
+TEST_F(Timing, HbmIsSharedAcrossEpochsAndUnevenCores) {
+  const auto kernel = [&] {
+    for (int i = 0; i < 3000; ++i) {
+      DataCopy(ub_tensor(512), x.tensor(), 512);
+      if (GetBlockIdx() % 2 == 0) PipeBarrier<PIPE_V>();
+    }
+  };
+  EXPECT_NEAR(time_us(kernel, 48), 48 * 3000 * 2048 / kHbmBytesPerUs + 3, 2);
+}
+
+TEST_F(Timing, MisalignedAndSmallCopiesAreSlower) {
+  const double aligned = time_us([&] { load(200); });
+  EXPECT_GT(time_us([&] { load(200, 8); }), 1.2 * aligned);
+  const auto in_pieces = [&] {
+    for (int i = 0; i < 200 * 32; ++i) DataCopy(ub_tensor(128), x.tensor(), 128);
+  };
+  EXPECT_GT(time_us(in_pieces), 3 * aligned);
+}
+
+TEST_F(Timing, ExtraBlocksRunInWaves) {
+  const auto kernel = [] { compute(200); };
+  const double one_wave = time_us(kernel, 48);
+  EXPECT_NEAR(time_us(kernel, 49) - one_wave, 200 * 122 / kCyclesPerUs + 0.65, 0.05);
+  EXPECT_EQ(time_us(kernel, 96), time_us(kernel, 49));
+}
+
+TEST_F(Timing, SyncAllWaitsForTheSlowestCore) {
+  const auto kernel = [] {
+    compute(GetBlockIdx() == 0 ? 100 : 0);
+    SyncAll();
+    compute(GetBlockIdx() == 0 ? 0 : 100);
+  };
+  EXPECT_GT(time_us(kernel, 2), 200 * 122 / kCyclesPerUs);
+}
+
+}  // namespace
+}  // namespace cairn::testing
