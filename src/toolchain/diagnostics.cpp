@@ -1,6 +1,7 @@
 #include "toolchain/diagnostics.h"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <regex>
@@ -11,6 +12,8 @@
 namespace cairn::toolchain {
 namespace {
 
+constexpr std::size_t kLongestLine = 1000;  // std::regex recurses once a character.
+
 bool is_users_file(const std::string& file) {
   const fs::path path = fs::path(file).lexically_normal();
   return !is_within(path, toolkit_folder()) && !file.starts_with('<') && !file.starts_with("/usr/") &&
@@ -18,12 +21,13 @@ bool is_users_file(const std::string& file) {
          file.find("/include/torch/") == std::string::npos;
 }
 
-/// The vendor's names that Cairn lacks: one a line, where a final * stands for any ending.
+/// True for a name of the vendor's that Cairn lacks.
 bool is_lacking(const std::string& name) {
-  static const std::vector<std::string> kNames = split(read_text_file(toolkit_folder() / "unsupported.txt"), '\n');
-  return std::ranges::any_of(kNames, [&](std::string_view known) {
-    return known.ends_with('*') ? name.starts_with(known.substr(0, known.size() - 1)) : name == known;
-  });
+  for (const std::string& line : split(read_text_file(toolkit_folder() / "unsupported.txt"), '\n')) {
+    const auto matches = [&](const std::string& pattern) { return ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0; };
+    if (!line.starts_with('#') && std::ranges::any_of(split(line, ' '), matches)) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -45,7 +49,6 @@ std::string strip_colours(std::string_view text) {
 std::vector<CompileError> find_errors(std::string_view log) {
   static const std::regex kPlaced(R"(([^:]+):(\d{1,9}):(\d{1,9}): (error|fatal error|warning|note): (.*))");
   static const std::regex kUnplaced(R"((?:bisheng|ld\.lld): error: (.*)|.*(undefined reference to .*))");
-  constexpr std::size_t kLongestLine = 1000;  // std::regex recurses once a character.
   constexpr std::size_t kMostErrors = 100;
 
   std::vector<CompileError> errors;
@@ -82,11 +85,14 @@ std::optional<std::string> find_unsupported(const std::vector<CompileError>& err
   if (const std::size_t at = message.rfind(kDeclared); at != std::string::npos) {
     return message.substr(at + kDeclared.size());
   }
+  if (message.size() > kLongestLine) return std::nullopt;
+  // A member counts only in a namespace or a class of the toolkit's: the user's own class may lack a Sort too.
   static const std::regex kMissing(
-      "(?:no (?:member|template|type) named|undeclared identifier|unknown type name) '(\\w+)'|'([^']+)' file not found");
+      R"(no (?:member|template|type) named '(\w+)'(?! in '(?!AscendC|platform_ascendc|cairn)))"
+      R"(|(?:undeclared identifier|unknown type name) '(\w+)'|'([^']+)' file not found)");
   std::smatch match;
   if (!std::regex_search(message, match, kMissing)) return std::nullopt;
-  const std::string name = match[1].matched ? match[1] : match[2];
+  const std::string name = match.str(1) + match.str(2) + match.str(3);
   return is_lacking(name) ? std::optional(name) : std::nullopt;
 }
 

@@ -82,6 +82,15 @@ def test_h1_a_wheel_from_the_users_own_build_fails_with_one_wrong_constant(start
     assert {case["outcome"] for case in done.cases} == {"wrong_values"}
 
 
+def test_parameters_named_unlike_the_schema_are_explained(tmp_path):
+    (tmp_path / "cann_bench.py").write_text(
+        'import torch\ntorch.library.define("cann_bench::mish", "(Tensor input) -> Tensor")\n'
+        "mish = torch.ops.cann_bench.mish\n"
+    )
+    done = evaluate(tmp_path, tmp_path / "out", *FEW)
+    assert "mish takes (input), but the task passes (x) by keyword" in done.cases[0]["error_msg"]
+
+
 @pytest.mark.parametrize(
     ("script", "words"),
     [("echo broken; exit 9", "exited with code 9"), ("true", "left no dist/"), ("sleep 60", "past its limit of 2 s")],

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -48,6 +49,13 @@ def test_what_cairn_lacks_is_named_and_a_typo_is_not_excused(tmp_path, name, cod
     done = run(tmp_path, PROGRAM, f"-DALSO=AscendC::{name}()")
     assert done.returncode == code
     assert [entry["name"] for entry in done.report["unsupported"]] == ([name] if code == 3 else [])
+
+
+def test_no_name_listed_as_unsupported_is_in_the_headers():
+    code = "".join(re.sub(r'//.*|"[^"\n]*"', "", path.read_text()) for path in (ROOT / "sdk").rglob("*.h"))
+    listed = set(re.sub("#.*", "", (ROOT / "sdk/toolkit/unsupported.txt").read_text()).split())
+    assert "Mmad*" in listed
+    assert listed.isdisjoint(re.findall(r"\w+", code))
 
 
 def test_every_form_of_launch_works(tmp_path):

@@ -46,6 +46,17 @@ def find_operator(package: ModuleType, request: Message) -> Callable[..., object
     return operator
 
 
+def check_parameter_names(operator: Any, name: str, given: list[str]) -> None:
+    """Says plainly what PyTorch's own error leaves the reader to work out."""
+    schemas = [getattr(operator, overload)._schema for overload in getattr(operator, "overloads", list)()]
+    accepted = [[argument.name for argument in schema.arguments] for schema in schemas]
+    if accepted and not any(set(given) <= set(names) for names in accepted):
+        raise TypeError(
+            f"{name} takes ({', '.join(accepted[0])}), but the task passes ({', '.join(given)}) by keyword, as the "
+            "official harness does. Name the parameters as the task's schema does."
+        )
+
+
 def call(request: Message, job: Job) -> Message:
     input_storages = set()
 
@@ -60,6 +71,7 @@ def call(request: Message, job: Job) -> Message:
     encoder = Encoder(job.outputs)
 
     operator = find_operator(load_submission(request["folder"]), request)
+    check_parameter_names(operator, request["function"], list(arguments))
     with torch.no_grad():
         result = operator(**arguments)
     torch_npu.npu.synchronize()
