@@ -169,6 +169,15 @@ TEST_F(Checks, OverlapOfReductionsAndGathers) {
   EXPECT_ERROR("overlap", "earlier repeat", GatherMask(x[64], x, 2, false, 0, {1, 4, 8, 0}, kept));
 }
 
+TEST_F(Checks, Gatherb) {
+  const auto words = n.ReinterpretCast<std::uint32_t>();
+  EXPECT_CLEAN(Gatherb(words, words[128], offsets, 2, {}));
+  EXPECT_ERROR("misaligned", "offset", offsets.SetValue(3, 16), Gatherb(words, words[128], offsets, 2, {}));
+  EXPECT_ERROR("out-of-bounds", "src", offsets.SetValue(3, 1024), Gatherb(words, words[128], offsets, 2, {}));
+  EXPECT_WARNING("overlap", "within a repeat", Gatherb(words, words, offsets, 1, {}));
+  EXPECT_ERROR("overlap", "earlier repeat", Duplicate(offsets, 512U, 8), Gatherb(words, words, offsets, 2, {}));
+}
+
 TEST_F(Checks, AllowedOverlapsGiveTheChipsValues) {
   float sum = 0, moved = 0;
   const Outcome outcome = run([&] {

@@ -149,6 +149,27 @@ TEST(Move, Gather) {
   check_gather<std::int32_t>();
 }
 
+TEST(Move, Gatherb) {
+  for_each_shape(kLanes<std::uint16_t>, 1, [](const Shape& shape, std::mt19937_64& random) {
+    Operands in(shape, Element::kUInt16, Element::kUInt16, random);
+    const Place offsets{in.b.address, Element::kUInt32};
+    for (std::size_t block = 0; block < 8 * shape.repeats; ++block) in.image.set(offsets, random() % 200 * 32, block);
+    Image expected = in.image;
+    for (std::size_t i = 0; i < 128 * shape.repeats; ++i) {
+      const Place block{in.a.address + in.image.bits(offsets, i / 16), in.a.type};
+      expected.set(in.dst, in.image.bits(block, i % 16), i % 128, i / 128);
+    }
+    const GatherRepeatParams strides{in.dst.block_stride, in.dst.repeat_stride};
+    expect_result(
+        in.image,
+        [&] {
+          Gatherb(at<std::uint16_t>(0), at<std::uint16_t>(in.a.address), at<std::uint32_t>(offsets.address),
+                  shape.repeats, strides);
+        },
+        expected);
+  });
+}
+
 /// Pattern 0 stands for a tensor of bits.
 template <class T, class Pattern>
 void check_gather_mask(std::uint8_t pattern) {

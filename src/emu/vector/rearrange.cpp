@@ -3,7 +3,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 #include <memory>
+#include <numeric>
+#include <span>
 #include <vector>
 
 #include "emu/vector/execute.h"
@@ -63,6 +66,13 @@ void broadcast(std::byte* ub, const Layout& dst, const Sweep& sweep, const std::
   });
 }
 
+/// `all_bits` is the bitwise or of the offsets.
+void check_offset_alignment(Core& core, std::uint32_t all_bits, std::size_t alignment) {
+  if (all_bits % alignment == 0) return;
+  core.fault("misaligned", fmt::format("an offset into src is not a multiple of {} B", alignment),
+             "Offsets, and any base address, count bytes: multiply each index by sizeof(T).");
+}
+
 template <class Word>
 void gather_lanes(Core& core, const LocalRef& dst, const Layout& layout, const Sweep& sweep, const LocalRef& src,
                   const LocalRef& offsets_tensor, std::uint32_t base_bytes) {
@@ -80,11 +90,7 @@ void gather_lanes(Core& core, const LocalRef& dst, const Layout& layout, const S
       all_bits |= offset;
     });
   }
-  if (all_bits % sizeof(Word) != 0) {
-    core.fault("misaligned",
-               fmt::format("srcBaseAddr plus an offset is not a multiple of the element's {} B", sizeof(Word)),
-               "Offsets count bytes: multiply each index by sizeof(T).");
-  }
+  check_offset_alignment(core, all_bits, sizeof(Word));
   const std::size_t src_bytes = std::size_t{highest} + sizeof(Word);
   const std::byte* const from = core.read(src, "src, up to the highest offset,", {src_bytes});
   std::byte* const ub = write_lanes(core, dst, layout, sweep);
@@ -239,6 +245,36 @@ void gather(const Operand& dst, const LocalRef& src, const LocalRef& offsets, ui
     run(core, dst.ref, layout_of(dst, extent, sweep.lanes), sweep, src, offsets, base_bytes);
   }
   core.issue(emu::VectorWork{VectorClass::kGather, size_of(dst.element), sweep.repeats});
+}
+
+void gather_blocks(const Operand& dst, const LocalRef& src, const LocalRef& offsets_tensor, int64_t repeats,
+                   Site site) {
+  Core& core = Core::begin("Gatherb", Pipe::kVector, site);
+  core.require_range("repeatTime", repeats, 0, kMaxRepeats);
+  const Sweep sweep = Sweep::of_mask(lanes_of(dst.element), ~LaneSet{0}, repeats);
+  if (sweep.repeats != 0) {
+    std::vector<std::uint32_t> offsets(sweep.repeats * kRepeatBlocks);
+    std::memcpy(offsets.data(), core.read(offsets_tensor, "offset", {offsets.size() * 4}), offsets.size() * 4);
+    check_offset_alignment(core, std::accumulate(offsets.begin(), offsets.end(), 0U, std::bit_or()), kBlockBytes);
+    const std::byte* const from =
+        core.read(src, "src, up to the highest offset,", {std::uint64_t{std::ranges::max(offsets)} + kBlockBytes});
+    const Layout layout = layout_of(dst, {}, sweep.lanes);
+    std::byte* const ub = write_lanes(core, dst.ref, layout, sweep);
+
+    std::vector<bool> written(core.chip().ub_bytes / kBlockBytes);
+    const auto is_written = [&](std::uint32_t offset) -> bool { return written[(src.address + offset) / kBlockBytes]; };
+    write_repeats<std::byte>(ub, layout, sweep, [&](std::size_t repeat, std::byte* blocks) {
+      const auto own = std::span(offsets).subspan(repeat * kRepeatBlocks, kRepeatBlocks);
+      if (std::ranges::any_of(own, is_written)) report_overlap(core, Overlap::kAcrossRepeats, "src");
+      for (std::size_t block = 0; block < kRepeatBlocks; ++block) {
+        std::memcpy(blocks + block * kBlockBytes, from + own[block], kBlockBytes);
+        written[layout.block_at(repeat, block) / kBlockBytes] = true;
+      }
+      if (std::ranges::any_of(own, is_written)) report_overlap(core, Overlap::kWithinRepeat, "src");
+    });
+  }
+  // The chip gathers a repeat of blocks in 3 cycles; this class is the nearest.
+  core.issue(emu::VectorWork{VectorClass::kTwoSource, size_of(dst.element), sweep.repeats});
 }
 
 uint64_t gather_mask(const GatherMaskCall& call, Site site) {

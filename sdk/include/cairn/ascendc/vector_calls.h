@@ -64,6 +64,8 @@ CAIRN_EXPORT void fill_indices(const Operand& dst, uint32_t first, const Extent&
 CAIRN_EXPORT void broadcast_blocks(const Operand& dst, const LocalRef& src, int64_t repeats, Site site);
 CAIRN_EXPORT void gather(const Operand& dst, const LocalRef& src, const LocalRef& offsets, uint32_t base_bytes,
                          const Extent& extent, Site site);
+CAIRN_EXPORT void gather_blocks(const Operand& dst, const LocalRef& src, const LocalRef& offsets, int64_t repeats,
+                                Site site);
 
 struct GatherMaskCall {
   LocalRef dst;

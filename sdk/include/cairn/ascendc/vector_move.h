@@ -25,6 +25,11 @@ struct BrcbRepeatParams {
   bool repeatStrideMode = false, strideSizeMode = false;
 };
 
+struct GatherRepeatParams : BrcbRepeatParams {
+  constexpr GatherRepeatParams() {}
+  constexpr GatherRepeatParams(uint8_t dst_block, uint8_t dst_repeat) : BrcbRepeatParams(dst_block, dst_repeat) {}
+};
+
 struct GatherMaskParams {
   constexpr GatherMaskParams() {}
   constexpr GatherMaskParams(uint8_t src0_block, uint16_t repeats, uint16_t src0_repeat, uint8_t src1_repeat)
@@ -116,6 +121,16 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTen
   CAIRN_TAKES_16_OR_32_BITS(Gather, T);
   cairn_vec::gather(cairn_vec::operand(dst, 1, dstRepStride), src.ref(), srcOffset.ref(), srcBaseAddr,
                     mask.over(repeatTime), site);
+}
+
+/// A block stride of 0 counts as 1.
+template <class T>
+void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offset,
+             int64_t repeatTime, const GatherRepeatParams& params, cairn::sdk::Site site = cairn::sdk::Site()) {
+  CAIRN_TAKES(Gatherb, T, uint16_t, uint32_t);
+  const int64_t block_stride = params.dstBlkStride == 0 ? 1 : params.dstBlkStride;
+  cairn_vec::gather_blocks(cairn_vec::operand(dst, block_stride, params.dstRepStride), src.ref(), offset.ref(),
+                           repeatTime, site);
 }
 
 template <class T, class U, GatherMaskMode mode = defaultGatherMaskMode>

@@ -114,9 +114,10 @@ Call binary(const char* name, Op op, const Extent& extent, const AscendC::LocalT
 }  // namespace cairn::sdk::vec
 
 /// A kernel that gives an instruction a type which the chip lacks for it must not compile.
-#define CAIRN_TAKES(name, T, ...)                                                                     \
-  static_assert(cairn::sdk::kIsOneOf<AscendC::PrimT<T>, __VA_ARGS__>, "on the 910B, " #name " takes " \
-                                                                                            "only " #__VA_ARGS__)
+#define CAIRN_TAKES(name, T, ...)                                                           \
+  static_assert(cairn::sdk::kIsOneOf<AscendC::PrimT<T>, __VA_ARGS__>, "on the 910B, " #name \
+                                                                      " takes "             \
+                                                                      "only " #__VA_ARGS__)
 
 #define CAIRN_TAKES_16_OR_32_BITS(name, T) \
   CAIRN_TAKES(name, T, int16_t, uint16_t, half, bfloat16_t, int32_t, uint32_t, float)
