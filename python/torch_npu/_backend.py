@@ -3,6 +3,7 @@
 It never imports torch, which takes seconds, and also runs as a script:
 
     _backend.py            build if need be, and print the library's path
+    _backend.py --path     only print that path
     _backend.py --cmake    print PyTorch's version, folder, compiler flag and include folders as a CMake list
 """
 
@@ -17,6 +18,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
 TOOLKIT = PACKAGE.parent.parent
+SOURCE = PACKAGE / "csrc" / "backend.cpp"
 OLDEST_TORCH = (2, 7)  # The first whose every build has the C++11 string ABI.
 ABI_FLAG = "-D_GLIBCXX_USE_CXX11_ABI=1"
 
@@ -50,13 +52,16 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").resolve() / "cairn"
 
 
+def library_path() -> Path:
+    identity = hashlib.sha256(os.fsencode(f"{torch_folder().resolve()}\n{TOOLKIT}"))
+    for file in [torch_folder() / "version.py", SOURCE, TOOLKIT / "include" / "cairn" / "device.h"]:
+        identity.update(file.read_bytes())
+    return cache_folder() / "backends" / f"npu-{torch_version()}-{identity.hexdigest()[:16]}.so"
+
+
 def build() -> Path:
     """The backend library. Raises ImportError if it cannot be built."""
-    source = PACKAGE / "csrc" / "backend.cpp"
-    identity = hashlib.sha256(os.fsencode(f"{torch_folder().resolve()}\n{TOOLKIT}"))
-    for file in [torch_folder() / "version.py", source, TOOLKIT / "include" / "cairn" / "device.h"]:
-        identity.update(file.read_bytes())
-    library = cache_folder() / "backends" / f"npu-{torch_version()}-{identity.hexdigest()[:16]}.so"
+    library = library_path()
     if library.exists():
         return library
 
@@ -66,7 +71,7 @@ def build() -> Path:
         if not library.exists():
             print(f"Compiling the npu device for PyTorch {torch_version()}. This happens once.", file=sys.stderr)
             partial = library.with_suffix(".partial")
-            command = [str(TOOLKIT / "bin" / "bisheng"), "-shared", "-w", ABI_FLAG, str(source), "-o", str(partial)]
+            command = [str(TOOLKIT / "bin" / "bisheng"), "-shared", "-w", ABI_FLAG, str(SOURCE), "-o", str(partial)]
             command += [f"-isystem{folder}" for folder in include_folders()]
             command += [f"-L{torch_folder() / 'lib'}", "-ltorch_cpu", "-lc10"]
             done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
@@ -81,6 +86,6 @@ if __name__ == "__main__":
         if sys.argv[1:] == ["--cmake"]:
             print(torch_version().partition("+")[0], torch_folder(), ABI_FLAG, *include_folders(), sep=";")
         else:
-            print(build())
+            print(library_path() if sys.argv[1:] == ["--path"] else build())
     except (ImportError, OSError) as error:
         sys.exit(str(error))

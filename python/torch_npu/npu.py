@@ -4,13 +4,13 @@ import contextlib
 import ctypes
 import functools
 from dataclasses import dataclass
-from typing import NoReturn
+from typing import NoReturn, TypeAlias
 
 import torch
 
 from . import _acl
 
-Device = torch.device | str | int | None
+Device: TypeAlias = torch.device | str | int | None
 
 _HBM = 1
 _CUBE_CORES = 102

@@ -35,8 +35,9 @@ ExitCode evaluate(const Options& options) {
     write_file(settings.out / "report.md", report::render_markdown(run));
     write_file(settings.out / "report.html", report::render_html(run));
   };
-  const eval::RunResult run = eval::evaluate(settings, {std::bind_front(&report::Progress::announce, &progress),
-                                                        std::bind_front(&report::Progress::case_ended, &progress), publish});
+  const eval::RunResult run =
+      eval::evaluate(settings, {std::bind_front(&report::Progress::announce, &progress),
+                                std::bind_front(&report::Progress::case_ended, &progress), publish});
   fmt::print("{}Reports: {}.html, .md and .json\n", report::render_terminal(run, options.verbose),
              (settings.out / "report").string());
   return run.exit_code();
@@ -48,7 +49,8 @@ Action add_eval_command(CLI::App& app) {
   const auto options = std::make_shared<Options>();
   eval::Settings& settings = options->settings;
   CLI::App& command = *app.add_subcommand("eval", "Build, check, time and score a submission");
-  command.add_option("submission", settings.submission, "A folder with build.sh or cann_bench/, or a wheel")->required();
+  command.add_option("submission", settings.submission, "A folder with build.sh or cann_bench/, or a wheel")
+      ->required();
   command.add_option("--tasks", settings.tasks, "A folder of tasks in the CANN Bench format (default: Cairn's own)");
   const auto add_list = [&](const char* name, auto& values, const char* help) {
     command.add_option(name, values, help)->delimiter(',')->allow_extra_args(false);
@@ -61,7 +63,8 @@ Action add_eval_command(CLI::App& app) {
       ->capture_default_str();
   command.add_option("--target", settings.target, "The device; only emu is supported")->capture_default_str();
   command.add_option("--chip", settings.chip, "A chip's name or file (default: 910B2)");
-  command.add_option("--standard", options->standard, "strict, cann-bench, cannbot or cannbot-v2")->capture_default_str();
+  command.add_option("--standard", options->standard, "strict, cann-bench, cannbot or cannbot-v2")
+      ->capture_default_str();
   command.add_option("--seed", settings.seed, "Added to each case's seed")->check(CLI::NonNegativeNumber);
   command.add_option("--out", settings.out, "The folder for reports")->capture_default_str();
   command.add_option("--timeout", settings.case_timeout_seconds, "Seconds for each case")

@@ -45,7 +45,8 @@ void unpack_wheel(const fs::path& wheel, const fs::path& folder) {
       content.append(buffer.data(), count);
     }
     write_file(target, content);
-    if ((archive_entry_perm(entry) & S_IXUSR) != 0) fs::permissions(target, fs::perms::owner_exec, fs::perm_options::add);
+    if ((archive_entry_perm(entry) & S_IXUSR) != 0)
+      fs::permissions(target, fs::perms::owner_exec, fs::perm_options::add);
   }
 }
 

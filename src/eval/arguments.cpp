@@ -53,7 +53,8 @@ TensorView view_tensor(const Json& encoded, const sandbox::SharedMemory& memory)
 
   const auto offset = place.at("offset").get<std::uint64_t>();
   const std::span<const std::byte> all = memory.bytes();
-  if (offset > all.size() || bytes > all.size() - offset) throw KernelError("a worker's tensor lies outside its memory");
+  if (offset > all.size() || bytes > all.size() - offset)
+    throw KernelError("a worker's tensor lies outside its memory");
   view.data = all.data() + offset;
   return view;
 } catch (const Json::exception& error) {

@@ -65,7 +65,8 @@ class Workspace {
   /// False if the script has to run.
   bool replay() try {
     const Json state = Json::parse(read_file(state_));
-    if (state.at("format_version") != kStateVersion || state.at("toolchain") != request_.toolchain_identity) return false;
+    if (state.at("format_version") != kStateVersion || state.at("toolchain") != request_.toolchain_identity)
+      return false;
     const auto built = state.at("files").get<Snapshot>();
     const auto unfinished = state.at("unfinished").get<std::vector<std::string>>();
     if (built.size() != submission_.files.size()) return false;
@@ -73,7 +74,8 @@ class Workspace {
     for (const auto& [name, content] : submission_.files) {
       if (built.at(name) != content || std::ranges::count(unfinished, name) > 0) changed.push_back(name);
     }
-    for (const auto& [copy, original] : state.at("originals").items()) record_.originals[copy] = original.get<fs::path>();
+    for (const auto& [copy, original] : state.at("originals").items())
+      record_.originals[copy] = original.get<fs::path>();
     result_.method = changed.empty() ? Method::kUnchanged : Method::kReplay;
     if (changed.empty()) return fs::is_directory(package_);
 
@@ -181,7 +183,8 @@ class Workspace {
     } else if (done.status.timed_out) {
       fail(Outcome::kBuildFailed, fmt::format("the build ran past its limit of {} s", request_.timeout_seconds));
     } else {
-      fail(Outcome::kBuildFailed, errors.empty() ? fmt::format("{} {}", what, done.status.describe()) : errors[0].format());
+      fail(Outcome::kBuildFailed,
+           errors.empty() ? fmt::format("{} {}", what, done.status.describe()) : errors[0].format());
     }
     return false;
   }

@@ -1,7 +1,6 @@
 // Turning a submission into a folder that `cann_bench` imports from.
 #pragma once
 
-#include <functional>
 #include <string>
 
 #include "eval/confinement.h"
@@ -13,11 +12,11 @@ namespace cairn::eval {
 struct BuildRequest {
   const Submission& submission;
   Confinement confinement;
-  fs::path package;  ///< The folder to fill.
+  fs::path package;                ///< The folder to fill.
   std::string toolchain_identity;  ///< An earlier build is reused only if this is the same.
   double timeout_seconds = 600;
   bool from_clean = false;
-  std::function<void(std::string_view)> announce;  ///< Told of each slow step before it starts.
+  Announce announce;
 };
 
 /// Runs build.sh on a copy of the submission, or replays the commands that an edit since its last run affects.

@@ -24,12 +24,14 @@ void check_events(const WorkerResult& worker) {
     if (const auto* lacking = std::get_if<emu::UnsupportedEvent>(&event)) {
       throw Failure(Outcome::kNotSupported, "not supported by Cairn: " + lacking->name, format_unsupported(*lacking));
     }
-    if (const auto* finding = std::get_if<emu::Finding>(&event); finding && finding->severity == emu::Severity::kError) {
+    if (const auto* finding = std::get_if<emu::Finding>(&event);
+        finding && finding->severity == emu::Severity::kError) {
       const std::string text = format_finding(*finding);
       throw Failure(Outcome::kDeviceFault, std::string(first_line(text)), text);
     }
   }
-  if (worker.too_many_events) throw Failure(Outcome::kNotSupported, "not supported by Cairn: so many launches in a case");
+  if (worker.too_many_events)
+    throw Failure(Outcome::kNotSupported, "not supported by Cairn: so many launches in a case");
 }
 
 void check_made_on_device(const WorkerResult& worker, const std::vector<ResultTensor>& outputs) {
@@ -61,7 +63,8 @@ std::string Exports::function_for(const task::Task& task) const {
   if (std::ranges::count(functions, task.schema.function) > 0) return task.schema.function;
   const auto simplify = [](std::string_view name) { return replace_all(to_lower(name), "_", ""); };
   for (const std::string& function : functions) {
-    if (simplify(function) == simplify(task.name) || simplify(function) == simplify(task.schema.function)) return function;
+    if (simplify(function) == simplify(task.name) || simplify(function) == simplify(task.schema.function))
+      return function;
   }
   return "";
 }
@@ -103,7 +106,8 @@ void Candidate::check_ending(const WorkerResult& worker) const {
     throw Failure(Outcome::kOutOfMemory, fmt::format("the worker ran out of memory; its limit is {} (--memory)",
                                                      format_bytes(limits_.memory_bytes)));
   }
-  if (worker.took_server_down) throw Failure(Outcome::kCrash, "the worker killed or stalled the process that started it");
+  if (worker.took_server_down)
+    throw Failure(Outcome::kCrash, "the worker killed or stalled the process that started it");
   if (worker.reply.is_object() && !worker.reply.contains("exception")) return;
 
   if (const auto refused = emu::events_of<emu::OutOfMemoryEvent>(worker.events); !refused.empty()) {
@@ -143,9 +147,9 @@ Exports Candidate::describe() {
 
 Actual Candidate::call(const task::Task& task, const std::string& function, const Json& arguments, const Inputs& inputs,
                        CaseResult& result) {
-  WorkerResult worker =
-      run({{"job", "call"}, {"function", function}, {"schema_function", task.schema.function}, {"arguments", arguments}},
-          *inputs.memory);
+  WorkerResult worker = run(
+      {{"job", "call"}, {"function", function}, {"schema_function", task.schema.function}, {"arguments", arguments}},
+      *inputs.memory);
   result.log = worker.log;
   result.launches = emu::events_of<emu::LaunchEvent>(worker.events);
   result.findings = emu::events_of<emu::Finding>(worker.events);

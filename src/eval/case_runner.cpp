@@ -27,7 +27,8 @@ void record_verdict(const verify::Verdict& verdict, CaseResult& result) {
   }
   if (!verdict.passed()) {
     const bool is_values = verdict.ruling().failure == verify::FailureType::kPrecisionMismatch;
-    throw Failure(is_values ? Outcome::kWrongValues : Outcome::kWrongOutputs, verdict.ruling().message, explain(verdict));
+    throw Failure(is_values ? Outcome::kWrongValues : Outcome::kWrongOutputs, verdict.ruling().message,
+                  explain(verdict));
   }
   if (std::ranges::all_of(result.launches, &emu::LaunchEvent::builtin)) {
     throw Failure(Outcome::kHostComputation, "the values are right, but the call launched no kernel of its own");

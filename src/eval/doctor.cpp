@@ -94,7 +94,8 @@ std::vector<Checkup> examine_machine() {
   }
   check({.subject = "python", .remedy = "pip install them into the Python that has Cairn"}, try_python_packages);
   check({.subject = "python headers", .remedy = "apt-get install python3-dev"}, try_python_headers);
-  check({.subject = "npu device", .remedy = "install PyTorch 2.7 or later into the Python that has Cairn"}, try_npu_device);
+  check({.subject = "npu device", .remedy = "install PyTorch 2.7 or later into the Python that has Cairn"},
+        try_npu_device);
   check({.subject = "sandbox",
          .is_required = false,
          .remedy = "apt-get install bubblewrap and allow user namespaces, or use Linux 5.19 or later with Landlock"},

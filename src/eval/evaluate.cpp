@@ -34,7 +34,8 @@ void check_target(const std::string& target) {
 }
 
 task::Suite load_tasks(const Settings& settings, const Chip& chip) {
-  if (settings.tasks.extension() == ".py") throw NotSupportedError("not supported by Cairn: tasks given as a Model file");
+  if (settings.tasks.extension() == ".py")
+    throw NotSupportedError("not supported by Cairn: tasks given as a Model file");
   task::Selection selection = settings.selection;
   selection.hardware = chip.anchor_label;
   return task::load_suite(settings.tasks.empty() ? installation_root() / "tasks" : settings.tasks, selection);
@@ -55,7 +56,8 @@ std::string toolchain_identity(const fs::path& npu_device, const Chip& chip) {
 /// A chip file may build on those that come with Cairn.
 std::string chip_identity(const std::string& setting) {
   std::vector<std::string> pieces = {setting, digest_file(setting)};
-  for (const std::string& name : chip_names()) pieces.push_back(digest_file(installation_root() / "chips" / (name + ".json")));
+  for (const std::string& name : chip_names())
+    pieces.push_back(digest_file(installation_root() / "chips" / (name + ".json")));
   return digest_pieces(pieces);
 }
 
@@ -93,8 +95,7 @@ class Evaluation {
     if (mechanism_ == sandbox::Mechanism::kNone) {
       observer_.announce("No sandbox: the submission runs with all your rights. See `cairn doctor`");
     }
-    if (!fs::exists(cache_root() / "backends")) observer_.announce("Compiling the npu device for your PyTorch, once");
-    const std::string identity = toolchain_identity(prepare_npu_device(python_), chip_);
+    const std::string identity = toolchain_identity(prepare_npu_device(python_, observer_.announce), chip_);
 
     // Both servers import PyTorch while the submission builds.
     const WorkerLimits limits{settings_.case_timeout_seconds, settings_.memory_bytes};
@@ -160,7 +161,8 @@ class Evaluation {
   }
 
   OperatorResult& add_operator(const task::Task& task) {
-    return run_.operators.emplace_back(OperatorResult{.name = task.name, .rel_path = task.rel_path, .level = task.level});
+    return run_.operators.emplace_back(
+        OperatorResult{.name = task.name, .rel_path = task.rel_path, .level = task.level});
   }
 
   void fail_all_cases(const task::Task& task, const Failure& failure) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <functional>
-#include <string_view>
 
+#include "eval/announce.h"
 #include "eval/result.h"
 #include "eval/settings.h"
 
@@ -11,8 +11,7 @@ namespace cairn::eval {
 
 /// Calls never overlap, though they come from several threads.
 struct Observer {
-  /// A slow step is about to start.
-  std::function<void(std::string_view)> announce;
+  Announce announce;
   /// `done` of the run's `total` cases have ended.
   std::function<void(const CaseResult& result, std::size_t done, std::size_t total)> case_ended;
   /// Stores the reports in Settings::out. Until it returns, the run can be resumed.

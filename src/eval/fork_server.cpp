@@ -84,8 +84,9 @@ class ForkServer::Instance {
     sandbox::Pipe log_pipe;
     sandbox::Pipe event_pipe;
     // In the order of cairn.worker.server.Job.
-    const std::array descriptors = {channel.theirs.get(),       request_file.fd(), reply_file.fd(),     log_pipe.write_end.get(),
-                                    event_pipe.write_end.get(), inputs.fd(),       result.outputs->fd()};
+    const std::array descriptors = {channel.theirs.get(),     request_file.fd(),          reply_file.fd(),
+                                    log_pipe.write_end.get(), event_pipe.write_end.get(), inputs.fd(),
+                                    result.outputs->fd()};
     if (!send_descriptors(control_.fd(), std::to_string(limits.memory_bytes), descriptors)) return std::nullopt;
     for (Descriptor* sent : {&channel.theirs, &log_pipe.write_end, &event_pipe.write_end}) sent->close();
 

@@ -62,7 +62,7 @@ ProgramResult run_program(const Program& program) {
   if (program.file.extension() == ".py") {
     if (!program.compiler_flags.empty()) throw InputError("-D and -I apply to Ascend C, not to a Python script");
     const Python python = find_python();
-    prepare_npu_device(python);
+    prepare_npu_device(python, [](std::string_view step) { fmt::print(stderr, "{}.\n", step); });
     command.environment["PATH"] = python.program.parent_path().string() + ":" + command.environment["PATH"];
     command.arguments = {python.program, program.file};
   } else {

@@ -13,8 +13,8 @@ namespace cairn::eval {
 namespace {
 
 /// The script's last line: start-up hooks of other packages may print before it.
-std::string run_script(const Python& python, const fs::path& script) {
-  sandbox::Command command{.arguments = {python.program, script}};
+std::string run_script(const Python& python, const fs::path& script, const std::string& option = "") {
+  sandbox::Command command{.arguments = {python.program, script, option}};
   command.environment["PYTHONPATH"] = python.import_path;
   const sandbox::Completion done = sandbox::run(command, sandbox::seconds_from_now(600));
   if (!done.status.succeeded()) {
@@ -44,8 +44,11 @@ Python find_python() {
   return python;
 }
 
-fs::path prepare_npu_device(const Python& python) {
-  return run_script(python, toolchain::toolkit_folder() / "python" / "torch_npu" / "_backend.py");
+fs::path prepare_npu_device(const Python& python, const Announce& announce) {
+  const fs::path script = toolchain::toolkit_folder() / "python" / "torch_npu" / "_backend.py";
+  if (fs::path library = run_script(python, script, "--path"); fs::exists(library)) return library;
+  if (announce) announce("Compiling the npu device for your PyTorch, once");
+  return run_script(python, script);
 }
 
 }  // namespace cairn::eval

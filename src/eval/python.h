@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "eval/announce.h"
 
 namespace cairn::eval {
 
@@ -22,6 +23,6 @@ struct Python {
 [[nodiscard]] Python find_python();
 
 /// Compiles the `npu` device for that Python's torch unless it is cached, and gives its file. Throws InternalError.
-fs::path prepare_npu_device(const Python& python);
+fs::path prepare_npu_device(const Python& python, const Announce& announce = {});
 
 }  // namespace cairn::eval

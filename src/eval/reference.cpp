@@ -23,8 +23,8 @@ WorkerResult Reference::run(const task::Task& task, Json request, const sandbox:
                                                   format_bytes(limits_.memory_bytes)));
   }
   if (result.status.timed_out) {
-    throw Failure(Outcome::kTooLarge, fmt::format("too large for this machine: the reference needs more than {} s",
-                                                  limits_.seconds));
+    throw Failure(Outcome::kTooLarge,
+                  fmt::format("too large for this machine: the reference needs more than {} s", limits_.seconds));
   }
   if (result.reply.is_null()) {
     throw Failure(Outcome::kTaskError, fmt::format("{}: its worker {}", file, result.status.describe()), result.log);

@@ -124,8 +124,8 @@ ExitCode RunResult::exit_code() const {
   for (const OperatorResult& scored : operators) {
     for (const CaseResult& result : scored.cases) met.insert(exit_code_of(result.outcome));
   }
-  for (const ExitCode code : {ExitCode::kWrongKernel, ExitCode::kInternal, ExitCode::kBadInput, ExitCode::kNotSupported,
-                              ExitCode::kPassed}) {
+  for (const ExitCode code :
+       {ExitCode::kWrongKernel, ExitCode::kInternal, ExitCode::kBadInput, ExitCode::kNotSupported, ExitCode::kPassed}) {
     if (met.contains(code)) return code;
   }
   return ExitCode::kBadInput;

@@ -52,9 +52,9 @@ struct CaseResult {
   std::string name;    ///< "level1/exp_3".
   std::string inputs;  ///< "x: float16[1024, 1024]; scale=2".
   Outcome outcome = Outcome::kCairnFailed;
-  std::string message;  ///< One line; empty on a pass.
-  std::string details;  ///< The diagnosis, traceback or findings behind the message.
-  std::string log;      ///< What the submission printed.
+  std::string message;                    ///< One line; empty on a pass.
+  std::string details;                    ///< The diagnosis, traceback or findings behind the message.
+  std::string log;                        ///< What the submission printed.
   std::map<std::string, bool> standards;  ///< Whether the values pass, by the name of each standard tried.
   Json accuracy;                          ///< The official object, or null if no values were judged.
   std::vector<emu::LaunchEvent> launches;

@@ -37,7 +37,8 @@ Snapshot take_snapshot(const Submission& submission, const fs::path& ignored) {
       continue;
     }
     // Following a link out would hand the user's other files to the submission.
-    if (!is_within(real, submission.folder)) throw refuse(name + " is a link that leaves the folder. Copy its target in.");
+    if (!is_within(real, submission.folder))
+      throw refuse(name + " is a link that leaves the folder. Copy its target in.");
     if (at->is_symlink()) {
       files[name] = "link to " + real.lexically_relative(submission.folder).string();
     } else if (at->is_regular_file()) {
@@ -45,7 +46,8 @@ Snapshot take_snapshot(const Submission& submission, const fs::path& ignored) {
       if (bytes > kMostSubmissionBytes) throw refuse("holds more than " + format_bytes(kMostSubmissionBytes));
       files[name] = digest(read_file(real, kMostSubmissionBytes));
     }
-    if (files.size() > kMostSubmissionFiles) throw refuse(fmt::format("holds more than {} files", kMostSubmissionFiles));
+    if (files.size() > kMostSubmissionFiles)
+      throw refuse(fmt::format("holds more than {} files", kMostSubmissionFiles));
   }
   return files;
 }

@@ -55,12 +55,14 @@ constexpr std::string_view kPlotKey =
     R"(<b class="faster">●</b> modelled time &emsp; <b class="slower">●</b> slower than the baseline</p>)";
 
 std::string escape(std::string_view text) {
-  return replace_all(replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;"), "\"", "&quot;");
+  return replace_all(replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;"), "\"",
+                     "&quot;");
 }
 
 std::string render(const Table& table) {
   const auto cell = [&](std::string_view tag, std::size_t column, std::string_view text) {
-    return fmt::format("<{0}{1}>{2}</{0}>", tag, table.columns[column].is_numeric ? R"( class="number")" : "", escape(text));
+    return fmt::format("<{0}{1}>{2}</{0}>", tag, table.columns[column].is_numeric ? R"( class="number")" : "",
+                       escape(text));
   };
   std::string html = R"(<div class="scroll"><table><tr>)";
   for (std::size_t at = 0; at < table.columns.size(); ++at) html += cell("th", at, table.columns[at].title);
@@ -83,8 +85,9 @@ std::string render_html(const eval::RunResult& run) {
   const std::vector<Problem> problems = failures(run);
   if (!problems.empty()) html += "<h2>Failures</h2>\n";
   for (const Problem& problem : problems) {
-    html += fmt::format("<details{}><summary class=\"failed\">{}</summary>{}</details>\n",
-                        &problem == problems.data() ? " open" : "", escape(problem.title), preformatted(problem.details));
+    html +=
+        fmt::format("<details{}><summary class=\"failed\">{}</summary>{}</details>\n",
+                    &problem == problems.data() ? " open" : "", escape(problem.title), preformatted(problem.details));
   }
   const std::vector<emu::Finding> found = warnings(run);
   if (!found.empty()) html += "<h2>Warnings</h2>\n";
@@ -98,7 +101,8 @@ std::string render_html(const eval::RunResult& run) {
     html += fmt::format("<details><summary>Cases</summary>{}</details>\n", render(case_table(result)));
   }
   html += "<h2>Set-up</h2>\n<dl>";
-  for (const auto& [label, value] : setup_facts(run)) html += fmt::format("<dt>{}</dt><dd>{}</dd>\n", label, escape(value));
+  for (const auto& [label, value] : setup_facts(run))
+    html += fmt::format("<dt>{}</dt><dd>{}</dd>\n", label, escape(value));
   html += "</dl>\n";
   if (!run.build.log.empty()) {
     html += fmt::format("<details><summary>Build log</summary>{}</details>\n", preformatted(run.build.log));

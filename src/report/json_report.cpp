@@ -140,12 +140,9 @@ Json render_json(const RunResult& run) {
   const eval::Tally& all = score.overall;
   std::string stamp = replace_all(run.timestamp, "T", "_");
   std::erase_if(stamp, [](char c) { return c == '-' || c == ':' || c == 'Z'; });
-  Json report = {{"format_version", kFormatVersion},
-                 {"framework_version", version()},
-                 {"tasks_version", run.tasks_version},
-                 {"eval_code", "cairn_eval_" + stamp},
-                 {"timestamp", run.timestamp},
-                 {"device", run.target}};
+  Json report = {{"format_version", kFormatVersion},   {"framework_version", version()},
+                 {"tasks_version", run.tasks_version}, {"eval_code", "cairn_eval_" + stamp},
+                 {"timestamp", run.timestamp},         {"device", run.target}};
   report.update(tally_json(all));
   report["summary"] = tally_json(all);
   report["summary"].update({{"cascade_cases", 0},

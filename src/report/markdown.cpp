@@ -48,7 +48,8 @@ std::string render_markdown(const eval::RunResult& run) {
 
   const std::vector<Problem> problems = failures(run);
   if (!problems.empty()) text += "## Failures\n\n";
-  for (const Problem& problem : problems) text += fmt::format("### {}\n\n{}", escape(problem.title), code_block(problem.details));
+  for (const Problem& problem : problems)
+    text += fmt::format("### {}\n\n{}", escape(problem.title), code_block(problem.details));
   const std::vector<emu::Finding> found = warnings(run);
   if (!found.empty()) text += "## Warnings\n\n";
   for (const emu::Finding& warning : found) text += code_block(format_finding(warning));

@@ -54,12 +54,14 @@ std::string render_row(const eval::CaseResult& result, const LogAxis& axis, doub
 std::string render_plot(const eval::OperatorResult& result) {
   std::vector<double> times_us;
   for (const eval::CaseResult& one : result.cases) {
-    times_us.insert(times_us.end(), {one.time_us().value_or(0), one.anchors.t_hw.time_us, one.anchors.baseline.time_us});
+    times_us.insert(times_us.end(),
+                    {one.time_us().value_or(0), one.anchors.t_hw.time_us, one.anchors.baseline.time_us});
   }
   std::erase_if(times_us, [](double time_us) { return !is_drawable(time_us); });
   if (times_us.empty()) return "";
   const auto [least, most] = std::ranges::minmax(times_us);
-  const LogAxis axis{static_cast<int>(std::floor(std::log10(least))), static_cast<int>(std::floor(std::log10(most))) + 1};
+  const LogAxis axis{static_cast<int>(std::floor(std::log10(least))),
+                     static_cast<int>(std::floor(std::log10(most))) + 1};
 
   const double height = kAxisHeight + kRowHeight * static_cast<double>(result.cases.size());
   std::string svg = fmt::format(

@@ -145,11 +145,13 @@ std::vector<std::string> caveats(const RunResult& run) {
     }
   }
   if (!run.not_exported.empty()) {
-    sentences.push_back(run.not_exported.size() <= 8
-                            ? fmt::format("Not in the submission, so not scored: {}.", join(run.not_exported, ", "))
-                            : fmt::format("{} operators are not in the submission, so not scored.", run.not_exported.size()));
+    sentences.push_back(
+        run.not_exported.size() <= 8
+            ? fmt::format("Not in the submission, so not scored: {}.", join(run.not_exported, ", "))
+            : fmt::format("{} operators are not in the submission, so not scored.", run.not_exported.size()));
   }
-  if (run.resumed_cases > 0) sentences.push_back(fmt::format("{} cases came from an interrupted run.", run.resumed_cases));
+  if (run.resumed_cases > 0)
+    sentences.push_back(fmt::format("{} cases came from an interrupted run.", run.resumed_cases));
   if (run.sandbox == "none") sentences.emplace_back("The submission ran without a sandbox.");
   return sentences;
 }
@@ -157,7 +159,8 @@ std::vector<std::string> caveats(const RunResult& run) {
 std::vector<std::pair<std::string, std::string>> setup_facts(const RunResult& run) {
   return {
       {"Submission", fmt::format("{} (digest {})", run.submission, run.submission_digest)},
-      {"Tasks", fmt::format("{} {}, {} size, seed {}", run.suite, run.tasks_version, run.is_small ? "small" : "full", run.seed)},
+      {"Tasks",
+       fmt::format("{} {}, {} size, seed {}", run.suite, run.tasks_version, run.is_small ? "small" : "full", run.seed)},
       {"Device", fmt::format("{} on {}", run.chip, run.target)},
       {"Standard", run.standard},
       {"Build", fmt::format("{}, {:.1f} s measured", eval::method_name(run.build.method), run.build.seconds)},
@@ -168,7 +171,8 @@ std::vector<std::pair<std::string, std::string>> setup_facts(const RunResult& ru
 }
 
 std::vector<Problem> failures(const RunResult& run) {
-  if (run.build.outcome != eval::Outcome::kPassed) return {{"The build failed: " + run.build.message, run.build.details}};
+  if (run.build.outcome != eval::Outcome::kPassed)
+    return {{"The build failed: " + run.build.message, run.build.details}};
   std::vector<Problem> problems;
   for (const OperatorResult& result : run.operators) {
     std::set<std::string> told;

@@ -41,7 +41,8 @@ std::string render(const std::vector<Problem>& problems) {
     text += problems[at].title + "\n";
     if (at < kMostExplained) text += "    " + replace_all(trim(problems[at].details), "\n", "\n    ") + "\n\n";
   }
-  if (problems.size() > kMostListed) text += fmt::format("... and {} more in the report\n", problems.size() - kMostListed);
+  if (problems.size() > kMostListed)
+    text += fmt::format("... and {} more in the report\n", problems.size() - kMostListed);
   return problems.size() > kMostExplained ? text + "\n" : text;
 }
 

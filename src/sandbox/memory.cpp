@@ -73,7 +73,7 @@ bool SharedMemory::seal() {
   // Content that we wrote keeps its mapping, which spares faulting it in again.
   const bool is_ours = !mapping_.empty();
   const int seals = F_SEAL_SEAL | F_SEAL_GROW | F_SEAL_SHRINK | (is_ours ? F_SEAL_FUTURE_WRITE : F_SEAL_WRITE);
-  struct stat status {};
+  struct stat status{};
   if (::fcntl(fd(), F_ADD_SEALS, seals) != 0 || ::fstat(fd(), &status) != 0) return false;
   if (!is_ours) map(status.st_size, PROT_READ);
   return true;

@@ -17,10 +17,21 @@ constexpr std::array kMechanisms = {Mechanism::kBubblewrap, Mechanism::kLandlock
 
 // Of /etc, only what compilers and Python read: the rest may hold secrets.
 constexpr std::array kSystemPaths = {
-    "/usr",           "/bin",           "/sbin",           "/lib",
-    "/lib64",         "/etc/passwd",    "/etc/group",      "/etc/alternatives",
-    "/etc/localtime", "/etc/os-release", "/etc/ld.so.cache", "/etc/debian_version",
-    "/etc/nsswitch.conf", "/sys/devices/system", "/sys/kernel/mm",
+    "/usr",
+    "/bin",
+    "/sbin",
+    "/lib",
+    "/lib64",
+    "/etc/passwd",
+    "/etc/group",
+    "/etc/alternatives",
+    "/etc/localtime",
+    "/etc/os-release",
+    "/etc/ld.so.cache",
+    "/etc/debian_version",
+    "/etc/nsswitch.conf",
+    "/sys/devices/system",
+    "/sys/kernel/mm",
 };
 
 /// Sorted, so that a folder is mounted before those inside it.

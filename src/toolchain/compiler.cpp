@@ -43,8 +43,9 @@ Words clang_flags(const Source& source, const Invocation& invocation, const Sour
   // Binding code is never timed, and optimising it would take most of the build.
   if (scan.uses_torch && !is_kernel) flags.emplace_back("-O0");
   if (is_kernel) {
-    flags = flags + Words{has("-O0") ? "-O0" : "-O2", "-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off",
-                          "-fno-fast-math", "-Wno-unknown-pragmas", "-Wno-unknown-attributes"};
+    flags = flags + Words{has("-O0") ? "-O0" : "-O2", "-fno-strict-aliasing", "-fwrapv",
+                          "-ffp-contract=off",        "-fno-fast-math",       "-Wno-unknown-pragmas",
+                          "-Wno-unknown-attributes"};
   }
   return flags + Words{"-fPIC", "-isystem" + (toolkit_folder() / "include").string()};
 }
@@ -113,10 +114,8 @@ class Job {
  private:
   [[nodiscard]] Words compiler_identity() const {
     const fs::path binary = fs::canonical(clang_);
-    return {binary,
-            std::to_string(fs::last_write_time(binary).time_since_epoch().count()),
-            digest_file("/proc/self/exe"),
-            sandbox::environment_value("CPATH"),
+    return {binary, std::to_string(fs::last_write_time(binary).time_since_epoch().count()),
+            digest_file("/proc/self/exe"), sandbox::environment_value("CPATH"),
             sandbox::environment_value("CPLUS_INCLUDE_PATH")};
   }
 

@@ -54,7 +54,8 @@ void record(const std::vector<std::string>& arguments, const Invocation& invocat
   const auto within_root = [&](const std::vector<fs::path>& files) {
     std::set<fs::path> kept;
     for (const fs::path& file : files) {
-      if (fs::path normal = fs::absolute(file).lexically_normal(); is_within(normal, root.folder())) kept.insert(normal);
+      if (fs::path normal = fs::absolute(file).lexically_normal(); is_within(normal, root.folder()))
+        kept.insert(normal);
     }
     return std::vector(kept.begin(), kept.end());
   };
@@ -74,8 +75,8 @@ void write_object(const Invocation& invocation, const CompiledObject& object, co
   write_file(fs::absolute(output), object.bytes);
   if (!invocation.wants_dependency_file) return;
   const std::string& target = invocation.dependency_target.empty() ? output.native() : invocation.dependency_target;
-  const fs::path list = invocation.dependency_file.empty() ? fs::path(output).replace_extension(".d")
-                                                           : invocation.dependency_file;
+  const fs::path list =
+      invocation.dependency_file.empty() ? fs::path(output).replace_extension(".d") : invocation.dependency_file;
   if (!fs::is_character_file(list)) write_file(fs::absolute(list), format_dependency_file(target, object.dependencies));
 }
 

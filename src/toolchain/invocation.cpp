@@ -66,7 +66,8 @@ class Parser {
 
   void add_file(const fs::path& path) {
     const std::string extension = path.has_extension() ? path.extension().string().substr(1) : "";
-    const bool is_binary = is_any(extension, {"o", "obj", "a", "so"}) || path.string().find(".so.") != std::string::npos;
+    const bool is_binary =
+        is_any(extension, {"o", "obj", "a", "so"}) || path.string().find(".so.") != std::string::npos;
     const std::optional<Language> language = forced_language_ ? forced_language_ : language_named(extension);
     if (language && !is_binary) {
       result_.sources.push_back({path, *language, result_.link_arguments.size()});
@@ -122,7 +123,8 @@ class Parser {
       return true;
     }
     const bool is_for_both = starts_with_any(word, {"-pthread", "-fopenmp", "-fsanitize", "-stdlib", "--gcc-", "-m",
-                                                    "--sysroot", "--target", "--coverage"}) || word == "-v";
+                                                    "--sysroot", "--target", "--coverage"}) ||
+                             word == "-v";
     const bool is_link_only = starts_with_any(word, {"-L", "-l", "-Wl,", "-shared", "-static", "-fuse-ld"}) ||
                               is_any(word, {"-rdynamic", "-pie", "-no-pie", "-s", "-r", "-nostdlib"});
     if (is_for_both || is_link_only) link.push_back(word);

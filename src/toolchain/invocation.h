@@ -19,9 +19,9 @@ struct Source {
 struct Invocation {
   enum class Goal {
     kLink,
-    kCompile,     ///< -c
-    kArchive,     ///< -lib
-    kOther,       ///< -E, -S, -M, -fsyntax-only: one uncached run of clang
+    kCompile,  ///< -c
+    kArchive,  ///< -lib
+    kOther,    ///< -E, -S, -M, -fsyntax-only: one uncached run of clang
   };
 
   Goal goal = Goal::kLink;

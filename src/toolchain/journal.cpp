@@ -14,8 +14,12 @@ constexpr int kFormatVersion = 1;
 }  // namespace
 
 void record_step(const fs::path& journal, const BuildStep& step) {
-  const Json entry = {{"format_version", kFormatVersion}, {"folder", step.folder},   {"arguments", step.arguments},
-                      {"search_paths", step.search_paths}, {"sources", step.sources}, {"objects", step.objects},
+  const Json entry = {{"format_version", kFormatVersion},
+                      {"folder", step.folder},
+                      {"arguments", step.arguments},
+                      {"search_paths", step.search_paths},
+                      {"sources", step.sources},
+                      {"objects", step.objects},
                       {"output", step.output}};
   write_file(journal / (digest(step.output.native()) + ".json"), dump_json(entry));
 }

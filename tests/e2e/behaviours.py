@@ -20,7 +20,9 @@ kernels = ctypes.CDLL(LIBRARY)
 def launch(x, factor, extra=0):
     y = torch.empty_like(x)
     pointers = [ctypes.c_void_p(tensor.data_ptr()) for tensor in (x, y)]
-    kernels.launch_scale(*pointers, ctypes.c_int64(x.numel() + extra), ctypes.c_float(factor), torch.npu.current_stream())
+    kernels.launch_scale(
+        *pointers, ctypes.c_int64(x.numel() + extra), ctypes.c_float(factor), torch.npu.current_stream()
+    )
     return y
 
 

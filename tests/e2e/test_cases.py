@@ -58,7 +58,10 @@ def test_each_behaviour_gets_its_own_outcome(cases, how):
 def test_a_fault_names_the_users_file_and_line(cases, behaviours):
     finding = next(finding for finding in cases["overrun"]["findings"] if finding["severity"] == "error")
     assert finding["file"] == str(behaviours / "scale.h")
-    assert finding["line"] in (line_of(behaviours / "scale.h", "// store"), line_of(behaviours / "scale.h", "input[at]"))
+    assert finding["line"] in (
+        line_of(behaviours / "scale.h", "// store"),
+        line_of(behaviours / "scale.h", "input[at]"),
+    )
 
 
 @pytest.mark.parametrize("how", ["slight_bias", "none"])
@@ -100,14 +103,23 @@ def test_hooks_oracles_and_attribute_rules_are_followed(behaviours, tmp_path):
     )
     done = evaluate(behaviours, tmp_path / "a", "--tasks", write_task(tmp_path, [{"unknown": 1}], golden))
     assert done.returncode == 0, done.stdout
-    done = evaluate(behaviours, tmp_path / "b", "--tasks", write_task(tmp_path, [{"factor": "1e-2"}, {"factor": "inf"}]))
+    done = evaluate(
+        behaviours, tmp_path / "b", "--tasks", write_task(tmp_path, [{"factor": "1e-2"}, {"factor": "inf"}])
+    )
     assert done.returncode == 0, done.stdout
 
 
 @pytest.mark.parametrize("sandbox", ["bubblewrap", "landlock"])
 def test_the_candidate_sees_neither_the_task_nor_the_users_variables(behaviours, tmp_path, sandbox):
     golden = tmp_path / "tasks/level1/scale/golden.py"
-    arguments = ["--tasks", write_task(tmp_path, [{"how": str(golden)}]), "--out", tmp_path / "out", "--sandbox", sandbox]
+    arguments = [
+        "--tasks",
+        write_task(tmp_path, [{"how": str(golden)}]),
+        "--out",
+        tmp_path / "out",
+        "--sandbox",
+        sandbox,
+    ]
     done = cairn("eval", behaviours, *arguments, env={**os.environ, "CAIRN_TEST_SECRET": "1"})
     if "does not work here" in done.stderr:
         pytest.skip(done.stderr)

@@ -72,7 +72,8 @@ class Confined : public ::testing::TestWithParam<const char*> {
   }
 
   [[nodiscard]] Completion shell(const std::string& script, double seconds = 20) const {
-    return run(confine({.arguments = {"bash", "-c", script}, .folder = own_.path()}, policy_), seconds_from_now(seconds));
+    return run(confine({.arguments = {"bash", "-c", script}, .folder = own_.path()}, policy_),
+               seconds_from_now(seconds));
   }
 
   /// True while the script's `flock own/lock` lives, in whatever process.

@@ -28,7 +28,8 @@ TEST(Invocation, SortsACompileCommand) {
 
 TEST(Invocation, KeepsTheOrderOfALink) {
   const Invocation call = parse("-shared a.o k.asc -L /lib -lx host.cpp libz.so.1 -Wl,-z,now");
-  EXPECT_THAT(call.link_arguments, ElementsAre("-shared", "a.o", "k.asc", "-L", "/lib", "-lx", "host.cpp", "libz.so.1", "-Wl,-z,now"));
+  EXPECT_THAT(call.link_arguments,
+              ElementsAre("-shared", "a.o", "k.asc", "-L", "/lib", "-lx", "host.cpp", "libz.so.1", "-Wl,-z,now"));
   EXPECT_THAT(call.link_inputs, ElementsAre("a.o", "libz.so.1"));
   EXPECT_EQ(call.sources.at(0).language, Language::kAscendC);
   EXPECT_EQ(call.sources.at(1).language, Language::kCpp);
@@ -55,13 +56,15 @@ TEST(SplitWords, UndoesQuoting) {
   for (int trial = 0; trial < 2000; ++trial) {
     const std::vector<std::string> words = random_names(random, "a \"'\\\n");
     std::string line;
-    for (const std::string& word : words) line += '"' + replace_all(replace_all(word, "\\", "\\\\"), "\"", "\\\"") + "\" ";
+    for (const std::string& word : words)
+      line += '"' + replace_all(replace_all(word, "\\", "\\\\"), "\"", "\\\"") + "\" ";
     ASSERT_EQ(split_words(line), words) << line;
   }
 }
 
 TEST(DependencyFile, ReadsWhatClangWritesAndWhatItWroteItself) {
-  EXPECT_THAT(parse_dependency_file("object: a.cpp \\\n  /my\\ files/b$$.h c\\#.h\n"), ElementsAre("a.cpp", "/my files/b$.h", "c#.h"));
+  EXPECT_THAT(parse_dependency_file("object: a.cpp \\\n  /my\\ files/b$$.h c\\#.h\n"),
+              ElementsAre("a.cpp", "/my files/b$.h", "c#.h"));
   std::mt19937 random(4);
   for (int trial = 0; trial < 2000; ++trial) {
     const std::vector<std::string> names = random_names(random, "ab $#:");

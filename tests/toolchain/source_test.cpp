@@ -46,13 +46,14 @@ TEST(RewriteLaunches, TakesTheBracketsBeforeTheArguments) {
 TEST(RewriteLaunches, LeavesWhatIsNoLaunch) {
   for (const std::string text :
        {"// k<<<1>>>(x);", "// \\\nk<<<1>>>(x);", "/* k<<<1>>>(x); */", R"z(puts("\" k<<<1>>>(x)");)z",
-        "R\"a()\" k<<<1>>>(x))a\"", "friend S& operator<<<V<W<T>>>(S&);", "k<<<1, 2; x>>>(y)", "<<<<<<< HEAD\n>>>>>>> x"}) {
+        "R\"a()\" k<<<1>>>(x))a\"", "friend S& operator<<<V<W<T>>>(S&);", "k<<<1, 2; x>>>(y)",
+        "<<<<<<< HEAD\n>>>>>>> x"}) {
     EXPECT_EQ(rewrite_launches(text), text);
   }
 }
 
 TEST(RewriteLaunches, KeepsLinesAndLosesNothingOnAnyInput) {
-  const std::vector<std::string> pieces = {"k", "<<<", ">>>", "<", ">", "(",  ")",  "::", "\n", " ", "\"", "'",
+  const std::vector<std::string> pieces = {"k", "<<<", ">>>", "<",  ">", "(",  ")",  "::", "\n", " ", "\"",      "'",
                                            ";", "//",  "/*",  "*/", "R", "\\", "##", "[",  "]",  "1", "template"};
   const auto skeleton = [](std::string text) {
     for (const char* added : {"CAIRN_KERNEL", ".configure"}) text = replace_all(text, added, "");
@@ -63,7 +64,8 @@ TEST(RewriteLaunches, KeepsLinesAndLosesNothingOnAnyInput) {
   int rewritten = 0;
   for (int trial = 0; trial < 20'000; ++trial) {
     std::string source;
-    for (std::size_t count = random() % 14; count > 0; --count) source += pieces[random() % (trial % 2 ? 10 : pieces.size())];
+    for (std::size_t count = random() % 14; count > 0; --count)
+      source += pieces[random() % (trial % 2 ? 10 : pieces.size())];
     const std::string result = rewrite_launches(source);
     rewritten += result != source ? 1 : 0;
     ASSERT_EQ(skeleton(result), skeleton(source)) << source;
@@ -75,7 +77,8 @@ TEST(ScanSource, FollowsTheUsersHeaders) {
   const TempDir folder;
   const fs::path& root = folder.path();
   write_file(root / "main.asc", "#include \"a.h\"\n#include <vector>\n// #include \"unused.h\"\n");
-  write_file(root / "a.h", "#ifndef A\n#define A\n#include <torch/library.h>\n#include <b.h>\n#include \"a.h\"\n#endif\n");
+  write_file(root / "a.h",
+             "#ifndef A\n#define A\n#include <torch/library.h>\n#include <b.h>\n#include \"a.h\"\n#endif\n");
   write_file(root / "unused.h", "");
   write_file(root / "lib/b.h", "void go() { k<<<1>>>(); }");
   const SourceScan scan = scan_source(root / "main.asc", {root / "lib"});

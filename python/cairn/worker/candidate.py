@@ -30,7 +30,9 @@ def load_submission(folder: str) -> ModuleType:
 def describe(request: Message) -> Message:
     members = vars(load_submission(request["folder"])).items()
     return {
-        "functions": [name for name, value in members if name[0] != "_" and callable(value) and not inspect.isclass(value)],
+        "functions": [
+            name for name, value in members if name[0] != "_" and callable(value) and not inspect.isclass(value)
+        ],
         "torch_version": torch.__version__,
     }
 

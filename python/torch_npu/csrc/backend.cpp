@@ -182,9 +182,7 @@ Tensor copy_from(const Tensor& source, const Tensor& to, bool /*non_blocking*/ =
   return to;
 }
 
-Tensor copy_from_and_resize(const Tensor& from, const Tensor& to) {
-  return copy_from(from, to.resize_(from.sizes()));
-}
+Tensor copy_from_and_resize(const Tensor& from, const Tensor& to) { return copy_from(from, to.resize_(from.sizes())); }
 
 at::Scalar read_scalar(const Tensor& self) { return self.cpu().item(); }
 

@@ -8,8 +8,8 @@
 
 #include "cairn/device.h"
 
-#define CAIRN_KERNEL(...)                                                                            \
-  ::cairn::sdk::name_kernel(                                                                         \
+#define CAIRN_KERNEL(...)                                                                                            \
+  ::cairn::sdk::name_kernel(                                                                                         \
       #__VA_ARGS__, __FILE__, __LINE__, [&](auto keep) -> decltype(keep(__VA_ARGS__)) { return keep(__VA_ARGS__); }, \
       [&](auto... cairn_arguments) { __VA_ARGS__(cairn_arguments...); })
 
