@@ -100,7 +100,7 @@ Json parse(const fs::path& file) {
 }
 
 std::string text_field(const fs::path& file, const Json& object, const char* key, const std::string& owner = "") {
-  if (!object.contains(key) || !object[key].is_string() || object[key] == "") {
+  if (!object.contains(key) || !object[key].is_string() || object[key].get<std::string>().empty()) {
     refuse(file, fmt::format("{}\"{}\" must be given, as text", owner, key));
   }
   return object[key];

@@ -62,7 +62,7 @@ struct Chip {
   double copy_latency_cycles = 0;  ///< From a copy's last byte until a waiting pipe may go on.
   double copy_row_cycles = 0;      ///< A row of a strided copy holds its pipe at least this long.
   std::uint64_t gm_line_bytes = 0;
-  double misaligned_copy_efficiency = 0;  ///< Share of the rate left to a copy that is off gm_line_bytes.
+  double misaligned_copy_efficiency = 0;  ///< The least share of the rate left to a copy off gm_line_bytes.
 
   double vector_issue_cycles = 0;
   std::array<RepeatCycles, kVectorClasses> vector_repeat_cycles{};

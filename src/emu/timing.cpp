@@ -102,7 +102,12 @@ void CoreClock::record_copy(const Instruction& instruction) {
     const bool is_strided = rows.extent() != rows.bytes();
     const bool is_aligned =
         access.address % chip_.gm_line_bytes == 0 && (!is_strided || rows.run_stride_bytes % chip_.gm_line_bytes == 0);
-    const double bytes = static_cast<double>(rows.bytes()) / (is_aligned ? 1 : chip_.misaligned_copy_efficiency);
+    auto bytes = static_cast<double>(rows.bytes());
+    if (!is_aligned) {
+      // Each run touches one more line. Short runs lose less than that, as they share lines with their neighbours.
+      const auto extra_lines = static_cast<double>(chip_.gm_line_bytes * (is_strided ? rows.runs : 1));
+      bytes = std::min(bytes + extra_lines, bytes / chip_.misaligned_copy_efficiency);
+    }
     const double rate = access.is_write ? chip_.core_write_bytes_per_second : chip_.core_read_bytes_per_second;
     const double row_cycles = is_strided ? chip_.copy_row_cycles * rows.runs : 0;
     const double cycles = std::max({chip_.copy_issue_cycles, row_cycles, bytes / rate * chip_.clock_hz});

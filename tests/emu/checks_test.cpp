@@ -243,9 +243,9 @@ TEST_F(Checks, AWaitMayComeJustBeforeItsSetUnlessItHoldsTheScalarUnit) {
 }
 
 TEST_F(Checks, FlagsAndModesAreNotLeftOn) {
-  EXPECT_OUTCOME(launch([&] { AT(line, SetFlag<HardEvent::V_S>(0)); }),
-                 has_warning("unpaired-flag", line, "V_S event 0"));
-  EXPECT_OUTCOME(launch([&] { AT(line, SetFlag<HardEvent::V_S>(8)); }), has_error("parameter-range", line));
+  const auto set = [&](int id) { return launch([&] { AT(line, SetFlag<HardEvent::V_S>(id)); }); };
+  EXPECT_OUTCOME(set(0), has_warning("unpaired-flag", line, "V_S event 0"));
+  EXPECT_OUTCOME(set(8), has_error("parameter-range", line));
   EXPECT_OUTCOME(launch([&] { AT(line, SetAtomicAdd<float>()); }), has_warning("leftover-mode", line));
 }
 
@@ -285,9 +285,9 @@ TEST_F(Checks, ALaunchHasFromOneTo65535Blocks) {
 }
 
 TEST_F(Checks, Assertions) {
-  EXPECT_OUTCOME(launch([&] { AT(line, ascendc_assert(block_idx == 0)); }), is_clean());
-  EXPECT_OUTCOME(launch([&] { AT(line, ascendc_assert(block_idx == 0)); }, 2),
-                 has_error("assertion", line, "block_idx"));
+  const auto on_first_block = [&] { AT(line, ascendc_assert(block_idx == 0)); };
+  EXPECT_OUTCOME(launch(on_first_block), is_clean());
+  EXPECT_OUTCOME(launch(on_first_block, 2), has_error("assertion", line, "block_idx"));
   EXPECT_OUTCOME(launch([&] { AT(line, ASSERT(block_num == 2)); }), has_warning("assertion", line));
   EXPECT_OUTCOME(launch([&] { AT(line, Trap()); }), has_error("assertion", line));
 }

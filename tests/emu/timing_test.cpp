@@ -25,8 +25,8 @@ class Timing : public ::testing::Test {
   DeviceArray<float> x{kCount};
   DeviceArray<float> y{kCount};
 
-  void load(int copies, int offset = 0) const {
-    for (int i = 0; i < copies; ++i) DataCopy(ub_tensor(4096), x.tensor()[offset], 4096);
+  void load(int copies, int count = 4096, int offset = 0) const {
+    for (int i = 0; i < copies; ++i) DataCopy(ub_tensor(4096), x.tensor()[offset], count);
   }
 };
 
@@ -89,12 +89,11 @@ TEST_F(Timing, HbmIsSharedAcrossEpochsAndUnevenCores) {
 }
 
 TEST_F(Timing, MisalignedAndSmallCopiesAreSlower) {
-  const double aligned = time_us([&] { load(200); });
-  EXPECT_GT(time_us([&] { load(200, 8); }), 1.2 * aligned);
-  const auto in_pieces = [&] {
-    for (int i = 0; i < 200 * 32; ++i) DataCopy(ub_tensor(128), x.tensor(), 128);
-  };
-  EXPECT_GT(time_us(in_pieces), 3 * aligned);
+  const auto in_pieces = [&](int count, int offset) { return time_us([&] { load(kCount / count, count, offset); }); };
+  const double best = in_pieces(4096, 0);
+  EXPECT_NEAR(in_pieces(4096, 8) / best, 33.0 / 32, 0.01);
+  EXPECT_NEAR(in_pieces(512, 8) / best, 5.0 / 4, 0.01);
+  EXPECT_GT(in_pieces(128, 0) / best, 3);
 }
 
 TEST_F(Timing, ExtraBlocksRunInWaves) {

@@ -132,8 +132,9 @@ void init_queue(Pool& pool, Queue& queue, std::int64_t count, std::int64_t bytes
   const std::uint32_t length = whole_blocks(core, bytes);
   require_room(core, pool, count, length);
   queue.cursor = queue.queued = 0;
-  for (queue.count = 0; queue.count < count; ++queue.count) {
-    queue.buffers[queue.count] = add_buffer(core, pool, queue.position, length, Buffer::State::kFree);
+  queue.count = count;
+  for (std::int64_t i = 0; i < count; ++i) {
+    queue.buffers[i] = add_buffer(core, pool, queue.position, length, Buffer::State::kFree);
   }
   core.issue();
 }

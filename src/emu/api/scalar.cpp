@@ -89,6 +89,4 @@ void reset_modes(Site site) {
   core.issue();
 }
 
-void unsupported(const char* name, Site site) { Core::begin(name, Pipe::kScalar, site).unsupported(name); }
-
 }  // namespace cairn::sdk

@@ -41,22 +41,23 @@ struct Bool {
   std::uint8_t byte;
 };
 
+/// The float8 types count as bytes: they are only ever moved.
 void with_type(DType dtype, auto call) {
   switch (dtype) {
       // clang-format off
-    case DType::kBool: return call(Bool());
-    case DType::kInt8: return call(std::int8_t());
-    case DType::kInt16: return call(std::int16_t());
-    case DType::kUInt16: return call(std::uint16_t());
-    case DType::kInt32: return call(std::int32_t());
-    case DType::kUInt32: return call(std::uint32_t());
-    case DType::kInt64: return call(std::int64_t());
-    case DType::kUInt64: return call(std::uint64_t());
-    case DType::kFloat16: return call(Half());
-    case DType::kBFloat16: return call(BFloat16());
-    case DType::kFloat32: return call(float());
-    case DType::kFloat64: return call(double());
-    default: return call(std::uint8_t());
+    case DType::kBool: return call.template operator()<Bool>();
+    case DType::kInt8: return call.template operator()<std::int8_t>();
+    case DType::kInt16: return call.template operator()<std::int16_t>();
+    case DType::kUInt16: return call.template operator()<std::uint16_t>();
+    case DType::kInt32: return call.template operator()<std::int32_t>();
+    case DType::kUInt32: return call.template operator()<std::uint32_t>();
+    case DType::kInt64: return call.template operator()<std::int64_t>();
+    case DType::kUInt64: return call.template operator()<std::uint64_t>();
+    case DType::kFloat16: return call.template operator()<Half>();
+    case DType::kBFloat16: return call.template operator()<BFloat16>();
+    case DType::kFloat32: return call.template operator()<float>();
+    case DType::kFloat64: return call.template operator()<double>();
+    default: return call.template operator()<std::uint8_t>();
       // clang-format on
   }
 }
@@ -88,7 +89,7 @@ To narrow(Wide value) {
 
 template <class Wide>
 void store_piece(DType dtype, Run to, const Wide* values, std::int64_t count) {
-  with_type(dtype, [&]<class To>(To) {
+  with_type(dtype, [&]<class To>() {
     for (std::int64_t i = 0; i < count; ++i) {
       const To value = narrow<To>(values[i]);
       std::memcpy(to.data + i * to.stride, &value, sizeof(To));
@@ -97,7 +98,7 @@ void store_piece(DType dtype, Run to, const Wide* values, std::int64_t count) {
 }
 
 void copy_piece(DType to_type, Run to, DType from_type, Run from, std::int64_t count) {
-  with_type(from_type, [&]<class From>(From value) {
+  with_type(from_type, [&]<class From>() {
     if (to_type == from_type && to.stride == sizeof(From) && from.stride == sizeof(From)) {
       std::memmove(to.data, from.data, count * sizeof(From));
     } else if (to_type == from_type) {
@@ -105,6 +106,7 @@ void copy_piece(DType to_type, Run to, DType from_type, Run from, std::int64_t c
         std::memmove(to.data + i * to.stride, from.data + i * from.stride, sizeof(From));
       }
     } else {
+      From value;
       std::array<decltype(widen(value)), kPieceElements> values;
       for (std::int64_t i = 0; i < count; ++i) {
         std::memcpy(&value, from.data + i * from.stride, sizeof(From));

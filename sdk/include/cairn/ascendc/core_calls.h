@@ -37,7 +37,4 @@ CAIRN_EXPORT void set_atomic_type(Element element, Site site);
 /// Puts the mask and the atomic mode back to their defaults.
 CAIRN_EXPORT void reset_modes(Site site);
 
-/// Ends the launch as "not supported by Cairn".
-[[noreturn]] CAIRN_EXPORT void unsupported(const char* name, Site site);
-
 }  // namespace cairn::sdk
