@@ -20,7 +20,7 @@ bool all_fit_float32(const std::vector<ResultTensor>& outputs) {
   });
 }
 
-void record_verdict(const verify::Verdict& verdict, CaseResult& result) {
+void record_verdict(const verify::Verdict& verdict, const std::vector<ResultTensor>& golden, CaseResult& result) {
   result.accuracy = to_json(verdict);
   for (const auto& [standard, ruling] : verdict.rulings) {
     result.standards[std::string(verify::standard_name(standard))] = ruling.passed();
@@ -30,7 +30,9 @@ void record_verdict(const verify::Verdict& verdict, CaseResult& result) {
     throw Failure(is_values ? Outcome::kWrongValues : Outcome::kWrongOutputs, verdict.ruling().message,
                   explain(verdict));
   }
-  if (std::ranges::all_of(result.launches, &emu::LaunchEvent::builtin)) {
+  const bool had_work =
+      std::ranges::any_of(golden, [](const ResultTensor& y) { return y.view && y.view->bytes() > 0; });
+  if (had_work && std::ranges::all_of(result.launches, &emu::LaunchEvent::builtin)) {
     throw Failure(Outcome::kHostComputation, "the values are right, but the call launched no kernel of its own");
   }
   result.outcome = Outcome::kPassed;
@@ -59,7 +61,7 @@ void judge_form(const CaseRunner& runner, const Operator& op, const task::Case& 
   const std::int64_t blocks = result.launches.empty() ? 0 : result.launches.back().blocks;
   record_verdict(judge({op.task, inputs, arguments, actual, *expected, static_cast<std::uint32_t>(blocks)},
                        runner.settings.standard),
-                 result);
+                 expected->golden, result);
 }
 
 Outcome outcome_of(const Error& error) {

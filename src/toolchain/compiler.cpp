@@ -46,6 +46,8 @@ Words clang_flags(const Source& source, const Invocation& invocation, const Sour
     flags = flags + Words{has("-O0") ? "-O0" : "-O2", "-fno-strict-aliasing", "-fwrapv",
                           "-ffp-contract=off",        "-fno-fast-math",       "-Wno-unknown-pragmas",
                           "-Wno-unknown-attributes"};
+    // At -O0, clang 19's quick instruction selector garbles a bfloat16 passed from one call to the next.
+    if (has("-O0")) flags = flags + Words{"-mllvm", "-fast-isel=false"};
   }
   return flags + Words{"-fPIC", "-isystem" + (toolkit_folder() / "include").string()};
 }
