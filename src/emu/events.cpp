@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kMaxLineBytes = 1 << 16;
 
 /// In the order of Event's alternatives.
-constexpr std::array kEventNames = {"launch", "finding", "unsupported", "copy", "out_of_memory"};
+constexpr std::array kEventNames = {"launch", "finding", "unsupported", "copy", "out_of_memory", "fatal"};
 constexpr auto names_of(Severity) { return std::array{"warning", "error"}; }
 constexpr auto names_of(CopyDirection) { return std::array{"host_to_device", "device_to_host", "device_to_device"}; }
 constexpr auto names_of(MemoryLimit) { return std::array{"chip", "host"}; }
@@ -70,6 +70,11 @@ void each_field(CopyEvent& copy, auto visit) {
 void each_field(OutOfMemoryEvent& failure, auto visit) {
   visit("bytes", failure.bytes);
   visit("limit", failure.limit);
+}
+
+void each_field(FatalEvent& fatal, auto visit) {
+  visit("exit_code", fatal.exit_code);
+  visit("message", fatal.message);
 }
 
 std::size_t index_of(const auto& names, const Json& name) {

@@ -75,7 +75,14 @@ struct OutOfMemoryEvent {
   bool operator==(const OutOfMemoryEvent&) const = default;
 };
 
-using Event = std::variant<LaunchEvent, Finding, UnsupportedEvent, CopyEvent, OutOfMemoryEvent>;
+/// The emulator cannot go on, through no fault of the kernel's, and ends the process.
+struct FatalEvent {
+  int exit_code = 0;
+  std::string message;
+  bool operator==(const FatalEvent&) const = default;
+};
+
+using Event = std::variant<LaunchEvent, Finding, UnsupportedEvent, CopyEvent, OutOfMemoryEvent, FatalEvent>;
 
 /// One line of JSON, without its line end.
 [[nodiscard]] std::string event_to_json(const Event& event);

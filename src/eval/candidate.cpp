@@ -21,6 +21,7 @@ std::string text_of(const Json& reply, const char* key) {
 /// What the device reported explains a failure better than the exception or crash that followed.
 void check_events(const WorkerResult& worker) {
   for (const emu::Event& event : worker.events) {
+    if (const auto* fatal = std::get_if<emu::FatalEvent>(&event)) throw Failure(Outcome::kCairnFailed, fatal->message);
     if (const auto* lacking = std::get_if<emu::UnsupportedEvent>(&event)) {
       throw Failure(Outcome::kNotSupported, "not supported by Cairn: " + lacking->name, format_unsupported(*lacking));
     }

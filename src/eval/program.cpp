@@ -75,9 +75,18 @@ ProgramResult run_program(const Program& program) {
   result.status = sandbox::run(command, sandbox::seconds_from_now(program.timeout_seconds)).status;
 
   const std::vector<emu::Event> events = emu::parse_events(read_file(events_file, 4 * kGiB));
+  if (const auto fatal = emu::events_of<emu::FatalEvent>(events); !fatal.empty()) {
+    const bool is_setting = fatal.front().exit_code == static_cast<int>(ExitCode::kBadInput);
+    throw Error(is_setting ? ExitCode::kBadInput : ExitCode::kInternal, "the emulator stopped the program");
+  }
   result.launches = emu::events_of<emu::LaunchEvent>(events);
   result.findings = emu::events_of<emu::Finding>(events);
   result.unsupported = emu::events_of<emu::UnsupportedEvent>(events);
+  for (const auto& refused : emu::events_of<emu::OutOfMemoryEvent>(events)) {
+    if (refused.limit != emu::MemoryLimit::kHost || result.status->succeeded()) continue;
+    throw NotSupportedError("too large for this machine: no room for a device allocation of " +
+                            format_bytes(refused.bytes));
+  }
   return result;
 }
 

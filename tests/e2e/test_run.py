@@ -58,6 +58,11 @@ def test_no_name_listed_as_unsupported_is_in_the_headers():
     assert listed.isdisjoint(re.findall(r"\w+", code))
 
 
+def test_h9_a_fault_of_the_emulators_setting_is_not_the_kernels():
+    done = cairn("run", PROGRAM, env={**os.environ, "CAIRN_FRESH_GM": "random"})
+    assert (done.returncode, "must be poison or zero" in done.stderr) == (2, True)
+
+
 def test_every_form_of_launch_works(tmp_path):
     assert run(tmp_path, KERNELS / "launch_forms.asc").stdout == "4321 1\n"
 

@@ -17,9 +17,11 @@ namespace {
 
 [[noreturn]] void give_up(const std::exception& error) {
   const auto* known = dynamic_cast<const Error*>(&error);
-  fmt::print(stderr, "cairn: {}\n", error.what());
+  const FatalEvent fatal{static_cast<int>(known != nullptr ? known->code() : ExitCode::kInternal), error.what()};
+  emit(fatal);
+  fmt::print(stderr, "cairn: {}\n", fatal.message);
   std::fflush(nullptr);
-  std::_Exit(static_cast<int>(known != nullptr ? known->code() : ExitCode::kInternal));
+  std::_Exit(fatal.exit_code);
 }
 
 int fresh_byte() {
