@@ -1,8 +1,14 @@
 // Ascend C for the vector cores of an Atlas A2, on Cairn's emulator.
 #pragma once
 
+// Kernels count on these coming with it.
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
 #include "cairn/ascendc/copy.h"
 #include "cairn/ascendc/debug.h"
+#include "cairn/ascendc/lacking.h"
 #include "cairn/ascendc/list_tensor.h"
 #include "cairn/ascendc/pipe.h"
 #include "cairn/ascendc/scalar.h"

@@ -1,21 +1,24 @@
-// A type that the chip lacks for an instruction must not compile, and the error must say which it has.
+// What compiles, and what the error says: a type that the chip lacks is wrong, a form that Cairn lacks is not.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <cstdio>
+#include <sstream>
 #include <string>
+#include <vector>
 
 namespace cairn::testing {
 namespace {
 
 using ::testing::HasSubstr;
 
-/// The compiler's messages for a function with this body.
-std::string compile(const std::string& body) {
+/// The compiler's messages for a function with this body, after this text.
+std::string compile(const std::string& body, const std::string& before = "") {
   const std::string command =
       "'" CAIRN_COMPILER "' -std=c++17 -fsyntax-only -ferror-limit=0 -I'" CAIRN_SOURCE_DIR
       "/sdk/include' -xc++ - 2>&1 <<'END'\n"
-      "#include \"cairn/ascendc/vector.h\"\n"
+      "#include \"kernel_operator.h\"\n" +
+      before +
       "using namespace AscendC;\n"
       "void kernel(LocalTensor<float> f, LocalTensor<half> h, LocalTensor<bfloat16_t> b,\n"
       "            LocalTensor<int32_t> n, LocalTensor<int16_t> s, LocalTensor<uint8_t> u) {\n" +
@@ -56,6 +59,58 @@ TEST(Types, ThoseTheChipLacksDoNotCompile) {
   const std::string messages = compile(wrong);
   for (const Case& each : kCases) EXPECT_THAT(messages, HasSubstr(each.message));
   EXPECT_THAT(messages, ::testing::Not(HasSubstr("not supported by Cairn")));
+}
+
+TEST(Sources, FormsThatCairnLacksAreNotSupported) {
+  struct Case {
+    const char *statement, *name;
+  };
+  constexpr Case kCases[] = {
+      {"Ceil(f, f, 8)", "Ceil of a tensor"},
+      {"Ceil<half, false>(h, h, u, 8)", "Ceil of a tensor"},
+      {"Exp<float, 10>(f, f, 8)", "Exp as a Taylor series"},
+      {"Exp<half, 0, true>(h, h, u, 8)", "Exp as a Taylor series"},
+      {"Axpy(f, h, half(1), u, 8)", "Axpy with sharedTmpBuffer"},
+      {"DataCopy(h, h, Nd2NzParams())", "DataCopy from UB to L1"},
+      {"DataCopyPad(h, h, DataCopyExtParams(), Nd2NzParams())", "DataCopyPad from UB to L1"},
+      {"SetDeqScale(1.0f, 0, true)", "SetDeqScale with an offset"},
+      {"GET_TILING_DATA(data, address)", "GET_TILING_DATA"},
+      {"GET_TILING_DATA_WITH_STRUCT(Tiling, data, address)", "GET_TILING_DATA_WITH_STRUCT"},
+      {"REGISTER_TILING_DEFAULT(Tiling)", "REGISTER_TILING_DEFAULT"},
+      {"EXTERN_IMPL_BUFPOOL(Pool, TPosition::VECCALC, 4)", "EXTERN_IMPL_BUFPOOL"},
+      {"KERNEL_TASK_TYPE(1, KERNEL_TYPE_MIX_AIC_1_2)", "KERNEL_TYPE_MIX_AIC_1_2"},
+  };
+  std::string body;
+  std::vector<::testing::Matcher<std::string>> expected;
+  for (const Case& each : kCases) {
+    body += each.statement + std::string(";\n");
+    expected.emplace_back(::testing::EndsWith(std::string("not supported by Cairn: ") + each.name));
+  }
+  std::vector<std::string> errors;
+  std::istringstream messages(compile(body));
+  for (std::string line; std::getline(messages, line);) {
+    if (line.find(": error: ") != std::string::npos) errors.push_back(line);
+  }
+  EXPECT_THAT(errors, ::testing::ElementsAreArray(expected));
+}
+
+TEST(Sources, HostCodeMayShareNamesAndLeanOnOtherHeaders) {
+  const std::string host = R"(
+    #include "tiling/tiling_api.h"
+    #include <ostream>
+    constexpr uint32_t AlignUp(uint32_t, uint32_t) { return 1; }
+    constexpr int32_t CeilDivision(int32_t, int32_t) { return 1; }
+    std::vector<std::string> names(std::min(1, 2));
+    void print(std::ostream& out, half h, bfloat16_t b) { out << h << b << 1.0f << 1; }
+  )";
+  const std::string body = R"(
+    static_assert(AlignUp(5u, 4u) == 1 && CeilDivision(5, 4) == 1 && AscendC::AlignUp(5, 4) == 8 && Ceil(5, 4) == 2);
+    static_assert(Std::is_same_v<Std::remove_volatile_t<Std::add_cv_t<int>>, const int>);
+    KERNEL_TASK_TYPE(1, KERNEL_TYPE_AIV_ONLY);
+    KERNEL_LOG(KERNEL_ERROR, "%d", 1);
+    Exp<float, false>(f, Std::move(f), MASK_PLACEHOLDER, 1, {});
+  )";
+  EXPECT_EQ(compile(body, host), "");
 }
 
 }  // namespace

@@ -1,4 +1,12 @@
 // Another name that code uses for this header.
 #pragma once
 
+// Tiling code counts on these coming with it.
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <map>
+#include <string>
+#include <vector>
+
 #include "tiling/platform/platform_ascendc.h"

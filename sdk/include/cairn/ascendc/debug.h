@@ -40,6 +40,14 @@ int printf(const char* format, Values... values) {
   return sdk::print(format, sdk::printable(values)...);
 }
 
+/// A stream prints a 16-bit number as a float. Its own operators would all match equally well.
+template <class Stream, class T, class = typename Stream::char_type,
+          std::enable_if_t<sdk::kIsOneOf<T, half, bfloat16_t>, bool> = true>
+Stream& operator<<(Stream& stream, T value) {
+  stream << static_cast<float>(value);
+  return stream;
+}
+
 }  // namespace cairn::builtins
 
 namespace AscendC {
@@ -92,4 +100,9 @@ inline void Trap(cairn::sdk::Site site = cairn::sdk::Site()) { cairn::sdk::fail_
 #endif
 #ifndef ASCENDC_ASSERT
 #define ASCENDC_ASSERT(condition, ...) ASSERT(condition)
+#endif
+
+// Only the vendor's CPU build logs.
+#ifndef KERNEL_LOG
+#define KERNEL_LOG(...)
 #endif

@@ -124,6 +124,7 @@ class TBuf {
   void EnQue(const LocalTensor<T>& /*tensor*/) const {}
   template <class T>
   void FreeTensor(const LocalTensor<T>& /*tensor*/) const {}
+  void FreeAllEvent() const {}
 
  private:
   friend class cairn::sdk::PoolOwner;

@@ -5,16 +5,24 @@
 
 namespace AscendC {
 
-// A divisor of 0 gives 0.
+// A divisor of 0 gives 0. They are templates so as to lose to a host function of the same name and parameters.
 
+template <class = void>
 constexpr int32_t CeilDivision(int32_t dividend, int32_t divisor) {
   return divisor == 0 ? 0 : static_cast<int32_t>((int64_t{dividend} + divisor - 1) / divisor);
 }
+template <class = void>
 constexpr uint32_t DivCeil(uint32_t dividend, uint32_t divisor) {
   return divisor == 0 ? 0 : (dividend + divisor - 1) / divisor;
 }
-constexpr uint32_t Ceil(uint32_t dividend, uint32_t divisor) { return DivCeil(dividend, divisor); }
-constexpr uint32_t AlignUp(uint32_t value, uint32_t unit) { return DivCeil(value, unit) * unit; }
+template <class = void>
+constexpr uint32_t Ceil(uint32_t dividend, uint32_t divisor) {
+  return DivCeil(dividend, divisor);
+}
+template <class = void>
+constexpr uint32_t AlignUp(uint32_t value, uint32_t unit) {
+  return DivCeil(value, unit) * unit;
+}
 
 inline float ToFloat(bfloat16_t value) { return static_cast<float>(value); }
 inline bfloat16_t ToBfloat16(float value) { return static_cast<bfloat16_t>(value); }

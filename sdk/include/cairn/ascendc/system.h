@@ -20,6 +20,7 @@ enum KernelMetaType : uint8_t {
 
 #define KERNEL_TASK_TYPE_DEFAULT(type) \
   static_assert((type) == KERNEL_TYPE_AIV_ONLY || (type) == KERNEL_TYPE_MIX_AIV_1_0, "not supported by Cairn: " #type)
+#define KERNEL_TASK_TYPE(tiling_key, type) KERNEL_TASK_TYPE_DEFAULT(type)
 
 // They follow `if` with no parentheses.
 #define ASCEND_IS_AIV constexpr(g_coreType == AscendC::AIV)

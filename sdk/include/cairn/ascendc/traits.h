@@ -2,6 +2,7 @@
 #pragma once
 
 #include <type_traits>
+#include <utility>
 
 #include "cairn/ascendc/types.h"
 
@@ -10,8 +11,11 @@ namespace AscendC {
 namespace Std {
 
 using std::add_const, std::add_const_t, std::add_pointer, std::add_pointer_t, std::decay, std::decay_t;
+using std::add_cv, std::add_cv_t, std::add_volatile, std::add_volatile_t, std::remove_volatile, std::remove_volatile_t;
+using std::add_lvalue_reference, std::add_lvalue_reference_t, std::add_rvalue_reference, std::add_rvalue_reference_t;
 using std::bool_constant, std::false_type, std::integral_constant, std::true_type;
 using std::conditional, std::conditional_t, std::enable_if, std::enable_if_t;
+using std::declval, std::forward, std::index_sequence, std::integer_sequence, std::make_index_sequence, std::move;
 using std::is_array, std::is_array_v, std::is_const, std::is_const_v, std::is_void, std::is_void_v;
 using std::is_base_of, std::is_base_of_v, std::is_convertible, std::is_convertible_v, std::is_same, std::is_same_v;
 using std::is_integral, std::is_integral_v, std::is_signed, std::is_signed_v, std::is_unsigned, std::is_unsigned_v;

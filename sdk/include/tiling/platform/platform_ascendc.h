@@ -1,6 +1,7 @@
 // What host tiling code asks about the chip.
 #pragma once
 
+#include <algorithm>  // Tiling code counts on std::min and std::max coming with this header.
 #include <cstdint>
 
 #include "cairn/device.h"

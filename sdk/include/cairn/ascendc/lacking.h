@@ -1,0 +1,46 @@
+// What Cairn lacks and sdk/toolkit/unsupported.txt cannot name: other forms of calls that it has, and macros whose
+// arguments are no expressions. Each says "not supported", where the compiler's own error would blame the kernel.
+#pragma once
+
+#include "cairn/ascendc/copy_calls.h"
+#include "cairn/ascendc/tensor.h"
+
+#define CAIRN_PRAGMA(text) _Pragma(#text)
+#define CAIRN_REFUSE_MACRO(name) CAIRN_PRAGMA(GCC error "not supported by Cairn: " name)
+
+#define GET_TILING_DATA(...) CAIRN_REFUSE_MACRO("GET_TILING_DATA")
+#define GET_TILING_DATA_WITH_STRUCT(...) CAIRN_REFUSE_MACRO("GET_TILING_DATA_WITH_STRUCT")
+#define GET_TILING_DATA_MEMBER(...) CAIRN_REFUSE_MACRO("GET_TILING_DATA_MEMBER")
+#define REGISTER_TILING_DEFAULT(...) CAIRN_REFUSE_MACRO("REGISTER_TILING_DEFAULT")
+#define REGISTER_TILING_FOR_TILINGKEY(...) CAIRN_REFUSE_MACRO("REGISTER_TILING_FOR_TILINGKEY")
+#define EXTERN_IMPL_BUFPOOL(...) CAIRN_REFUSE_MACRO("EXTERN_IMPL_BUFPOOL")
+
+namespace AscendC {
+
+template <class T, bool = false, class... Rest>
+CAIRN_NOT_SUPPORTED("Ceil of a tensor")
+void Ceil(const LocalTensor<T>&, const LocalTensor<T>&, const Rest&...);
+
+template <class T, uint8_t kTaylorTerms, bool = false>
+CAIRN_NOT_SUPPORTED("Exp as a Taylor series")
+void Exp(const LocalTensor<T>&, const LocalTensor<T>&, uint32_t);
+
+template <class T, uint8_t kTaylorTerms, bool = false>
+CAIRN_NOT_SUPPORTED("Exp as a Taylor series")
+void Exp(const LocalTensor<T>&, const LocalTensor<T>&, const LocalTensor<uint8_t>&, uint32_t);
+
+template <class T, class U, bool = false>
+CAIRN_NOT_SUPPORTED("Axpy with sharedTmpBuffer")
+void Axpy(const LocalTensor<T>&, const LocalTensor<U>&, U, const LocalTensor<uint8_t>&, uint32_t);
+
+template <class T>
+CAIRN_NOT_SUPPORTED("DataCopy from UB to L1")
+void DataCopy(const LocalTensor<T>&, const LocalTensor<T>&, const Nd2NzParams&);
+
+template <class T, class Rows>
+CAIRN_NOT_SUPPORTED("DataCopyPad from UB to L1")
+void DataCopyPad(const LocalTensor<T>&, const LocalTensor<T>&, const Rows&, const Nd2NzParams&);
+
+CAIRN_NOT_SUPPORTED("SetDeqScale with an offset") void SetDeqScale(float, int16_t, bool);
+
+}  // namespace AscendC
