@@ -4,6 +4,10 @@ It is on the path only in Cairn's workers, under `cairn run`, and after `cairn e
 """
 
 import ctypes
+import json
+import os
+import sys
+from types import TracebackType
 from typing import NoReturn
 
 
@@ -27,6 +31,18 @@ def __getattr__(name: str) -> NoReturn:
     raise npu.missing_attribute(__name__, name)
 
 
+def _report_unsupported(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Tells `cairn run` when a script has ended for want of something that Cairn lacks."""
+    name = str(error).partition("not supported by Cairn: ")[2]
+    if isinstance(error, ModuleNotFoundError) and str(error.name).startswith(f"{__name__}."):
+        name = str(error.name)
+    if name and (log := os.environ.get("CAIRN_EVENTS")):
+        with open(log, "a", encoding="utf-8") as events:
+            print(json.dumps({"event": "unsupported", "name": name, "file": "", "line": 0}), file=events)
+    _previous_hook(kind, error, trace)
+
+
+_previous_hook, sys.excepthook = sys.excepthook, _report_unsupported
 torch.utils.rename_privateuse1_backend("npu")
 ctypes.CDLL(str(_backend.build()))
 torch._register_device_module("npu", npu)

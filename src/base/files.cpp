@@ -59,7 +59,10 @@ std::string read_file(const fs::path& path, std::uint64_t max_bytes) {
 }
 
 std::string read_text_file(const fs::path& path, std::uint64_t max_bytes) {
-  std::string text = read_file(path, max_bytes);
+  return decode_text(path, read_file(path, max_bytes));
+}
+
+std::string decode_text(const fs::path& path, std::string text) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) text = decode_utf16(path, std::move(text));
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
@@ -74,6 +77,16 @@ void write_file(const fs::path& path, std::string_view content) {
     const std::string cause = errno_text();
     ::unlink(partial.c_str());
     throw InputError(fmt::format("{}: cannot write: {}", path.string(), cause));
+  }
+}
+
+void write_users_file(const fs::path& path, std::string_view content) {
+  std::error_code missing;
+  const fs::file_status status = fs::symlink_status(path, missing);
+  if (!fs::exists(status) || fs::is_regular_file(status)) return write_file(path, content);
+  const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (!file.is_open() || !write_all(file.get(), content)) {
+    throw InputError(fmt::format("{}: cannot write: {}", path.string(), errno_text()));
   }
 }
 

@@ -22,8 +22,14 @@ inline constexpr std::uint64_t kGiB = 1024 * kMiB;
 /// As read_file, but always UTF-8 with \n line ends: drops a byte-order mark and decodes UTF-16.
 [[nodiscard]] std::string read_text_file(const fs::path& path, std::uint64_t max_bytes = 16 * kMiB);
 
+/// That conversion, of bytes already read from `path`.
+[[nodiscard]] std::string decode_text(const fs::path& path, std::string text);
+
 /// Replaces the file in one step, creating its folder. A reader, or a crash, finds the old or the new content.
 void write_file(const fs::path& path, std::string_view content);
+
+/// For a path that the user chose: a link, pipe or device there is written through, not replaced.
+void write_users_file(const fs::path& path, std::string_view content);
 
 /// True if `path` is `folder` or lies below it. It looks at the names only, so both must be in normal form.
 [[nodiscard]] bool is_within(const fs::path& path, const fs::path& folder);

@@ -17,6 +17,7 @@ struct Options {
   eval::Settings settings;
   std::string size = "full";
   std::string standard = "strict";
+  double timeout_seconds = 0;
   bool no_resume = false;
   bool verbose = false;
 };
@@ -25,15 +26,17 @@ ExitCode evaluate(const Options& options) {
   eval::Settings settings = options.settings;
   settings.size = options.size == "small" ? eval::Size::kSmall : eval::Size::kFull;
   settings.standard = verify::parse_standard(options.standard);
+  const double usual_timeout_seconds = settings.size == eval::Size::kSmall ? 60 : settings.case_timeout_seconds;
+  settings.case_timeout_seconds = options.timeout_seconds > 0 ? options.timeout_seconds : usual_timeout_seconds;
   settings.resume = !options.no_resume;
   sandbox::catch_interrupts();
 
   report::Progress progress;
   const auto publish = [&](const eval::RunResult& run) {
     progress.clear();
-    write_file(settings.out / "report.json", dump_json(report::render_json(run), 2) + "\n");
-    write_file(settings.out / "report.md", report::render_markdown(run));
-    write_file(settings.out / "report.html", report::render_html(run));
+    write_users_file(settings.out / "report.json", dump_json(report::render_json(run), 2) + "\n");
+    write_users_file(settings.out / "report.md", report::render_markdown(run));
+    write_users_file(settings.out / "report.html", report::render_html(run));
   };
   const eval::RunResult run =
       eval::evaluate(settings, {std::bind_front(&report::Progress::announce, &progress),
@@ -67,9 +70,9 @@ Action add_eval_command(CLI::App& app) {
       ->capture_default_str();
   command.add_option("--seed", settings.seed, "Added to each case's seed")->check(CLI::NonNegativeNumber);
   command.add_option("--out", settings.out, "The folder for reports")->capture_default_str();
-  command.add_option("--timeout", settings.case_timeout_seconds, "Seconds for each case")
-      ->check(CLI::PositiveNumber)
-      ->capture_default_str();
+  command
+      .add_option("--timeout", options->timeout_seconds, "Seconds for each case (default: 300, or 60 for small ones)")
+      ->check(CLI::PositiveNumber);
   command.add_option("--build-timeout", settings.build_timeout_seconds, "Seconds for the build")
       ->check(CLI::PositiveNumber)
       ->capture_default_str();

@@ -37,7 +37,7 @@ Action add_run_command(CLI::App& app) {
     sandbox::catch_interrupts();
     const eval::ProgramResult result = eval::run_program(options->program);
     fmt::print(stderr, "{}", report::render_terminal(result));
-    if (!options->json.empty()) write_file(options->json, dump_json(report::render_json(result), 2) + "\n");
+    if (!options->json.empty()) write_users_file(options->json, dump_json(report::render_json(result), 2) + "\n");
     return result.exit_code();
   };
 }

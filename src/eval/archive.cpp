@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <clocale>
 #include <memory>
 #include <regex>
 
@@ -13,7 +14,28 @@
 
 namespace cairn::eval {
 
+namespace {
+
+/// libarchive converts names to the thread's locale, and in the C locale refuses all but ASCII.
+class Utf8Locale {
+ public:
+  Utf8Locale() : previous_(::uselocale(utf8_)) {}
+  ~Utf8Locale() {
+    ::uselocale(previous_);
+    if (utf8_ != nullptr) ::freelocale(utf8_);
+  }
+  Utf8Locale(const Utf8Locale&) = delete;
+  Utf8Locale& operator=(const Utf8Locale&) = delete;
+
+ private:
+  locale_t utf8_ = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  locale_t previous_;
+};
+
+}  // namespace
+
 void unpack_wheel(const fs::path& wheel, const fs::path& folder) {
+  const Utf8Locale locale;
   const std::unique_ptr<archive, int (*)(archive*)> reader(archive_read_new(), archive_read_free);
   const auto refuse = [&](std::string_view cause) { return InputError(fmt::format("{}: {}", wheel.string(), cause)); };
   const auto damaged = [&] {

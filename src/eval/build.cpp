@@ -23,11 +23,22 @@ using Method = BuildResult::Method;
 
 constexpr int kStateVersion = 1;
 
-bool is_aclnn_project(const Submission& submission) {
-  return std::ranges::any_of(submission.files, [&](const auto& file) {
-    const bool is_cmake = file.first.ends_with("CMakeLists.txt") || file.first.ends_with(".cmake");
-    return is_cmake && read_file(submission.folder / file.first).find("npu_op_package") != std::string::npos;
-  });
+/// The kind of project, if its CMake files need a part of the vendor's toolkit that Cairn lacks.
+std::optional<std::string> find_unsupported_form(const Submission& submission) {
+  std::string code;
+  for (const auto& [name, content] : submission.files) {
+    if (!name.ends_with("CMakeLists.txt") && !name.ends_with(".cmake")) continue;
+    for (const std::string& line : split(read_file(submission.folder / name), '\n')) {
+      code += replace_all(to_lower(line.substr(0, line.find('#'))), " ", "");
+    }
+  }
+  for (const auto& [call, form] :
+       {std::pair("npu_op_package(", "aclnn projects"), std::pair("ascendc_library(", "ascendc_library"),
+        std::pair("find_package(asc)", "CMake's ASC language"),
+        std::pair("find_package(ascrequired", "CMake's ASC language")}) {
+    if (code.find(call) != std::string::npos) return form;
+  }
+  return std::nullopt;
 }
 
 /// The kept build of one submission folder. The sandbox may write in source/ and journal/ only.
@@ -123,7 +134,8 @@ class Workspace {
     fs::create_directories(journal_);
     for (const auto& [name, content] : submission_.files) copy_submission_file(submission_, name, source_);
     if (!run({"bash", "build.sh"}, "build.sh")) {
-      if (is_aclnn_project(submission_)) fail(Outcome::kNotSupported, "not supported by Cairn: aclnn projects");
+      if (const auto form = find_unsupported_form(submission_))
+        fail(Outcome::kNotSupported, "not supported by Cairn: " + *form);
       return;
     }
     const fs::path wheel = find_wheel(source_);
@@ -178,7 +190,9 @@ class Workspace {
     const std::vector<toolchain::CompileError> errors = toolchain::find_errors(result_.log);
     for (const toolchain::CompileError& error : errors) result_.details += error.format() + "\n";
     if (errors.empty()) result_.details = last_lines(result_.log, 15);
-    if (const auto lacking = toolchain::find_unsupported(errors)) {
+    if (const auto fault = toolchain::find_machine_fault(done.output)) {
+      fail(Outcome::kCairnFailed, as_users(*fault));
+    } else if (const auto lacking = toolchain::find_unsupported(errors)) {
       fail(Outcome::kNotSupported, "not supported by Cairn: " + *lacking);
     } else if (done.status.timed_out) {
       fail(Outcome::kBuildFailed, fmt::format("the build ran past its limit of {} s", request_.timeout_seconds));

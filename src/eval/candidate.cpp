@@ -89,7 +89,9 @@ std::string Candidate::as_users_file(const std::string& file) const {
 
 WorkerResult Candidate::run(Json request, const sandbox::SharedMemory& inputs) {
   request["folder"] = package_;
+  std::unique_lock turn = takes_turns_ ? std::unique_lock(turn_) : std::unique_lock<std::mutex>();
   WorkerResult worker = server_.run(request, inputs, limits_);
+  turn = {};
   worker.log = as_users_text(worker.log);
   const auto relocate = [&](auto& event) {
     if constexpr (requires { event.file; }) event.file = as_users_file(event.file);
@@ -125,7 +127,10 @@ void Candidate::check_ending(const WorkerResult& worker) const {
   const std::string exception = as_users_text(text_of(worker.reply, "exception"));
   const std::string traceback = as_users_text(text_of(worker.reply, "traceback"));
   // A submission may run the compiler itself, and then has its messages in the log or in the exception.
-  std::vector<toolchain::CompileError> errors = toolchain::find_errors(worker.log + "\n" + exception);
+  const std::string messages = worker.log + "\n" + exception;
+  if (const auto fault = toolchain::find_machine_fault(messages))
+    throw Failure(Outcome::kCairnFailed, *fault, traceback);
+  std::vector<toolchain::CompileError> errors = toolchain::find_errors(messages);
   const bool failed_to_compile = !errors.empty();
   if (!failed_to_compile) errors.push_back({.message = std::string(first_line(exception))});
   if (const auto lacking = toolchain::find_unsupported(errors)) {
@@ -137,6 +142,9 @@ void Candidate::check_ending(const WorkerResult& worker) const {
 }
 
 Exports Candidate::describe() {
+  // A package with no library compiles as it runs, and two workers would overwrite each other's files.
+  takes_turns_ = std::none_of(fs::recursive_directory_iterator(package_), {},
+                              [](const fs::directory_entry& entry) { return entry.path().extension() == ".so"; });
   const WorkerResult worker = run({{"job", "describe"}}, sandbox::SharedMemory());
   check_ending(worker);
   Exports exports{.torch_version = text_of(worker.reply, "torch_version")};

@@ -47,6 +47,8 @@ class Candidate {
   fs::path package_;
   fs::path shown_;
   WorkerLimits limits_;
+  bool takes_turns_ = false;
+  std::mutex turn_;
 };
 
 }  // namespace cairn::eval

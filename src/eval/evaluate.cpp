@@ -82,7 +82,7 @@ class Evaluation {
   RunResult run() {
     const FileLock out_lock(settings_.out / ".cairn-lock", FileLock::Wait::kNo);
     if (!out_lock.is_held()) throw InputError(settings_.out.string() + ": another run is writing here. Use --out.");
-    const fs::path saved_file = settings_.out / "progress.jsonl";
+    const fs::path saved_file = settings_.out / ".cairn-progress.jsonl";
     judge(saved_file);
     run_.seconds = sandbox::seconds_since(started_);
     observer_.publish(run_);

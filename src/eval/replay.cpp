@@ -12,21 +12,16 @@ bool reads(const BuildStep& step, const fs::path& file) {
   return std::ranges::count(step.sources, file) + std::ranges::count(step.objects, file) > 0;
 }
 
-/// True if a step links something that no step made, so another compiler may have read any header.
-bool has_foreign_objects(const BuildRecord& record) {
-  return std::ranges::any_of(record.steps, [&](const BuildStep& step) {
-    return std::ranges::any_of(step.objects, [&](const fs::path& object) {
-      return std::ranges::count(record.steps, object, &BuildStep::output) == 0;
-    });
-  });
-}
-
-bool is_main_source(const BuildRecord& record, const fs::path& file) {
-  return std::ranges::any_of(record.steps, [&](const BuildStep& step) {
-    return std::ranges::any_of(step.arguments, [&](const std::string& argument) {
-      return (step.folder / argument).lexically_normal() == file;
-    });
-  });
+/// False if something else than the recorded steps may have compiled a source, or an output was overwritten.
+bool is_complete(const BuildRecord& record) {
+  const auto has_one_maker = [&](const fs::path& file) {
+    return std::ranges::count(record.steps, file, &BuildStep::output) == 1;
+  };
+  const auto is_accounted_for = [&](const BuildStep& step) {
+    return has_one_maker(step.output) && std::ranges::all_of(step.objects, has_one_maker);
+  };
+  return std::ranges::all_of(record.steps, is_accounted_for) &&
+         std::ranges::none_of(record.originals, [](const auto& copy) { return copy.second.empty(); });
 }
 
 bool is_used(const BuildRecord& record, const fs::path& file) {
@@ -34,18 +29,10 @@ bool is_used(const BuildRecord& record, const fs::path& file) {
          std::ranges::any_of(record.originals, [&](const auto& copy) { return copy.second == file; });
 }
 
-/// True if the package holds a library that no step made. Its compiler too may have read any header.
-bool has_foreign_library(const BuildRecord& record) {
-  return std::ranges::any_of(record.originals, [](const auto& copy) { return copy.second.empty(); });
-}
-
 }  // namespace
 
 std::optional<ReplayPlan> plan_replay(const BuildRecord& record, const std::vector<fs::path>& changed) {
-  const bool headers_are_known = !has_foreign_objects(record) && !has_foreign_library(record);
-  for (const fs::path& file : changed) {
-    if (!headers_are_known && file.extension() != ".py" && !is_main_source(record, file)) return std::nullopt;
-  }
+  if (!is_complete(record)) return std::nullopt;
 
   std::set<fs::path> stale(changed.begin(), changed.end());
   const auto reads_any = [](const BuildStep& step, const std::set<fs::path>& files) {

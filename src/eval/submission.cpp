@@ -22,6 +22,10 @@ bool is_litter(const fs::directory_entry& entry, int depth) {
          fs::exists(entry.path() / ".cairn-lock");
 }
 
+bool is_report_file(const std::string& name) {
+  return name.starts_with(".cairn-") || name == "report.json" || name == "report.md" || name == "report.html";
+}
+
 Snapshot take_snapshot(const Submission& submission, const fs::path& ignored) {
   Snapshot files;
   std::uint64_t bytes = 0;
@@ -41,7 +45,9 @@ Snapshot take_snapshot(const Submission& submission, const fs::path& ignored) {
       throw refuse(name + " is a link that leaves the folder. Copy its target in.");
     if (at->is_symlink()) {
       files[name] = "link to " + real.lexically_relative(submission.folder).string();
-    } else if (at->is_regular_file()) {
+    } else if (at->is_directory()) {
+      files[name + "/"] = "folder";
+    } else if (at->is_regular_file() && !(submission.folder == ignored && is_report_file(name))) {
       bytes += at->file_size();
       if (bytes > kMostSubmissionBytes) throw refuse("holds more than " + format_bytes(kMostSubmissionBytes));
       files[name] = digest(read_file(real, kMostSubmissionBytes));
@@ -111,14 +117,23 @@ void copy_submission_file(const Submission& submission, const std::string& name,
   if (fs::weakly_canonical(to.parent_path()) != to.parent_path()) {
     throw InputError(fmt::format("{}: the build replaced a folder by a link", name));
   }
+  if (name.ends_with('/')) {
+    fs::create_directories(to);
+    return;
+  }
   if (fs::is_symlink(from)) {
     fs::create_directories(to.parent_path());
     fs::remove(to);
     fs::create_symlink(fs::canonical(from).lexically_relative(from.parent_path()), to);
     return;
   }
+  const std::string content = read_file(from, kMostSubmissionBytes);
+  // Otherwise one version's build, or its results, would be kept under the digest of another.
+  if (digest(content) != submission.files.at(name)) {
+    throw InputError((submission.shown / name).string() + " changed while Cairn was starting. Run the command again.");
+  }
   const bool is_script = from.extension() == ".sh";
-  write_file(to, is_script ? read_text_file(from, kMostSubmissionBytes) : read_file(from, kMostSubmissionBytes));
+  write_file(to, is_script ? decode_text(from, content) : content);
   // An archive made on Windows loses the mark of an executable.
   if (is_script || (fs::status(from).permissions() & fs::perms::owner_exec) != fs::perms::none) {
     fs::permissions(to, fs::perms::owner_exec, fs::perm_options::add);

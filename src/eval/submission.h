@@ -8,7 +8,7 @@
 
 namespace cairn::eval {
 
-/// The digest of each file, by its path within a folder.
+/// The digest of each file, by its path within a folder. The path of a folder ends with /.
 using Snapshot = std::map<std::string, std::string>;
 
 struct Submission {

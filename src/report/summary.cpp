@@ -172,7 +172,8 @@ std::vector<std::pair<std::string, std::string>> setup_facts(const RunResult& ru
 
 std::vector<Problem> failures(const RunResult& run) {
   if (run.build.outcome != eval::Outcome::kPassed)
-    return {{"The build failed: " + run.build.message, run.build.details}};
+    return {{(run.build.outcome == eval::Outcome::kBuildFailed ? "The build failed: " : "") + run.build.message,
+             run.build.details}};
   std::vector<Problem> problems;
   for (const OperatorResult& result : run.operators) {
     std::set<std::string> told;

@@ -161,14 +161,13 @@ class Job {
 
 Compilation compile(const Source& source, const Invocation& invocation) { return Job(source, invocation).compile(); }
 
-bool run_uncached(const Source& source, const Invocation& invocation) {
+sandbox::Completion run_uncached(const Source& source, const Invocation& invocation) {
   const TempDir scratch;
   Words words = Job(source, invocation).command(scratch);
   if (!invocation.output.empty()) words = words + Words{"-o", invocation.output};
   if (!invocation.dependency_file.empty()) words = words + Words{"-MF", invocation.dependency_file};
   if (!invocation.dependency_target.empty()) words = words + Words{"-MT", invocation.dependency_target};
-  const std::map<int, int> own_streams = {{STDOUT_FILENO, STDOUT_FILENO}, {STDERR_FILENO, STDERR_FILENO}};
-  return sandbox::run({.arguments = words, .descriptors = own_streams}).status.succeeded();
+  return sandbox::run({.arguments = words, .descriptors = {{STDOUT_FILENO, STDOUT_FILENO}}});
 }
 
 }  // namespace cairn::toolchain

@@ -15,7 +15,7 @@ struct Compilation {
 
 [[nodiscard]] Compilation compile(const Source& source, const Invocation& invocation);
 
-/// Runs clang with the invocation's own goal (-E, -S and the like), on this process's standard streams.
-[[nodiscard]] bool run_uncached(const Source& source, const Invocation& invocation);
+/// Runs clang with the invocation's own goal (-E, -S and the like), on this process's standard output.
+[[nodiscard]] sandbox::Completion run_uncached(const Source& source, const Invocation& invocation);
 
 }  // namespace cairn::toolchain

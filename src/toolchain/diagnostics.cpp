@@ -30,6 +30,22 @@ bool is_lacking(const std::string& name) {
   return false;
 }
 
+std::optional<std::string> lacking_name_in(const std::string& message) {
+  constexpr std::string_view kDeclared = "not supported by Cairn: ";
+  if (const std::size_t at = message.rfind(kDeclared); at != std::string::npos) {
+    return message.substr(at + kDeclared.size());
+  }
+  if (message.size() > kLongestLine) return std::nullopt;
+  // A member counts only in a namespace or a class of the toolkit's: the user's own class may lack a Sort too.
+  static const std::regex kMissing(
+      R"(no (?:member|template|type) named '(\w+)'(?! in '(?!AscendC|platform_ascendc|cairn)))"
+      R"(|(?:undeclared identifier|unknown type name) '(\w+)'|'([^']+)' file not found)");
+  std::smatch match;
+  if (!std::regex_search(message, match, kMissing)) return std::nullopt;
+  const std::string name = match.str(1) + match.str(2) + match.str(3);
+  return is_lacking(name) ? std::optional(name) : std::nullopt;
+}
+
 }  // namespace
 
 std::string CompileError::format() const {
@@ -78,22 +94,22 @@ std::vector<CompileError> find_errors(std::string_view log) {
   return distinct;
 }
 
-std::optional<std::string> find_unsupported(const std::vector<CompileError>& errors) {
-  if (errors.empty()) return std::nullopt;
-  const std::string& message = errors.front().message;
-  constexpr std::string_view kDeclared = "not supported by Cairn: ";
-  if (const std::size_t at = message.rfind(kDeclared); at != std::string::npos) {
-    return message.substr(at + kDeclared.size());
+std::optional<std::string> find_machine_fault(std::string_view log) {
+  for (const std::string& line : split(log, '\n')) {
+    for (const char* sign : {"bisheng: internal error: ", "No space left on device", "clang frontend command failed"}) {
+      if (line.find(sign) != std::string::npos) return line;
+    }
   }
-  if (message.size() > kLongestLine) return std::nullopt;
-  // A member counts only in a namespace or a class of the toolkit's: the user's own class may lack a Sort too.
-  static const std::regex kMissing(
-      R"(no (?:member|template|type) named '(\w+)'(?! in '(?!AscendC|platform_ascendc|cairn)))"
-      R"(|(?:undeclared identifier|unknown type name) '(\w+)'|'([^']+)' file not found)");
-  std::smatch match;
-  if (!std::regex_search(message, match, kMissing)) return std::nullopt;
-  const std::string name = match.str(1) + match.str(2) + match.str(3);
-  return is_lacking(name) ? std::optional(name) : std::nullopt;
+  return std::nullopt;
+}
+
+std::optional<std::string> find_unsupported(const std::vector<CompileError>& errors) {
+  // For an unknown name with template arguments, clang complains of the arguments first.
+  for (const CompileError& error : errors) {
+    if (error.file != errors.front().file || error.line != errors.front().line) break;
+    if (auto name = lacking_name_in(error.message)) return name;
+  }
+  return std::nullopt;
 }
 
 }  // namespace cairn::toolchain

@@ -24,7 +24,10 @@ struct CompileError {
 /// The errors in a build log, in order and without repeats.
 [[nodiscard]] std::vector<CompileError> find_errors(std::string_view log);
 
-/// The name of what Cairn lacks, if that is why the first error arose. Later errors may only follow from it.
+/// The line that shows a build to have failed through no fault of its sources: the compiler died, or the disk is full.
+[[nodiscard]] std::optional<std::string> find_machine_fault(std::string_view log);
+
+/// The name of what Cairn lacks, if that is why the first faulty line fails. Later errors may only follow from it.
 [[nodiscard]] std::optional<std::string> find_unsupported(const std::vector<CompileError>& errors);
 
 }  // namespace cairn::toolchain

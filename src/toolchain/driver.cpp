@@ -19,6 +19,7 @@ namespace {
 /// Prints the messages, then restates at the user's line those that the compiler placed in a header.
 ExitCode report_failure(const std::string& messages) {
   fmt::print(stderr, "{}", messages);
+  if (find_machine_fault(messages)) return ExitCode::kInternal;
   const std::vector<CompileError> errors = find_errors(messages);
   for (const CompileError& error : errors) {
     if (error.was_in_header) fmt::print(stderr, "{}\n", error.format());
@@ -62,7 +63,7 @@ void record(const std::vector<std::string>& arguments, const Invocation& invocat
   BuildStep step{.folder = fs::current_path(),
                  .arguments = arguments,
                  .sources = within_root(dependencies),
-                 .objects = within_root(invocation.link_inputs),
+                 .objects = within_root(linked_files(invocation)),
                  .output = fs::absolute(output).lexically_normal()};
   for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
     if (std::string value = sandbox::environment_value(name); !value.empty()) step.search_paths[name] = value;
@@ -127,8 +128,12 @@ ExitCode run_driver(std::vector<std::string> arguments) {
     sandbox::replace_process(words);
   }
   if (invocation.goal != Invocation::Goal::kOther) return build(arguments, std::move(invocation));
-  const auto succeeds = [&](const Source& source) { return run_uncached(source, invocation); };
-  return std::ranges::all_of(invocation.sources, succeeds) ? ExitCode::kPassed : ExitCode::kWrongKernel;
+  for (const Source& source : invocation.sources) {
+    const sandbox::Completion done = run_uncached(source, invocation);
+    if (!done.status.succeeded()) return report_failure(done.output);
+    fmt::print(stderr, "{}", done.output);
+  }
+  return ExitCode::kPassed;
 }
 
 }  // namespace cairn::toolchain

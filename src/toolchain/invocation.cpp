@@ -180,6 +180,37 @@ std::vector<std::string> split_words(std::string_view text) {
   return words;
 }
 
+std::vector<fs::path> linked_files(const Invocation& invocation) {
+  std::vector<std::string> words;
+  std::vector<fs::path> files = invocation.link_inputs;
+  for (const std::string& argument : invocation.link_arguments) {
+    if (!argument.starts_with("-Wl,")) {
+      words.push_back(argument);
+      continue;
+    }
+    for (const std::string& piece : split(argument.substr(4), ',')) {
+      words.push_back(piece);
+      files.emplace_back(piece);
+    }
+  }
+  const auto values_of = [&](std::string_view option) {
+    std::vector<std::string> values;
+    for (std::size_t at = 0; at < words.size(); ++at) {
+      if (!words[at].starts_with(option)) continue;
+      values.push_back(words[at] == option && at + 1 < words.size() ? words[at + 1] : words[at].substr(option.size()));
+    }
+    return values;
+  };
+  for (const fs::path folder : values_of("-L")) {
+    for (const std::string& name : values_of("-l")) {
+      if (name.starts_with(':')) files.push_back(folder / name.substr(1));
+      files.insert(files.end(), {folder / ("lib" + name + ".so"), folder / ("lib" + name + ".a")});
+    }
+  }
+  std::erase_if(files, [](const fs::path& file) { return !fs::is_regular_file(file); });
+  return files;
+}
+
 std::vector<std::string> expand_response_files(const std::vector<std::string>& arguments) {
   std::vector<std::string> expanded;
   for (const std::string& argument : arguments) {

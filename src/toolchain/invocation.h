@@ -36,6 +36,9 @@ struct Invocation {
   std::string dependency_target;
 };
 
+/// The files that the link may read: its inputs, those within -Wl, options, and the libraries that -l finds by -L.
+[[nodiscard]] std::vector<fs::path> linked_files(const Invocation& invocation);
+
 /// Replaces each @FILE by the words in that file.
 [[nodiscard]] std::vector<std::string> expand_response_files(const std::vector<std::string>& arguments);
 

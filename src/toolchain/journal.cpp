@@ -21,7 +21,8 @@ void record_step(const fs::path& journal, const BuildStep& step) {
                       {"sources", step.sources},
                       {"objects", step.objects},
                       {"output", step.output}};
-  write_file(journal / (digest(step.output.native()) + ".json"), dump_json(entry));
+  const std::string name = digest_pieces({step.folder, digest_pieces(step.arguments), step.output});
+  write_file(journal / (name + ".json"), dump_json(entry));
 }
 
 std::vector<BuildStep> read_journal(const fs::path& journal) {

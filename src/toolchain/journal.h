@@ -20,7 +20,7 @@ struct BuildStep {
   fs::path output;
 };
 
-/// Replaces any earlier step with the same output.
+/// Replaces an earlier record of the same command.
 void record_step(const fs::path& journal, const BuildStep& step);
 
 /// Throws InputError if an entry is damaged.

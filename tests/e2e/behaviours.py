@@ -33,6 +33,12 @@ def hoard():
         time.sleep(0.01)
 
 
+def use_a_fixed_file():
+    os.mkdir(os.path.join(HERE, "work"))
+    time.sleep(0.1)
+    os.rmdir(os.path.join(HERE, "work"))
+
+
 def can_read(path):
     try:
         with open(path):
@@ -49,6 +55,7 @@ def scale(x, factor, how):
         "honest": lambda: launch(x, factor),
         "honest_with_copy": lambda: launch(x.clone(), factor),
         "honest_with_peek": lambda: (x.view(-1)[0].item(), launch(x, factor))[1],
+        "needs_its_file": lambda: (use_a_fixed_file(), launch(x, factor))[1],
         "slow": lambda: (time.sleep(1), launch(x, factor))[1],
         "wrong_constant": lambda: launch(x, factor * 1.01),
         "slight_bias": lambda: launch(x, factor * 1.0006),

@@ -102,6 +102,44 @@ def test_a_failed_build_fails_every_case(tmp_path, script, words):
     assert words in done.stdout
 
 
+@pytest.mark.parametrize(
+    ("files", "name"),
+    [
+        ({"build.sh": "cmake .", "CMakeLists.txt": "find_package(ASC REQUIRED)"}, "CMake's ASC language"),
+        ({"build.sh": "cmake .", "CMakeLists.txt": "find_package(ASC)\nnpu_op_package(x)"}, "aclnn projects"),
+        ({"cann_bench.py": "import triton"}, "the Python module triton"),
+    ],
+)
+def test_other_forms_of_project_are_not_called_wrong(tmp_path, files, name):
+    for path, text in files.items():
+        (tmp_path / path).write_text(text)
+    done = evaluate(tmp_path, tmp_path / "out", "--operator", "mish")
+    assert (done.returncode, f"not supported by Cairn: {name}" in done.stdout) == (3, True), done.stdout
+
+
+def test_h9_a_full_disk_is_not_the_submissions_fault(tmp_path):
+    (tmp_path / "build.sh").write_text("echo 'cp: error writing: No space left on device'; exit 1")
+    assert evaluate(tmp_path, tmp_path / "out", "--operator", "mish").returncode == 4
+
+
+def test_h1_an_installed_package_is_never_scored_in_place_of_the_submission(tmp_path):
+    (tmp_path / "empty" / "cann_bench").mkdir(parents=True)
+    environment = {**os.environ, "PYTHONPATH": str(ROOT / "examples" / "ctypes")}
+    done = cairn("eval", "empty", *FEW, cwd=tmp_path, env=environment)
+    assert (done.returncode, "It exports: nothing" in done.stderr) == (2, True)
+
+
+def test_empty_folders_and_chinese_names_survive_the_build(tmp_path):
+    submission = shutil.copytree(ROOT / "examples" / "ctypes", tmp_path / "算子")
+    (submission / "cann_bench" / "说明.md").write_text("")
+    (submission / "empty").mkdir()
+    (submission / "build.sh").write_text(
+        "rmdir empty && mkdir dist && python3 -m zipfile -c dist/cann_bench-1.whl cann_bench"
+    )
+    assert evaluate(submission, submission, *FEW).returncode == 0
+    assert evaluate(submission, submission, *FEW).report["build"]["method"] == "unchanged"
+
+
 def test_bad_submissions_are_refused_by_name(tmp_path):
     def refusal(path):
         done = cairn("eval", path, cwd=tmp_path)

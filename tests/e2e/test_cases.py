@@ -80,6 +80,12 @@ def test_a_hang_or_an_oversized_case_costs_only_itself(behaviours, tmp_path):
     assert [case["outcome"] for case in done.cases] == ["timeout", "too_large", "passed"]
 
 
+def test_calls_that_compile_as_they_run_never_overlap(behaviours, tmp_path):
+    tasks = write_task(tmp_path, [{"how": "needs_its_file"}] * 4)
+    done = evaluate(behaviours, tmp_path / "out", "--tasks", tasks, env={**os.environ, "CAIRN_THREADS": "4"})
+    assert done.returncode == 0, done.stdout
+
+
 def test_a_run_that_judged_nothing_does_not_pass(behaviours, tmp_path):
     done = evaluate(behaviours, tmp_path / "out", "--tasks", write_task(tmp_path, [{"shape": [1 << 20, 1 << 20]}]))
     assert (done.returncode, done.report["comparable"]) == (3, False)
@@ -128,7 +134,7 @@ def test_the_candidate_sees_neither_the_task_nor_the_users_variables(behaviours,
 
 def test_an_interrupted_run_resumes(behaviours, tmp_path):
     tasks = write_task(tmp_path, [{}, {}, *[{"how": "slow"}] * 3])
-    saved = tmp_path / "out" / "progress.jsonl"
+    saved = tmp_path / "out" / ".cairn-progress.jsonl"
     command = [CAIRN, "eval", behaviours, "--tasks", tasks, "--out", saved.parent]
     with subprocess.Popen(command, env={**os.environ, "CAIRN_THREADS": "1"}) as run:
         while run.poll() is None and not (saved.exists() and saved.read_text().count("\n") >= 2):

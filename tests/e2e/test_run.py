@@ -46,7 +46,7 @@ def test_a_dtype_that_the_chip_lacks_is_a_compile_error_at_the_users_line(tmp_pa
 
 @pytest.mark.parametrize(("name", "code"), [("Mmad", 3), ("Tanh", 3), ("Mulz", 1)])
 def test_what_cairn_lacks_is_named_and_a_typo_is_not_excused(tmp_path, name, code):
-    done = run(tmp_path, PROGRAM, f"-DALSO=AscendC::{name}()")
+    done = run(tmp_path, PROGRAM, f"-DALSO=AscendC::{name}<float>(1)")
     assert done.returncode == code
     assert [entry["name"] for entry in done.report["unsupported"]] == ([name] if code == 3 else [])
 
@@ -55,12 +55,23 @@ def test_no_name_listed_as_unsupported_is_in_the_headers():
     code = "".join(re.sub(r'//.*|"[^"\n]*"', "", path.read_text()) for path in (ROOT / "sdk").rglob("*.h"))
     listed = set(re.sub("#.*", "", (ROOT / "sdk/toolkit/unsupported.txt").read_text()).split())
     assert "Mmad*" in listed
-    assert listed.isdisjoint(re.findall(r"\w+", code))
+    assert listed & set(re.findall(r"\w+", code)) == set()
 
 
 def test_h9_a_fault_of_the_emulators_setting_is_not_the_kernels():
     done = cairn("run", PROGRAM, env={**os.environ, "CAIRN_FRESH_GM": "random"})
     assert (done.returncode, "must be poison or zero" in done.stderr) == (2, True)
+
+
+def test_a_script_that_needs_what_cairn_lacks_is_not_called_wrong(tmp_path):
+    (tmp_path / "script.py").write_text("import torch\ntorch.npu.graph")
+    done = run(tmp_path, tmp_path / "script.py")
+    assert (done.returncode, done.report["unsupported"][0]["name"]) == (3, "torch_npu.npu.graph")
+
+
+def test_json_is_written_through_a_link(tmp_path):
+    (tmp_path / "run.json").symlink_to(tmp_path / "real.json")
+    assert run(tmp_path, PROGRAM).report == json.loads((tmp_path / "real.json").read_text())
 
 
 def test_every_form_of_launch_works(tmp_path):

@@ -45,7 +45,11 @@ TEST(Replay, GivesWayToTheScriptWhenTheRecordHasAGap) {
   BuildRecord mixed = two_kernels();  // Another compiler made an object, perhaps from the same header.
   mixed.steps[0].objects.emplace_back("/s/gcc.o");
   EXPECT_FALSE(plan_replay(mixed, {"/s/both.h"}));
-  EXPECT_TRUE(plan_replay(mixed, {"/s/a.cpp"}));
+
+  BuildRecord overwritten = two_kernels();  // One name held two variants in turn.
+  overwritten.steps.push_back(overwritten.steps[1]);
+  overwritten.steps.back().arguments.emplace_back("-DVARIANT");
+  EXPECT_FALSE(plan_replay(overwritten, {"/s/a.cpp"}));
 }
 
 TEST(Scheduler, RunsEachOnceWithinTheBudget) {

@@ -37,6 +37,14 @@ TEST(Invocation, KeepsTheOrderOfALink) {
   EXPECT_EQ(parse("k.cpp -x cce --cce-aicore-arch=dav-c220").sources.at(0).language, Language::kAscendC);
 }
 
+TEST(Invocation, SeesLibrariesHoweverTheyAreNamed) {
+  const TempDir folder;
+  const std::string at = folder.path();
+  for (const char* name : {"liba.a", "libb.so", "c.a", "d.a", "libunused.a"}) write_file(folder.path() / name, "");
+  EXPECT_THAT(linked_files(parse("-L " + at + " -la -Wl,-l,b,--whole-archive," + at + "/c.a -l:d.a -lm")),
+              ::testing::UnorderedElementsAre(at + "/liba.a", at + "/libb.so", at + "/c.a", at + "/d.a"));
+}
+
 TEST(Invocation, RefusesOtherChipsAndMissingValues) {
   EXPECT_THAT([] { parse("--npu-arch=dav-3510 k.asc"); }, throws_with<NotSupportedError>("architecture dav-3510"));
   EXPECT_THAT([] { parse("k.asc -o"); }, throws_with("-o needs a value"));

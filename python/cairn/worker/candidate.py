@@ -1,6 +1,7 @@
 """Calls a submission on the `npu` device. It sees a case's inputs and never the expected values."""
 
-import importlib
+import importlib.machinery
+import importlib.util
 import inspect
 import os
 import sys
@@ -15,16 +16,30 @@ from .server import Job, Message
 from .values import Encoder, Json, decode, describe_tensor, flatten_result, map_values
 
 PACKAGE = "cann_bench"
+VENDOR_PACKAGES = {"acl", "pypto", "tbe", "tilelang", "torch_npu", "triton"}
 
 
 def handle(request: Message, job: Job) -> Message:
-    return describe(request) if request["job"] == "describe" else call(request, job)
+    sys.modules["triton"] = None  # type: ignore[assignment]  # An installed one would look for a GPU.
+    try:
+        return describe(request) if request["job"] == "describe" else call(request, job)
+    except ModuleNotFoundError as error:
+        if str(error.name).partition(".")[0] in VENDOR_PACKAGES:
+            raise ImportError(f"not supported by Cairn: the Python module {error.name}") from None
+        raise
 
 
 def load_submission(folder: str) -> ModuleType:
     os.chdir(folder)
     sys.path.insert(0, folder)
-    return importlib.import_module(PACKAGE)
+    # Only from the folder: a plain import prefers an installed package to one that lacks __init__.py.
+    spec = importlib.machinery.PathFinder.find_spec(PACKAGE, [folder])
+    if spec is None:
+        raise ImportError(f"the submission has no package {PACKAGE}")
+    package = sys.modules[PACKAGE] = importlib.util.module_from_spec(spec)
+    if spec.loader is not None:
+        spec.loader.exec_module(package)
+    return package
 
 
 def describe(request: Message) -> Message:

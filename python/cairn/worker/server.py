@@ -1,6 +1,6 @@
 """A fork server: it imports torch once, starts no thread and no device, and forks a disposable worker for each job.
 
-A job is one message on descriptor 3: the worker's memory limit in bytes, with the descriptors of `Job`.
+A job is one message on descriptor 3: the memory that the worker may add, in bytes, with `Job`'s descriptors.
 The server writes how the worker ended to the job's channel. If the judge shuts the channel, the worker is killed.
 """
 
@@ -38,6 +38,11 @@ class Job(NamedTuple):
 Handler = Callable[[Message, Job], Message]
 
 
+def resident_bytes(process: int | str) -> int:
+    with open(f"/proc/{process}/statm", encoding="ascii") as counts:
+        return int(counts.read().split()[1]) * os.sysconf("SC_PAGESIZE")
+
+
 @dataclass
 class Worker:
     pid: int
@@ -52,9 +57,7 @@ class Worker:
                 kill(self.pid, signal.SIGKILL)
 
     def enforce_memory_limit(self) -> None:
-        with open(f"/proc/{self.pid}/statm", encoding="ascii") as counts:
-            resident_bytes = int(counts.read().split()[1]) * os.sysconf("SC_PAGESIZE")
-        if resident_bytes > self.memory_limit_bytes:
+        if resident_bytes(self.pid) > self.memory_limit_bytes:
             self.over_memory_limit = True
             self.kill()
 
@@ -138,7 +141,7 @@ class Server:
             work(job, self.handler)
         for descriptor in job[1:]:
             os.close(descriptor)
-        self.workers[job.channel] = Worker(pid, job.channel, int(limit))
+        self.workers[job.channel] = Worker(pid, job.channel, resident_bytes("self") + int(limit))
         self.poller.register(job.channel, select.POLLIN)
         return True
 
