@@ -27,6 +27,12 @@ def test_a_program_is_run_and_timed(tmp_path):
     assert launch["time_us"] > 0
 
 
+def test_the_users_short_macros_do_not_break_the_headers(tmp_path):
+    macros = [f"-D{name}=8" for name in ["M", "N", "K", "S", "V", "B", "C", "D", "H", "W", "SIZE", "COUNT", "TILE"]]
+    done = run(tmp_path, KERNELS / "launch_forms.asc", *macros)
+    assert done.returncode == 0, done.stderr
+
+
 def test_h1_one_wrong_constant_fails(tmp_path):
     assert run(tmp_path, PROGRAM, "-DFACTOR=2.5F").returncode == 1
 

@@ -13,7 +13,9 @@ constexpr uint8_t event_of(pipe_t from, pipe_t to) { return static_cast<uint8_t>
 namespace AscendC {
 
 #define CAIRN_EVENT(from, to) from##_##to = cairn::sdk::event_of(PIPE_##from, PIPE_##to)
-#define CAIRN_EVENTS(a, b) CAIRN_EVENT(a, b), CAIRN_EVENT(b, a)
+// Not written with the macro above, which would expand a user's own macro named M or V.
+#define CAIRN_EVENTS(a, b) \
+  a##_##b = cairn::sdk::event_of(PIPE_##a, PIPE_##b), b##_##a = cairn::sdk::event_of(PIPE_##b, PIPE_##a)
 enum class HardEvent : uint8_t {
   CAIRN_EVENTS(MTE2, V),
   CAIRN_EVENTS(MTE3, V),
