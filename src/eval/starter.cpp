@@ -58,8 +58,8 @@ std::string cpp_type(const task::Task& task, const task::Parameter& parameter) {
       {"float[]?", "std::optional<at::ArrayRef<double>>"},
       {"bool", "bool"},
       {"bool?", "std::optional<bool>"},
-      {"str", "c10::string_view"},
-      {"str?", "std::optional<c10::string_view>"},
+      {"str", "std::string_view"},
+      {"str?", "std::optional<std::string_view>"},
   };
   const auto found = types.find(parameter.type);
   if (found == types.end()) {

@@ -92,13 +92,13 @@ constexpr T abs(T value, None...) {
   return value <= T() ? static_cast<T>(T() - value) : value;
 }
 
-template <class A, class B, class... None, class = decltype(static_cast<float>(A() + B()))>
-constexpr auto min(A a, B b, None...) {
+template <class First, class Second, class... None, class = decltype(static_cast<float>(First() + Second()))>
+constexpr auto min(First a, Second b, None...) {
   return b < a ? b : a;
 }
 
-template <class A, class B, class... None, class = decltype(static_cast<float>(A() + B()))>
-constexpr auto max(A a, B b, None...) {
+template <class First, class Second, class... None, class = decltype(static_cast<float>(First() + Second()))>
+constexpr auto max(First a, Second b, None...) {
   return a < b ? b : a;
 }
 

@@ -41,7 +41,7 @@ HWY_INLINE Floats round_to_half(Floats x, Rounding mode) {
   // The distance between the halves around x.
   const Floats spacing = hn::Mul(hn::Clamp(hn::And(x, all(kInfinity)), all(0x1p-14F), all(0x1p15F)), all(0x1p-10F));
   const Floats inside = hn::Clamp(x, all(-65536), all(65536));
-  const Floats rounded = hn::CopySign(hn::Mul(round_to_whole(hn::Div(inside, spacing), mode), spacing), x);
+  const Floats rounded = hn::CopySign(hn::Mul(round_to_whole(divide(inside, spacing), mode), spacing), x);
   // A finite value overflows only in a direction that the mode rounds in.
   const float lowest = mode == Rounding::kRound || mode == Rounding::kFloor ? -kInfinity : -65504;
   const float highest = mode == Rounding::kRound || mode == Rounding::kCeil ? kInfinity : 65504;

@@ -17,7 +17,7 @@ HWY_INLINE Floats compute(Floats a, Floats b, const typename Dst::Stored* old) {
   if constexpr (kOp == Op::kAdd || kOp == Op::kAdds) return hn::Add(a, b);
   if constexpr (kOp == Op::kSub) return hn::Sub(a, b);
   if constexpr (kOp == Op::kMul || kOp == Op::kMuls) return hn::Mul(a, b);
-  if constexpr (kOp == Op::kDiv) return hn::Div(a, b);
+  if constexpr (kOp == Op::kDiv) return divide(a, b);
   if constexpr (kOp == Op::kMax || kOp == Op::kMaxs) return maximum(a, b);
   if constexpr (kOp == Op::kMin || kOp == Op::kMins) return minimum(a, b);
   if constexpr (kOp == Op::kAddRelu) return relu(hn::Add(a, b));
@@ -29,7 +29,7 @@ HWY_INLINE Floats compute(Floats a, Floats b, const typename Dst::Stored* old) {
   if constexpr (kOp == Op::kExp) return exponential(a);
   if constexpr (kOp == Op::kLn) return logarithm(a);
   if constexpr (kOp == Op::kAbs) return hn::Abs(a);
-  if constexpr (kOp == Op::kSqrt) return hn::Sqrt(a);
+  if constexpr (kOp == Op::kSqrt) return square_root(a);
   if constexpr (kOp == Op::kRsqrt) return rsqrt_estimate(a);
   if constexpr (kOp == Op::kReciprocal) return reciprocal_estimate(a);
   if constexpr (kOp == Op::kRelu) return relu(a);

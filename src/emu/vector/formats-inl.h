@@ -43,6 +43,28 @@ HWY_INLINE auto has_sign(Floats value) { return hn::RebindMask(FloatTag(), hn::L
 HWY_INLINE Floats the_nan() { return all_bits(0x7FFFFFFF); }
 HWY_INLINE Floats settle_nan(Floats value) { return hn::IfThenElse(hn::IsNaN(value), the_nan(), value); }
 
+// Highway's portable targets give 0 for a division by zero, and in some versions only estimate a root.
+#if HWY_TARGET == HWY_EMU128 || HWY_TARGET == HWY_SCALAR
+template <class Operation>
+HWY_INLINE Floats each_lane(Floats a, Floats b, Operation operation) {
+  float first[kStep];
+  float second[kStep];
+  hn::StoreU(a, FloatTag(), first);
+  hn::StoreU(b, FloatTag(), second);
+  for (std::size_t i = 0; i < kStep; ++i) first[i] = operation(first[i], second[i]);
+  return hn::LoadU(FloatTag(), first);
+}
+HWY_INLINE Floats divide(Floats a, Floats b) {
+  return each_lane(a, b, [](float x, float y) { return x / y; });
+}
+HWY_INLINE Floats square_root(Floats a) {
+  return each_lane(a, a, [](float x, float) { return __builtin_sqrtf(x); });
+}
+#else
+HWY_INLINE Floats divide(Floats a, Floats b) { return hn::Div(a, b); }
+HWY_INLINE Floats square_root(Floats a) { return hn::Sqrt(a); }
+#endif
+
 // A format loads and stores kStep lanes. `rounded` gives the value that a store would keep, and `scalar` decodes
 // Lanes::scalar.
 

@@ -82,7 +82,7 @@ HWY_INLINE Floats logarithm(Floats x) {
       hn::Sub(hn::ConvertTo(FloatTag(), hn::ShiftRight<23>(offset)), hn::IfThenElseZero(subnormal, all(24)));
   const Floats f = hn::Sub(as_floats(hn::Add(hn::And(offset, all_ints(0x7FFFFF)), root_half)), all(1));
 
-  const Floats s = hn::Div(f, hn::Add(f, all(2)));
+  const Floats s = divide(f, hn::Add(f, all(2)));
   const Floats z = hn::Mul(s, s);
   const Floats series = fused(fused(fused(all(2.0F / 9), z, all(2.0F / 7)), z, all(2.0F / 5)), z, all(2.0F / 3));
   // 2s = f - h + sh for h = f^2 / 2. Adding the exact f last keeps the error of the division small.
@@ -115,7 +115,7 @@ HWY_INLINE auto is_ordinary(Floats magnitude) {
 HWY_INLINE Floats reciprocal_estimate(Floats x) {
   const auto ordinary = is_ordinary(hn::Abs(x));
   const Floats scale = hn::IfThenElse(hn::Lt(hn::Abs(x), all(1)), all(0x1p32F), all(0x1p-32F));  // Avoids subnormals.
-  const Floats quotient = hn::Div(all(1), hn::IfThenElse(ordinary, middle_of_interval<8>(hn::Mul(x, scale)), x));
+  const Floats quotient = divide(all(1), hn::IfThenElse(ordinary, middle_of_interval<8>(hn::Mul(x, scale)), x));
   return hn::IfThenElse(ordinary, hn::Mul(round_estimate(quotient), scale), quotient);
 }
 
@@ -123,7 +123,7 @@ HWY_INLINE Floats rsqrt_estimate(Floats x) {
   const auto ordinary = is_ordinary(x);
   const Floats scale = hn::IfThenElse(hn::Lt(x, all(1)), all(0x1p16F), all(1));
   const Floats middle = middle_of_interval<7>(hn::Mul(x, hn::Mul(scale, scale)));
-  const Floats quotient = hn::Div(all(1), hn::Sqrt(hn::IfThenElse(ordinary, middle, x)));
+  const Floats quotient = divide(all(1), square_root(hn::IfThenElse(ordinary, middle, x)));
   return hn::IfThenElse(ordinary, hn::Mul(round_estimate(quotient), scale), quotient);
 }
 

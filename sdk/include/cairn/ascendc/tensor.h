@@ -97,8 +97,8 @@ class LocalTensor : public cairn::sdk::Shaped {
     return value;
   }
 
-  template <class S>
-  void SetValue(uint32_t index, S value, Site site = Site()) const {
+  template <class Value>
+  void SetValue(uint32_t index, Value value, Site site = Site()) const {
     PrimType* target = element(index, Access::kWrite, site);
     if constexpr (kPacked) {
       const uint32_t shift = index % 2 * 4;
@@ -120,8 +120,8 @@ class LocalTensor : public cairn::sdk::Shaped {
   void SetSize(uint32_t count) { SetBufferLen(static_cast<uint32_t>(cairn::sdk::bytes_of<T>(count))); }
   void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
 
-  template <class S>
-  void SetAddrWithOffset(LocalTensor<S>& source, uint32_t offset) {
+  template <class Value>
+  void SetAddrWithOffset(LocalTensor<Value>& source, uint32_t offset) {
     *this = source[offset].template ReinterpretCast<T>();
   }
 

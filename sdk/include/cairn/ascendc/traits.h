@@ -34,20 +34,20 @@ struct is_floating_point : bool_constant<is_floating_point_v<T>> {};
 template <class T, class... Choices>
 inline constexpr bool is_one_of_v = cairn::sdk::kIsOneOf<T, Choices...>;
 
-template <class A, class B>
-constexpr auto ceil_div(A dividend, B divisor) {
+template <class First, class Second>
+constexpr auto ceil_div(First dividend, Second divisor) {
   return (dividend + divisor - 1) / divisor;
 }
 
-template <class A, class B>
-constexpr auto ceil_align(A value, B unit) {
+template <class First, class Second>
+constexpr auto ceil_align(First value, Second unit) {
   return ceil_div(value, unit) * unit;
 }
 
 }  // namespace Std
 
-template <class A, class B>
-struct IsSameType : std::is_same<A, B> {};
+template <class First, class Second>
+struct IsSameType : std::is_same<First, Second> {};
 
 template <bool kCondition, class IfTrue, class IfFalse>
 struct Conditional : std::conditional<kCondition, IfTrue, IfFalse> {};

@@ -3,7 +3,7 @@
 
 namespace cann_bench {
 
-at::Tensor run_gelu(const at::Tensor& input, c10::string_view approximate) {
+at::Tensor run_gelu(const at::Tensor& input, std::string_view approximate) {
   TORCH_CHECK(approximate == "none" || approximate == "tanh", "approximate must be none or tanh, not ", approximate);
   const GeluForm form = approximate == "tanh" ? GeluForm::kTanh : GeluForm::kExact;
   const c10::DeviceGuard guard(input.device());
