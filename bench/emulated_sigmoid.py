@@ -11,6 +11,7 @@ from pathlib import Path
 import torch
 
 HERE = Path(__file__).resolve().parent
+EXAMPLE = HERE.parent / "examples" / "submission" / "csrc"
 ELEMENTS = 16 << 20
 TARGET_RATIO = 10
 
@@ -26,8 +27,9 @@ def median_seconds(call: Callable[[], object]) -> float:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        command = ["bisheng", "-shared", f"-I{HERE.parent}/examples/submission/csrc", f"{HERE}/sigmoid_launcher.asc"]
-        subprocess.run([*command, "-o", f"{folder}/sigmoid.so"], check=True)
+        sources = [f"{EXAMPLE}/ops/sigmoid/op_kernel/sigmoid_kernel.cpp", f"{HERE}/sigmoid_launcher.asc"]
+        command = ["bisheng", "-shared", "-xasc", f"-I{EXAMPLE}", *sources, "-o", f"{folder}/sigmoid.so"]
+        subprocess.run(command, check=True)
         kernel = ctypes.CDLL(f"{folder}/sigmoid.so").sigmoid
     kernel.argtypes = [ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64]
 

@@ -1,4 +1,7 @@
-"""Runs clang-tidy on every tracked source: with the build's flags, or else with those a user's build would give it."""
+"""Runs clang-tidy on the tracked sources, or on those whose path has one of the arguments in it.
+
+Each gets the flags of the build, or else those that a user's build would give it.
+"""
 
 import json
 import os
@@ -20,8 +23,7 @@ def output_of(*command: str | Path) -> str:
 def user_flags() -> list[str]:
     torch = output_of(sys.executable, "python/torch_npu/_backend.py", "--cmake").strip().split(";")[3:]
     system = [*torch, sysconfig.get_path("include"), ROOT / "sdk/include", ROOT / "sdk/torch_npu/include"]
-    common = {path.parent for path in (ROOT / "examples").rglob("*.h")}
-    return ["-xc++", "-std=c++20", *(f"-isystem{folder}" for folder in system), *(f"-I{folder}" for folder in common)]
+    return ["-xc++", "-std=c++20", *(f"-isystem{folder}" for folder in system), f"-I{ROOT}/examples/submission/csrc"]
 
 
 def tidy(source: Path, built: set[Path], flags: list[str]) -> str:
@@ -34,7 +36,7 @@ def tidy(source: Path, built: set[Path], flags: list[str]) -> str:
             pieces = source.read_text().split("<<<")
             plain.write(pieces[0] + "".join(piece.partition(">>>")[2] for piece in pieces[1:]))
             plain.flush()
-            builtins = ["-include", "cairn/builtins.h"] if len(pieces) > 1 else []
+            builtins = ["-include", "cairn/builtins.h"] if len(pieces) > 1 or source.suffix == ".asc" else []
             command = [*TIDY, plain.name, "--", *flags, *builtins]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
     return "" if done.returncode == 0 else f"{source}:\n{done.stdout}{done.stderr}"

@@ -75,6 +75,7 @@ class Evaluation {
             .sandbox = std::string(sandbox::mechanism_name(mechanism_)),
             .python_version = python_.version,
             .is_small = settings_.size == Size::kSmall,
+            .has_chosen_cases = !settings_.selection.case_ids.empty(),
             .seed = settings_.seed,
             .timestamp = timestamp_now()};
   }

@@ -107,6 +107,7 @@ struct RunResult {
   std::string python_version;
   std::string torch_version;
   bool is_small = false;
+  bool has_chosen_cases = false;  ///< --case was given.
   std::int64_t seed = 0;
   std::string timestamp;
   double seconds = 0;  ///< Measured, for the whole run.

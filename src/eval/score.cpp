@@ -75,6 +75,7 @@ RunScore score_run(const RunResult& run) {
     }
   }
   if (run.is_small) total.not_comparable.emplace_back("the cases were reduced (--size small)");
+  if (run.has_chosen_cases) total.not_comparable.emplace_back("only some cases were run (--case)");
   if (total.overall.unjudged > 0) {
     total.not_comparable.push_back(
         fmt::format("{} of {} cases got no verdict and count as 0", total.overall.unjudged, total.overall.cases));

@@ -48,7 +48,7 @@ std::string environment_value(const char* name) {
 
 std::optional<fs::path> find_program(const std::string& name) {
   for (const std::string& folder : split(environment_value("PATH"), ':')) {
-    const fs::path candidate = fs::path(folder) / name;
+    fs::path candidate = fs::path(folder) / name;
     if (candidate.is_absolute() && ::access(candidate.c_str(), X_OK) == 0 && !fs::is_directory(candidate)) {
       return candidate;
     }

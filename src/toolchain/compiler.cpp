@@ -135,7 +135,7 @@ class Job {
     Words flags = flags_;
     std::erase_if(flags, [&](const std::string& flag) { return root_.hide(flag) != flag; });
     const std::string stem = object_cache_folder() / digest_pieces(flags + compiler_identity() + Words{text});
-    const fs::path header = stem + ".pch";
+    fs::path header = stem + ".pch";
     try {
       const FileLock one_at_a_time(stem + ".lock", FileLock::Wait::kYes);
       if (!fs::exists(header)) {

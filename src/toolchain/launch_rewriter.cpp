@@ -90,16 +90,17 @@ std::string rewrite_launches(std::string_view source) {
   if (source.find("<<<") == std::string_view::npos) return std::string(source);
   const Tokens tokens = tokenize(source);
   std::string rewritten;
-  const char* copied_to = source.data();
+  std::size_t copied = 0;
+  const auto offset_of = [&](Position at) -> std::size_t { return tokens[at].text.begin() - source.begin(); };
   const auto replace = [&](Position at, std::size_t length, std::string_view text) {
-    rewritten.append(copied_to, tokens[at].text.data()).append(text);
-    copied_to = tokens[at].text.data() + length;
+    rewritten.append(source.substr(copied, offset_of(at) - copied)).append(text);
+    copied = offset_of(at) + length;
   };
   for (Position at = 0; at < std::ssize(tokens); ++at) {
     if (!spells(tokens, at, "<<<")) continue;
     const std::optional<Position> callee = find_callee_start(tokens, at - 1);
     const std::optional<Position> end = find_configuration_end(tokens, at + 3);
-    if (!callee || !end || tokens[*callee].text.data() < copied_to) continue;
+    if (!callee || !end || offset_of(*callee) < copied) continue;
     const bool touches_word = *callee > 0 && tokens[*callee - 1].text.end() == tokens[*callee].text.begin() &&
                               tokens[*callee - 1].kind == Token::Kind::kWord;
     replace(*callee, 0, touches_word ? " CAIRN_KERNEL(" : "CAIRN_KERNEL(");
@@ -107,7 +108,7 @@ std::string rewrite_launches(std::string_view source) {
     replace(*end, 3, ")");
     at = *end + 2;
   }
-  return rewritten.append(copied_to, source.data() + source.size());
+  return rewritten.append(source.substr(copied));
 }
 
 }  // namespace cairn::toolchain

@@ -42,7 +42,8 @@ def test_the_example_passes_every_small_case_and_is_left_untouched(tmp_path):
 
 def test_the_ctypes_example_passes_and_fails_with_one_wrong_constant(tmp_path):
     submission = shutil.copytree(ROOT / "examples" / "ctypes", tmp_path / "ctypes")
-    assert evaluate(submission, tmp_path / "out", *FEW).returncode == 0
+    done = evaluate(submission, tmp_path / "out", "--case", "1")
+    assert (done.returncode, done.report["not_comparable_because"]) == (0, ["only some cases were run (--case)"])
     edit(next(submission.rglob("*.asc")), "-1.0f", "-1.1f")
     done = evaluate(submission, tmp_path / "out", *FEW)
     assert (done.returncode, {case["outcome"] for case in done.cases}) == (1, {"wrong_values"})

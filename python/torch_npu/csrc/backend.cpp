@@ -124,7 +124,7 @@ const Tensor& resize(const Tensor& self, c10::IntArrayRef sizes, optional<at::Me
     grow_storage(self.storage(), (self.storage_offset() + self.numel()) * self.element_size());
   }
   if (format) self.unsafeGetTensorImpl()->empty_tensor_restride(*format);
-  return self;
+  return self;  // NOLINT(bugprone-return-const-ref-from-parameter): PyTorch's signature.
 }
 
 Tensor& set_storage(Tensor& self, at::Storage storage, int64_t offset, c10::IntArrayRef sizes,
