@@ -10,9 +10,7 @@ include(cmake/Modules.cmake)
 
 # Each folder depends only on those before it.
 foreach(folder base tensor chip emu verify task sandbox toolchain eval report cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
-    add_subdirectory(src/${folder})
-  endif()
+  add_subdirectory(src/${folder})
 endforeach()
 
 # Lets programs in the build tree find their data, as they do once installed.

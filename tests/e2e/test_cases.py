@@ -136,7 +136,7 @@ def test_an_interrupted_run_resumes(behaviours, tmp_path):
     tasks = write_task(tmp_path, [{}, {}, *[{"how": "slow"}] * 3])
     saved = tmp_path / "out" / ".cairn-progress.jsonl"
     command = [CAIRN, "eval", behaviours, "--tasks", tasks, "--out", saved.parent]
-    with subprocess.Popen(command, env={**os.environ, "CAIRN_THREADS": "1"}) as run:
+    with subprocess.Popen(command, env={**os.environ, "CAIRN_THREADS": "1", "TMPDIR": str(tmp_path)}) as run:
         while run.poll() is None and not (saved.exists() and saved.read_text().count("\n") >= 2):
             time.sleep(0.01)
         run.send_signal(signal.SIGKILL)
