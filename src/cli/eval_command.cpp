@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "cli/command.h"
+#include "cli/task_options.h"
 #include "eval/evaluate.h"
 #include "report/html.h"
 #include "report/json_report.h"
@@ -14,8 +15,7 @@ namespace cairn::cli {
 namespace {
 
 struct Options {
-  eval::Settings settings;
-  std::string size = "full";
+  TaskOptions tasks;
   std::string standard = "strict";
   double timeout_seconds = 0;
   bool no_resume = false;
@@ -23,8 +23,7 @@ struct Options {
 };
 
 ExitCode evaluate(const Options& options) {
-  eval::Settings settings = options.settings;
-  settings.size = options.size == "small" ? eval::Size::kSmall : eval::Size::kFull;
+  eval::Settings settings = options.tasks.settings();
   settings.standard = verify::parse_standard(options.standard);
   const double usual_timeout_seconds = settings.size == eval::Size::kSmall ? 60 : settings.case_timeout_seconds;
   settings.case_timeout_seconds = options.timeout_seconds > 0 ? options.timeout_seconds : usual_timeout_seconds;
@@ -50,25 +49,17 @@ ExitCode evaluate(const Options& options) {
 
 Action add_eval_command(CLI::App& app) {
   const auto options = std::make_shared<Options>();
-  eval::Settings& settings = options->settings;
+  eval::Settings& settings = options->tasks.given;
   CLI::App& command = *app.add_subcommand("eval", "Build, check, time and score a submission");
   command.add_option("submission", settings.submission, "A folder with build.sh or cann_bench/, or a wheel")
       ->required();
-  command.add_option("--tasks", settings.tasks, "A folder of tasks in the CANN Bench format (default: Cairn's own)");
-  const auto add_list = [&](const char* name, auto& values, const char* help) {
-    command.add_option(name, values, help)->delimiter(',')->allow_extra_args(false);
-  };
-  add_list("--operator", settings.selection.operators, "Only these operators; repeat it, or use commas");
-  add_list("--level", settings.selection.levels, "Only these levels");
-  add_list("--case", settings.selection.case_ids, "Only these case ids");
-  command.add_option("--size", options->size, "Small cases are quick, and their score is not comparable")
-      ->check(CLI::IsMember({"small", "full"}))
-      ->capture_default_str();
+  options->tasks.add_suite_flags(command);
+  options->tasks.add_operator_flag(command, /*as_positional=*/false);
+  options->tasks.add_case_flags(command);
   command.add_option("--target", settings.target, "The device; only emu is supported")->capture_default_str();
   command.add_option("--chip", settings.chip, "A chip's name or file (default: 910B2)");
   command.add_option("--standard", options->standard, "strict, cann-bench, cannbot or cannbot-v2")
       ->capture_default_str();
-  command.add_option("--seed", settings.seed, "Added to each case's seed")->check(CLI::NonNegativeNumber);
   command.add_option("--out", settings.out, "The folder for reports")->capture_default_str();
   command
       .add_option("--timeout", options->timeout_seconds, "Seconds for each case (default: 300, or 60 for small ones)")
@@ -76,9 +67,7 @@ Action add_eval_command(CLI::App& app) {
   command.add_option("--build-timeout", settings.build_timeout_seconds, "Seconds for the build")
       ->check(CLI::PositiveNumber)
       ->capture_default_str();
-  command.add_option("--memory", settings.memory_bytes, "The most that a case may use, such as 8GB (default: all)")
-      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/false));
-  command.add_option("--sandbox", settings.sandbox, "auto, bubblewrap, landlock or none")->capture_default_str();
+  options->tasks.add_worker_flags(command);
   command.add_flag("--rebuild", settings.rebuild, "Run build.sh from clean, with no cached objects");
   command.add_flag("--no-resume", options->no_resume, "Ignore the cases that an interrupted run saved");
   command.add_flag("-v,--verbose", options->verbose, "List every case");

@@ -1,152 +1,22 @@
-// `cairn tasks`: what a suite holds.
-#include <fmt/format.h>
-
+// `cairn tasks`: chooses among its subcommands.
 #include <algorithm>
-#include <memory>
+#include <vector>
 
-#include "base/installation.h"
-#include "base/json.h"
-#include "base/text.h"
-#include "cli/command.h"
-#include "task/inputs.h"
-#include "task/reduce.h"
-#include "task/suite.h"
+#include "cli/tasks_commands.h"
 
 namespace cairn::cli {
-namespace {
-
-using Row = std::vector<std::string>;
-
-struct Options {
-  std::string folder;
-  std::string name;
-  std::string size = "full";
-  bool json = false;
-
-  [[nodiscard]] fs::path tasks() const { return folder.empty() ? installation_root() / "tasks" : fs::path(folder); }
-};
-
-/// A task's text on one line, and unable to steer the terminal.
-std::string printable(std::string_view text) {
-  std::string line(trim(text));
-  std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
-  return line;
-}
-
-void print_table(const std::vector<Row>& rows) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (const Row& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
-  }
-  for (const Row& row : rows) {
-    std::string line;
-    for (std::size_t i = 0; i < row.size(); ++i) line += fmt::format("{:{}}  ", printable(row[i]), widths[i]);
-    fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
-  }
-}
-
-ExitCode list_tasks(const Options& options) {
-  const task::Suite suite = task::load_suite(options.tasks(), {.skip_unreadable = true});
-  Json list = Json::array();
-  std::vector<Row> rows = {{"NAME", "LEVEL", "CASES", "FOLDER"}};
-  for (const task::Task& each : suite.tasks) {
-    list.push_back({{"name", each.name}, {"level", each.level}, {"cases", each.cases.size()}});
-    rows.push_back({each.name, std::to_string(each.level), std::to_string(each.cases.size()), each.rel_path});
-  }
-  if (options.json) {
-    fmt::print("{}\n", dump_json(list, 2));
-  } else {
-    print_table(rows);
-  }
-  if (!suite.unreadable.empty()) throw InputError(join(suite.unreadable, "\n"));
-  return ExitCode::kPassed;
-}
-
-std::string describe(const task::Input& input) {
-  if (input.kind == task::Input::Kind::kNull) return "None";
-  std::vector<std::string> members;
-  members.reserve(input.tensors.size());
-  for (const auto& [type, range] : input.tensors) {
-    members.push_back(fmt::format("{}{} in {}", dtype_name(type.dtype), format_shape(type.shape), range.text()));
-  }
-  return join(members, "; ");
-}
-
-std::string describe(const task::Anchor& anchor) {
-  if (anchor.source == task::AnchorSource::kNone) return "none";
-  return fmt::format("{:.2f} us ({})", anchor.time_us, task::anchor_source_name(anchor.source));
-}
-
-void print_case(const task::Task& task, const task::Case& shown) {
-  fmt::print("\nCase {}{}\n", shown.id, shown.note.empty() ? "" : ": " + printable(shown.note));
-  if (!shown.unsupported.empty()) {
-    fmt::print("  not supported: {}\n", printable(shown.unsupported));
-    return;
-  }
-  for (const task::Input& input : shown.inputs) {
-    if (input.kind != task::Input::Kind::kLeftOut) fmt::print("  {}: {}\n", printable(input.name), describe(input));
-  }
-  std::vector<std::string> attrs;
-  for (const auto& attr : shown.attrs.items()) {
-    const Json& value = attr.value();
-    const bool special = value.contains("$float") && value["$float"].is_string();
-    attrs.push_back(attr.key() + "=" + (special ? value["$float"].get<std::string>() : dump_json(value)));
-  }
-  if (!attrs.empty()) fmt::print("  {}\n", printable(join(attrs, ", ")));
-  fmt::print("  seed {}, baseline {}, t_hw {}\n", task::case_seed(task, shown), describe(shown.anchors.baseline),
-             describe(shown.anchors.t_hw));
-  for (const std::string& warning : shown.warnings) fmt::print("  warning: {}\n", printable(warning));
-}
-
-void print_task(const task::Suite& suite, const task::Task& task) {
-  std::vector<Row> rows = {{"Name", task.name},         {"Level", std::to_string(task.level)},
-                           {"Category", task.category}, {"Description", task.description},
-                           {"Formula", task.formula},   {"Schema", task.schema.text}};
-  for (const task::TensorSpec& input : task.inputs) {
-    rows.push_back({"Input", fmt::format("{}: {}", input.name, join(input.dtypes, ", "))});
-  }
-  for (const task::TensorSpec& output : task.outputs) {
-    const char* check = output.index_gather ? " (checked as indices)" : (output.compare ? "" : " (not compared)");
-    rows.push_back({"Output", fmt::format("{}: {}{}", output.name, join(output.dtypes, ", "), check)});
-  }
-  for (const auto& [dtype, threshold] : task.thresholds) {
-    rows.push_back({"Threshold", fmt::format("{}: {}", dtype_name(dtype), threshold)});
-  }
-  rows.insert(rows.end(),
-              {{"Folder", task.folder.string()}, {"Version", suite.version}, {"Anchors", suite.anchor_statement}});
-  std::erase_if(rows, [](const Row& row) { return row[1].empty(); });
-  print_table(rows);
-}
-
-ExitCode show_task(const Options& options) {
-  const task::Suite suite = task::load_suite(options.tasks(), {.operators = {options.name}});
-  for (const task::Task& task : suite.tasks) {
-    if (&task != suite.tasks.data()) fmt::print("\n");
-    print_task(suite, task);
-    for (const task::Case& each : task.cases) {
-      print_case(task, options.size == "small" ? task::reduced_forms(each).front() : each);
-    }
-  }
-  return ExitCode::kPassed;
-}
-
-}  // namespace
 
 Action add_tasks_command(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
-  CLI::App* tasks = app.add_subcommand("tasks", "List the tasks of a suite, or show one");
-  tasks->require_subcommand(1);
-  CLI::App* list = tasks->add_subcommand("list", "List each task with its level and number of cases");
-  list->add_flag("--json", options->json, "Print an array of {name, level, cases}");
-  CLI::App* show = tasks->add_subcommand("show", "Show a task's schema, cases and anchors");
-  show->add_option("NAME", options->name, "The operator, such as SwiGlu or swi_glu")->required();
-  show->add_option("--size", options->size, "Show the cases reduced or as written (default: full)")
-      ->check(CLI::IsMember({"small", "full"}));
-  for (CLI::App* command : {list, show}) {
-    command->add_option("--tasks", options->folder, "A suite, level or operator folder (default: Cairn's own suite)")
-        ->type_name("DIR");
-  }
-  return [options, list] { return list->parsed() ? list_tasks(*options) : show_task(*options); };
+  CLI::App& tasks = *app.add_subcommand("tasks", "List, show, check and write tasks");
+  tasks.require_subcommand(1);
+  const std::vector<Action> actions = {
+      add_tasks_list_command(tasks),
+      add_tasks_show_command(tasks),
+  };
+  return [&tasks, actions] {
+    const std::vector<CLI::App*> commands = tasks.get_subcommands({});
+    return actions.at(std::ranges::find(commands, tasks.get_subcommands().front()) - commands.begin())();
+  };
 }
 
 }  // namespace cairn::cli

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "eval/anchors.h"
 #include "eval/failure.h"
 #include "eval/judging.h"
 #include "sandbox/interrupt.h"
@@ -47,21 +48,24 @@ void judge_form(const CaseRunner& runner, const Operator& op, const task::Case& 
                   fmt::format("too large for this machine: it needs about {} and {} is available. Try --size small.",
                               format_bytes(needed), format_bytes(runner.settings.memory_bytes)));
   }
-  Inputs inputs = draw_inputs(form, result.seed);
-  if (op.interface.has_input_hook) inputs = runner.reference.rewrite_inputs(op.task, form, inputs);
-  Json arguments = op.interface.attributes.at(form.id);
-  arguments.update(inputs.by_name);
+  const Inputs inputs = runner.reference.make_inputs(op.task, op.interface, form, result.seed);
+  const Json arguments = op.interface.arguments(form, inputs);
+  const auto expect = [&](bool narrow_golden) {
+    return runner.reference.compute(op.task, arguments, inputs,
+                                    {.narrow_golden = narrow_golden, .may_cache = !form.is_hidden});
+  };
 
   // The candidate goes first where it can: its failure spares the reference, and its dtypes may halve the golden.
   std::optional<Expected> expected;
-  if (may_be_invalid) expected = runner.reference.compute(op.task, arguments, inputs, /*narrow_golden=*/false);
+  if (may_be_invalid) expected = expect(/*narrow_golden=*/false);
   const Actual actual = runner.candidate.call(op.task, op.function, arguments, inputs, result);
-  if (!expected) expected = runner.reference.compute(op.task, arguments, inputs, all_fit_float32(actual.outputs));
+  if (!expected) expected = expect(all_fit_float32(actual.outputs));
 
   const std::int64_t blocks = result.launches.empty() ? 0 : result.launches.back().blocks;
   record_verdict(judge({op.task, inputs, arguments, actual, *expected, static_cast<std::uint32_t>(blocks)},
                        runner.settings.standard),
                  expected->golden, result);
+  result.anchors = complete_anchors(runner.reference, op.task, op.interface, form, runner.chip);
 }
 
 Outcome outcome_of(const Error& error) {
@@ -85,17 +89,19 @@ CaseResult blank_result(const task::Task& task, const task::Case& of, const Sett
           .inputs = describe_inputs(of),
           .anchors = of.anchors,
           .seed = task::case_seed(task, of, settings.seed),
-          .timestamp = timestamp_now()};
+          .timestamp = timestamp_now(),
+          .is_hidden = of.is_hidden};
 }
 
 std::vector<task::Case> case_forms(const task::Case& full, Size size) {
-  return size == Size::kSmall ? task::reduced_forms(full) : std::vector{full};
+  if (size == Size::kFull) return {full};
+  return full.small ? std::vector{*full.small} : task::reduced_forms(full);
 }
 
 std::uint64_t estimate_memory_bytes(const task::Case& of) {
   // The reference's turn needs most: the inputs and the candidate's outputs, taken to be as large, stay mapped
   // while it holds float64 copies of both.
-  double bytes = 0;
+  auto bytes = static_cast<double>(of.working_bytes);
   for (const task::InputTensor& tensor : of.tensors()) {
     const std::size_t wide_bytes = is_floating(tensor.type.dtype) ? sizeof(double) : element_bytes(tensor.type.dtype);
     bytes += 2.0 * static_cast<double>(tensor.type.elements() * (element_bytes(tensor.type.dtype) + wide_bytes));

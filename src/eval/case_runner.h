@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "chip/chip.h"
 #include "eval/candidate.h"
 #include "eval/reference.h"
 #include "eval/settings.h"
@@ -27,6 +28,7 @@ struct Operator {
 
 struct CaseRunner {
   const Settings& settings;  ///< With `memory_bytes` filled in.
+  const Chip& chip;
   Candidate& candidate;
   Reference& reference;
 

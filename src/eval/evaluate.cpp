@@ -14,6 +14,7 @@
 #include "eval/case_runner.h"
 #include "eval/chip_setting.h"
 #include "eval/failure.h"
+#include "eval/open_suite.h"
 #include "eval/saved_cases.h"
 #include "eval/scheduler.h"
 #include "toolchain/build_root.h"
@@ -31,14 +32,6 @@ void check_target(const std::string& target) {
   if (target == "emu") return;
   if (target == "npu" || target == "cuda") throw NotSupportedError("not supported by Cairn: the target " + target);
   throw InputError(fmt::format("unknown target '{}'. {}", target, suggest_name(target, {"emu", "npu", "cuda"})));
-}
-
-task::Suite load_tasks(const Settings& settings, const Chip& chip) {
-  if (settings.tasks.extension() == ".py")
-    throw NotSupportedError("not supported by Cairn: tasks given as a Model file");
-  task::Selection selection = settings.selection;
-  selection.hardware = chip.anchor_label;
-  return task::load_suite(settings.tasks.empty() ? installation_root() / "tasks" : settings.tasks, selection);
 }
 
 /// Changes whenever a build's products might: with Cairn's headers and compiler, clang, Python or PyTorch.
@@ -63,8 +56,7 @@ std::string chip_identity(const std::string& setting) {
 
 class Evaluation {
  public:
-  Evaluation(Settings settings, const Observer& observer) : settings_(std::move(settings)), observer_(observer) {
-    if (settings_.memory_bytes == 0) settings_.memory_bytes = sandbox::available_memory_bytes();
+  Evaluation(Settings settings, const Observer& observer) : tasks_(std::move(settings)), observer_(observer) {
     run_ = {.submission = settings_.submission,
             .submission_digest = submission_.digest(),
             .suite = settings_.tasks.empty() ? "cairn" : settings_.tasks,
@@ -77,6 +69,8 @@ class Evaluation {
             .is_small = settings_.size == Size::kSmall,
             .has_chosen_cases = !settings_.selection.case_ids.empty(),
             .seed = settings_.seed,
+            .hidden_count = settings_.selection.hidden_count,
+            .hidden_seed = settings_.selection.hidden_seed,
             .timestamp = timestamp_now()};
   }
 
@@ -100,7 +94,7 @@ class Evaluation {
 
     // Both servers import PyTorch while the submission builds.
     const WorkerLimits limits{settings_.case_timeout_seconds, settings_.memory_bytes};
-    Reference reference(python_, reference_confinement(), {std::max(limits.seconds, 600.0), limits.memory_bytes});
+    Reference& reference = tasks_.reference();
     Candidate candidate(python_, candidate_confinement(), package_, submission_.shown, limits);
     run_.build = build_submission({.submission = submission_,
                                    .confinement = toolkit_confinement("builder"),
@@ -117,15 +111,7 @@ class Evaluation {
     }
     plan(*exports, reference);
     SavedCases saved(saved_file, settings_.resume);
-    run_cases({settings_, candidate, reference}, saved, identity);
-  }
-
-  [[nodiscard]] Confinement reference_confinement() const {
-    Confinement confinement = confine_python(python_, mechanism_, scratch_.path() / "reference");
-    for (const task::Task& task : suite_.tasks) confinement.policy.readable.push_back(task.folder);
-    confinement.environment["TORCH_DEVICE_BACKEND_AUTOLOAD"] = "0";
-    confinement.environment["PYTHONDONTWRITEBYTECODE"] = "1";
-    return confinement;
+    run_cases({settings_, chip_, candidate, reference}, saved, identity);
   }
 
   [[nodiscard]] Confinement toolkit_confinement(const char* home) const {
@@ -217,6 +203,7 @@ class Evaluation {
       const task::Task& task = next.op.task;
       const task::Anchors& anchors = next.full().anchors;
       const std::string key = digest_pieces({run_key, task.digest, task.case_name(next.full()),
+                                             describe_inputs(next.full()), std::to_string(next.full().seed_offset),
                                              fmt::format("{} {}", anchors.baseline.time_us, anchors.t_hw.time_us)});
       const std::optional<CaseResult> earlier = saved.find(key);
       CaseResult& result = run_.operators[next.operator_index].cases[next.case_index];
@@ -246,14 +233,15 @@ class Evaluation {
   };
 
   sandbox::Clock::time_point started_ = sandbox::Clock::now();
-  Settings settings_;
+  OpenSuite tasks_;
+  const Settings& settings_ = tasks_.settings();
   const Observer& observer_;
   std::string chip_setting_ = resolve_chip_setting(settings_.chip);
-  Chip chip_ = load_chip(chip_setting_);
-  task::Suite suite_ = load_tasks(settings_, chip_);
+  const Chip& chip_ = tasks_.chip();
+  const task::Suite& suite_ = tasks_.suite();
   Submission submission_ = read_submission(settings_.submission, settings_.out);
-  sandbox::Mechanism mechanism_ = sandbox::choose_mechanism(settings_.sandbox);
-  Python python_ = find_python();
+  sandbox::Mechanism mechanism_ = tasks_.mechanism();
+  const Python& python_ = tasks_.python();
   TempDir scratch_;
   fs::path package_ = scratch_.path() / "package";
   std::deque<Operator> operators_;

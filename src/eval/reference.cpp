@@ -7,11 +7,20 @@
 
 namespace cairn::eval {
 
+Json TaskInterface::attributes_of(const task::Case& of) const { return attributes.at(dump_json(of.attrs)); }
+
+Json TaskInterface::arguments(const task::Case& of, const Inputs& inputs) const {
+  Json all = attributes_of(of);
+  all.update(inputs.by_name);
+  return all;
+}
+
 Reference::Reference(const Python& python, const Confinement& confinement, WorkerLimits limits)
     : server_(python, confinement, "reference"), limits_(limits) {}
 
 WorkerResult Reference::run(const task::Task& task, Json request, const sandbox::SharedMemory& inputs) {
   request["golden_file"] = task.golden_file();
+  request["is_model"] = task.is_model();
   request["function"] = task.schema.function;
   request["input_names"] = Json::array();
   for (const task::TensorSpec& input : task.inputs) request["input_names"].push_back(input.name);
@@ -38,26 +47,41 @@ WorkerResult Reference::run(const task::Task& task, Json request, const sandbox:
 
 TaskInterface Reference::describe(const task::Task& task) {
   Json given = Json::array();
-  for (const task::Case& one : task.cases) given.push_back(one.attrs);
+  for (const task::Case& one : task.cases) {
+    given.push_back(one.attrs);
+    if (one.small) given.push_back(one.small->attrs);
+  }
   const Json reply = run(task, {{"job", "describe"}, {"attributes", given}}, sandbox::SharedMemory()).reply;
   if (reply.at("has_output_hook")) throw Failure(Outcome::kNotSupported, "not supported by Cairn: a task's get_output");
 
-  TaskInterface interface{.has_input_hook = reply.at("has_input_hook")};
-  for (std::size_t at = 0; at < task.cases.size(); ++at) {
-    interface.attributes[task.cases[at].id] = reply.at("attributes").at(at);
-  }
+  TaskInterface interface{.has_input_hook = reply.at("has_input_hook"), .can_split = reply.at("can_split")};
+  for (std::size_t at = 0; at < given.size(); ++at)
+    interface.attributes[dump_json(given[at])] = reply.at("attributes").at(at);
   return interface;
 }
 
-Inputs Reference::rewrite_inputs(const task::Task& task, const task::Case& of, const Inputs& drawn) {
-  WorkerResult result =
-      run(task, {{"job", "rewrite_inputs"}, {"inputs", drawn.by_name}, {"attributes", of.attrs}}, *drawn.memory);
-  return {std::move(result.outputs), result.reply.at("inputs")};
+Inputs Reference::make_inputs(const task::Task& task, const TaskInterface& interface, const task::Case& of,
+                              std::uint32_t seed) {
+  const auto inputs_from = [&](const Json& request, const sandbox::SharedMemory& given) {
+    WorkerResult result = run(task, request, given);
+    return Inputs{std::move(result.outputs), result.reply.at("inputs")};
+  };
+  if (!of.recipe.is_null()) {
+    return inputs_from({{"job", "make_inputs"}, {"recipe", of.recipe}, {"seed", seed}}, sandbox::SharedMemory());
+  }
+  Inputs drawn = draw_inputs(of, seed);
+  if (!interface.has_input_hook) return drawn;
+  return inputs_from({{"job", "rewrite_inputs"}, {"inputs", drawn.by_name}, {"attributes", of.attrs}}, *drawn.memory);
 }
 
-Expected Reference::compute(const task::Task& task, const Json& arguments, const Inputs& inputs, bool narrow_golden) {
-  WorkerResult result =
-      run(task, {{"job", "compute"}, {"arguments", arguments}, {"narrow_golden", narrow_golden}}, *inputs.memory);
+Expected Reference::compute(const task::Task& task, const Json& arguments, const Inputs& inputs,
+                            const Computation& how) {
+  WorkerResult result = run(task,
+                            {{"job", "compute"},
+                             {"arguments", arguments},
+                             {"narrow_golden", how.narrow_golden},
+                             {"variants", {"golden", "native"}}},
+                            *inputs.memory);
   Expected expected{.memory = std::move(result.outputs)};
   expected.golden = view_result(result.reply.at("golden"), *expected.memory);
   if (result.reply.contains("native")) expected.native = view_result(result.reply["native"], *expected.memory);

@@ -11,8 +11,15 @@ namespace cairn::eval {
 
 /// What only the task's Python can tell.
 struct TaskInterface {
-  std::map<std::int64_t, Json> attributes;  ///< By case id, with the reference's defaults filled in.
+  /// With the reference's defaults filled in. The key is the text of the attrs that a case gives.
+  std::map<std::string, Json> attributes;
   bool has_input_hook = false;
+  bool can_split = false;  ///< It has `split_axes`.
+
+  /// Those of a case of the task, or of one of its small forms.
+  [[nodiscard]] Json attributes_of(const task::Case& of) const;
+  /// The attributes and the inputs, by name.
+  [[nodiscard]] Json arguments(const task::Case& of, const Inputs& inputs) const;
 };
 
 struct Expected {
@@ -21,23 +28,29 @@ struct Expected {
   std::optional<std::vector<ResultTensor>> native;
 };
 
-/// Each call throws Failure if the task's code fails or does not fit this machine.
+struct Computation {
+  bool narrow_golden = false;  ///< float64 results come back as float32.
+  bool may_cache = false;
+};
+
+/// Each call throws Failure if the task's code fails or does not fit this machine. Several threads may call.
 class Reference {
  public:
   Reference(const Python& python, const Confinement& confinement, WorkerLimits limits);
 
   [[nodiscard]] TaskInterface describe(const task::Task& task);
 
-  /// The inputs after the task's `get_input`.
-  [[nodiscard]] Inputs rewrite_inputs(const task::Task& task, const task::Case& of, const Inputs& drawn);
+  /// Drawn and then rewritten by the task's `get_input`, or else made from the case's recipe.
+  [[nodiscard]] Inputs make_inputs(const task::Task& task, const TaskInterface& interface, const task::Case& of,
+                                   std::uint32_t seed);
 
-  /// With `narrow_golden`, float64 results come back as float32.
   [[nodiscard]] Expected compute(const task::Task& task, const Json& arguments, const Inputs& inputs,
-                                 bool narrow_golden);
+                                 const Computation& how);
+
+  /// Runs the module of cairn.worker.jobs that `request["job"]` names.
+  [[nodiscard]] WorkerResult run(const task::Task& task, Json request, const sandbox::SharedMemory& inputs);
 
  private:
-  WorkerResult run(const task::Task& task, Json request, const sandbox::SharedMemory& inputs);
-
   ForkServer server_;
   WorkerLimits limits_;
 };

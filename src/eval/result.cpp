@@ -86,8 +86,11 @@ Json to_json(const CaseResult& result) {
           {"events", events},
           {"baseline", anchor_to_json(result.anchors.baseline)},
           {"t_hw", anchor_to_json(result.anchors.t_hw)},
+          {"floor_us", result.anchors.floor_us},
+          {"bottleneck", result.anchors.bottleneck},
           {"seed", result.seed},
-          {"timestamp", result.timestamp}};
+          {"timestamp", result.timestamp},
+          {"hidden", result.is_hidden}};
 }
 
 CaseResult case_from_json(const Json& saved) {
@@ -103,9 +106,11 @@ CaseResult case_from_json(const Json& saved) {
           .accuracy = saved.at("accuracy"),
           .launches = emu::events_of<emu::LaunchEvent>(events),
           .findings = emu::events_of<emu::Finding>(events),
-          .anchors = {anchor_from_json(saved.at("baseline")), anchor_from_json(saved.at("t_hw"))},
+          .anchors = {anchor_from_json(saved.at("baseline")), anchor_from_json(saved.at("t_hw")), saved.at("floor_us"),
+                      saved.at("bottleneck")},
           .seed = saved.at("seed"),
-          .timestamp = saved.at("timestamp")};
+          .timestamp = saved.at("timestamp"),
+          .is_hidden = saved.at("hidden")};
 }
 
 Json event_json(const emu::Event& event) {

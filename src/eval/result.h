@@ -62,6 +62,7 @@ struct CaseResult {
   task::Anchors anchors;
   std::uint32_t seed = 0;
   std::string timestamp;
+  bool is_hidden = false;
 
   [[nodiscard]] bool passed() const { return outcome == Outcome::kPassed; }
   /// The modelled time of all launches. Only a passed case has one.
@@ -109,6 +110,8 @@ struct RunResult {
   bool is_small = false;
   bool has_chosen_cases = false;  ///< --case was given.
   std::int64_t seed = 0;
+  int hidden_count = 0;  ///< For each operator.
+  std::uint64_t hidden_seed = 0;
   std::string timestamp;
   double seconds = 0;  ///< Measured, for the whole run.
   std::size_t resumed_cases = 0;

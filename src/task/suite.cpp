@@ -5,37 +5,24 @@
 #include <algorithm>
 #include <set>
 
-#include "base/digest.h"
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "task/metadata.h"
-#include "task/task_files.h"
+#include "task/task_folder.h"
 
 namespace cairn::task {
 namespace {
 
 constexpr std::size_t kMostFolders = 20'000;
 
-std::vector<fs::path> sorted_entries(const fs::path& folder) {
-  std::error_code error;
-  std::vector<fs::path> entries;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-    if (!entry->path().filename().string().starts_with('.')) entries.push_back(entry->path());
-  }
-  if (error) throw InputError(fmt::format("{}: cannot read: {}", folder.string(), error.message()));
-  std::ranges::sort(entries);
-  return entries;
-}
-
-/// A folder with one of the two files counts, so that a task that lacks the other is reported and not passed over.
 void find_task_folders(const fs::path& folder, std::set<fs::path>& visited, std::vector<fs::path>& found) {
   std::error_code absent;
   if (!fs::is_directory(folder, absent) || !visited.insert(fs::canonical(folder, absent)).second) return;
   if (visited.size() > kMostFolders) {
     throw InputError(fmt::format("{}: stopped looking for tasks after {} folders", folder.string(), kMostFolders));
   }
-  if (fs::exists(folder / "proto.yaml", absent) || fs::exists(folder / "cases.yaml", absent)) {
+  if (is_task_folder(folder)) {
     found.push_back(folder);
     return;
   }
@@ -47,45 +34,6 @@ fs::path suite_root(const fs::path& folder) {
     if (above.filename() == "tasks" || above.parent_path().filename() == "bench_lab") return above;
   }
   return folder;
-}
-
-/// N for the nearest folder named level<N> from the root down, or 0.
-int level_in_path(const fs::path& folder, const fs::path& root) {
-  for (fs::path above = folder;; above = above.parent_path()) {
-    const std::string name = above.filename().string();
-    if (name.starts_with("level") && name.size() > 5 && name.size() < 9 &&
-        name.find_first_not_of("0123456789", 5) == std::string::npos) {
-      return std::stoi(name.substr(5));
-    }
-    if (above == root) return 0;
-  }
-}
-
-/// The task as far as proto.yaml and its place tell.
-Task load_proto(const fs::path& folder, const fs::path& root) {
-  const fs::path path = folder / "proto.yaml";
-  const std::string text = read_text_file(path, kMostYamlBytes);
-  Task task = read_proto(parse_yaml(text, path.string()));
-  task.folder = folder;
-  task.rel_path = folder.lexically_relative(root).generic_string();
-  if (const int level = level_in_path(folder, root); level != 0) task.level = level;
-  task.digest = digest(text);
-  return task;
-}
-
-Task load_task(const fs::path& folder, const fs::path& root, const Metadata& metadata) {
-  Task task = load_proto(folder, root);
-  const fs::path path = folder / "cases.yaml";
-  const std::string text = read_text_file(path, kMostYamlBytes);
-  task.cases = read_cases(parse_yaml(text, path.string()), task);
-  for (Case& each : task.cases) each.anchors = metadata.anchors(task, each.id);
-  std::vector<std::string> pieces = {task.digest, text, read_text_file(task.golden_file())};
-  for (const fs::path& file : sorted_entries(folder)) {
-    if (file.extension() != ".py" || file == task.golden_file()) continue;
-    pieces.insert(pieces.end(), {file.filename().string(), digest_file(file)});
-  }
-  task.digest = digest_pieces(pieces);
-  return task;
 }
 
 /// Nothing for a broken task, which must not stop the search for another.
@@ -183,7 +131,8 @@ Suite load_suite(const fs::path& folder, const Selection& selection) {
   std::vector<std::string> errors(folders.size());
   parallel_for(folders.size(), [&](std::size_t i) {
     try {
-      tasks[i] = load_task(folders[i], suite.root, metadata);
+      tasks[i] = load_task(folders[i], suite.root);
+      for (Case& each : tasks[i].cases) each.anchors = metadata.anchors(tasks[i], each.id);
     } catch (const InputError& unreadable) {
       errors[i] = unreadable.what();
     }

@@ -18,6 +18,10 @@ struct Selection {
   std::string hardware = "910b2";  ///< Whose anchors: a metadata label, or a device name such as "Ascend910B2".
   /// Put the error of a selected task that cannot be read in Suite::unreadable, and go on without it.
   bool skip_unreadable = false;
+  std::string part = "full";  ///< "micro" keeps the operators of the quick suite.
+  int hidden_count = 0;       ///< Fresh cases to draw for each task, after its listed ones.
+  std::uint64_t hidden_seed = 0;
+  bool wants_small = false;  ///< Fill in Case::small where the task's rules give it.
 };
 
 struct Suite {

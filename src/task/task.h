@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -78,6 +79,8 @@ struct Anchor {
 struct Anchors {
   Anchor baseline;
   Anchor t_hw;
+  double floor_us = 0;     ///< The physical floor, always modelled; 0 if unknown. No score depends on it.
+  std::string bottleneck;  ///< The unit that sets the modelled limit, or "".
 };
 
 struct Case {
@@ -92,6 +95,13 @@ struct Case {
   std::vector<std::string> warnings;
   /// Why neither Cairn nor the official harness can make these inputs, or "". If set, `inputs` is only a sketch.
   std::string unsupported;
+  /// Null if the inputs are drawn from their ranges. Otherwise the task's own code makes them from this, and `inputs`
+  /// tells only their types.
+  Json recipe;
+  std::uint64_t working_bytes = 0;    ///< What the reference needs beyond its inputs, or 0 if unknown.
+  bool is_hidden = false;             ///< Drawn for this run, and in no file.
+  std::uint32_t seed_offset = 0;      ///< Added to its seed, so that a hidden case's values are fresh too.
+  std::shared_ptr<const Case> small;  ///< A small form that is known to be valid, if one was asked for and exists.
 
   /// The tensors of all inputs, in order: the order in which they are drawn.
   [[nodiscard]] std::vector<InputTensor> tensors() const;
@@ -101,10 +111,12 @@ struct Case {
 /// Says that an output holds indices into an input, and how to check them without comparing them.
 struct IndexGather {
   std::string input;
-  std::string dim_attr;
-  std::string value_output;  ///< Exactly one of this and `value_reduce` is set.
+  std::string dim_attr;      ///< If empty, `dim` is the axis.
+  std::string value_output;  ///< Exactly one of this, `value_reduce` and `value_reference` is set.
   std::string value_reduce;  ///< "amax" or "amin".
   std::string keepdim_attr;  ///< May be empty.
+  std::int64_t dim = 0;
+  bool value_reference = false;  ///< Each index must point at a value equal to the one the golden's points at.
 };
 
 /// An input or an output as proto.yaml declares it.
@@ -130,8 +142,10 @@ struct Task {
   std::map<DType, double> thresholds;  ///< Replace the standard's threshold for outputs of that dtype.
   std::vector<Case> cases;             ///< The selected ones, in the file's order.
   std::string digest;                  ///< Of proto.yaml, cases.yaml and the folder's Python files.
+  fs::path model_file;                 ///< Set if the task is one file with a `Model`, and not a folder.
 
-  [[nodiscard]] fs::path golden_file() const { return folder / "golden.py"; }
+  [[nodiscard]] bool is_model() const { return !model_file.empty(); }
+  [[nodiscard]] fs::path golden_file() const { return is_model() ? model_file : folder / "golden.py"; }
   /// "level1/swi_glu_3": the official report's `case_id`.
   [[nodiscard]] std::string case_name(const Case& of) const;
 };

@@ -1,0 +1,32 @@
+"""The reference's results, for each variant that the request names."""
+
+import torch
+
+from ..pieces import PIECE_ELEMENTS, compute_in_pieces
+from ..program import Program, Variant
+from ..server import Job, Message, is_out_of_memory
+from ..values import Encoder, Json, decode
+
+
+def run(program: Program, request: Message, job: Job) -> Message:
+    encoder = Encoder(job.outputs)
+
+    def compute(variant: Variant) -> list[Json]:
+        # The judge asks for this where the candidate is no wider, since it rounds by way of float32 in any case.
+        stored_as = {torch.float64: torch.float32} if variant == "golden" and request["narrow_golden"] else {}
+        arguments = decode(request["arguments"], job.inputs)
+        outputs = compute_in_pieces(program, arguments, variant, stored_as, request.get("piece", PIECE_ELEMENTS))
+        return [
+            {"place": place, "tensor": None if y is None else encoder.encode_tensor(y, stored_as.get(y.dtype))}
+            for place, y in outputs
+        ]
+
+    reply = {}
+    for variant in request["variants"]:
+        try:
+            reply[variant] = compute(variant)
+        except Exception as error:  # PyTorch lacks some operators in low precision. The standard allows for that.
+            if variant == "golden" or is_out_of_memory(error):
+                raise
+            reply[f"{variant}_error"] = f"{type(error).__name__}: {error}"
+    return reply

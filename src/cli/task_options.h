@@ -1,0 +1,33 @@
+// The flags that choose tasks and cases, which several commands share.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <optional>
+
+#include "eval/settings.h"
+
+namespace cairn::cli {
+
+/// Each add_ function binds flags to this object, which must outlive the command.
+class TaskOptions {
+ public:
+  /// --tasks, --suite and --level.
+  void add_suite_flags(CLI::App& command);
+  /// --operator; with `as_positional`, also plain names.
+  void add_operator_flag(CLI::App& command, bool as_positional);
+  /// --case, --size, --hidden and --seed.
+  void add_case_flags(CLI::App& command);
+  /// --memory and --sandbox.
+  void add_worker_flags(CLI::App& command);
+
+  /// What the flags ask for. Without --seed, each call draws another seed for hidden cases.
+  [[nodiscard]] eval::Settings settings() const;
+
+  eval::Settings given;  ///< A command's own flags may bind to this too.
+
+ private:
+  std::string size_ = "full";
+  std::optional<std::int64_t> seed_;
+};
+
+}  // namespace cairn::cli

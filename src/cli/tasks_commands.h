@@ -1,0 +1,11 @@
+// The subcommands of `cairn tasks`. Each adds itself to `tasks`, as those of command.h do to the program.
+#pragma once
+
+#include "cli/command.h"
+
+namespace cairn::cli {
+
+Action add_tasks_list_command(CLI::App& tasks);
+Action add_tasks_show_command(CLI::App& tasks);
+
+}  // namespace cairn::cli

@@ -1,0 +1,136 @@
+// `cairn tasks list` and `show`: what a suite holds.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "cli/table.h"
+#include "cli/task_options.h"
+#include "cli/tasks_commands.h"
+#include "eval/case_runner.h"
+#include "eval/open_suite.h"
+#include "task/inputs.h"
+
+namespace cairn::cli {
+namespace {
+
+struct Options {
+  TaskOptions tasks;
+  std::string name;
+  bool json = false;
+};
+
+ExitCode list_tasks(const Options& options) {
+  eval::Settings settings = options.tasks.settings();
+  settings.selection.skip_unreadable = true;
+  const eval::OpenSuite open(settings);
+  const task::Suite& suite = open.suite();
+  Json list = Json::array();
+  std::vector<Row> rows = {{"NAME", "LEVEL", "CASES", "FOLDER"}};
+  for (const task::Task& each : suite.tasks) {
+    list.push_back({{"name", each.name}, {"level", each.level}, {"cases", each.cases.size()}});
+    rows.push_back({each.name, std::to_string(each.level), std::to_string(each.cases.size()), each.rel_path});
+  }
+  if (options.json) {
+    fmt::print("{}\n", dump_json(list, 2));
+  } else {
+    print_table(rows);
+  }
+  if (!suite.unreadable.empty()) throw InputError(join(suite.unreadable, "\n"));
+  return ExitCode::kPassed;
+}
+
+std::string describe(const task::Input& input) {
+  if (input.kind == task::Input::Kind::kNull) return "None";
+  std::vector<std::string> members;
+  members.reserve(input.tensors.size());
+  for (const auto& [type, range] : input.tensors) {
+    members.push_back(fmt::format("{}{} in {}", dtype_name(type.dtype), format_shape(type.shape), range.text()));
+  }
+  return join(members, "; ");
+}
+
+std::string describe(const task::Anchor& anchor) {
+  if (anchor.source == task::AnchorSource::kNone) return "none";
+  return fmt::format("{:.2f} us ({})", anchor.time_us, task::anchor_source_name(anchor.source));
+}
+
+void print_case(const task::Task& task, const task::Case& shown) {
+  fmt::print("\nCase {}{}\n", shown.id, shown.note.empty() ? "" : ": " + printable(shown.note));
+  if (!shown.unsupported.empty()) {
+    fmt::print("  not supported: {}\n", printable(shown.unsupported));
+    return;
+  }
+  for (const task::Input& input : shown.inputs) {
+    if (input.kind != task::Input::Kind::kLeftOut) fmt::print("  {}: {}\n", printable(input.name), describe(input));
+  }
+  std::vector<std::string> attrs;
+  for (const auto& attr : shown.attrs.items()) {
+    const Json& value = attr.value();
+    const bool special = value.contains("$float") && value["$float"].is_string();
+    attrs.push_back(attr.key() + "=" + (special ? value["$float"].get<std::string>() : dump_json(value)));
+  }
+  if (!attrs.empty()) fmt::print("  {}\n", printable(join(attrs, ", ")));
+  fmt::print("  seed {}, baseline {}, t_hw {}\n", task::case_seed(task, shown), describe(shown.anchors.baseline),
+             describe(shown.anchors.t_hw));
+  for (const std::string& warning : shown.warnings) fmt::print("  warning: {}\n", printable(warning));
+}
+
+void print_task(const task::Suite& suite, const task::Task& task) {
+  std::vector<Row> rows = {{"Name", task.name},         {"Level", std::to_string(task.level)},
+                           {"Category", task.category}, {"Description", task.description},
+                           {"Formula", task.formula},   {"Schema", task.schema.text}};
+  for (const task::TensorSpec& input : task.inputs) {
+    rows.push_back({"Input", fmt::format("{}: {}", input.name, join(input.dtypes, ", "))});
+  }
+  for (const task::TensorSpec& output : task.outputs) {
+    const char* check = output.index_gather ? " (checked as indices)" : (output.compare ? "" : " (not compared)");
+    rows.push_back({"Output", fmt::format("{}: {}{}", output.name, join(output.dtypes, ", "), check)});
+  }
+  for (const auto& [dtype, threshold] : task.thresholds) {
+    rows.push_back({"Threshold", fmt::format("{}: {}", dtype_name(dtype), threshold)});
+  }
+  rows.insert(rows.end(),
+              {{"Folder", task.folder.string()}, {"Version", suite.version}, {"Anchors", suite.anchor_statement}});
+  std::erase_if(rows, [](const Row& row) { return row[1].empty(); });
+  print_table(rows);
+}
+
+ExitCode show_task(const Options& options) {
+  eval::Settings settings = options.tasks.settings();
+  settings.selection.operators = {options.name};
+  const eval::OpenSuite open(settings);
+  const task::Suite& suite = open.suite();
+  for (const task::Task& task : suite.tasks) {
+    if (&task != suite.tasks.data()) fmt::print("\n");
+    print_task(suite, task);
+    for (const task::Case& each : task.cases) {
+      print_case(task, eval::case_forms(each, settings.size).front());
+    }
+  }
+  return ExitCode::kPassed;
+}
+
+}  // namespace
+
+Action add_tasks_list_command(CLI::App& tasks) {
+  const auto options = std::make_shared<Options>();
+  CLI::App& command = *tasks.add_subcommand("list", "List each task with its level and number of cases");
+  options->tasks.add_suite_flags(command);
+  command.add_flag("--json", options->json, "Print an array of {name, level, cases}");
+  return [options] { return list_tasks(*options); };
+}
+
+Action add_tasks_show_command(CLI::App& tasks) {
+  const auto options = std::make_shared<Options>();
+  CLI::App& command = *tasks.add_subcommand("show", "Show a task's schema, cases and anchors");
+  command.add_option("NAME", options->name, "The operator, such as SwiGlu or swi_glu")->required();
+  options->tasks.add_suite_flags(command);
+  options->tasks.add_case_flags(command);
+  command.add_option("--chip", options->tasks.given.chip, "Whose anchors: a chip's name or file (default: 910B2)");
+  return [options] { return show_task(*options); };
+}
+
+}  // namespace cairn::cli

@@ -1,0 +1,37 @@
+// The tasks that a command works on, with the means to run their code.
+#pragma once
+
+#include <memory>
+
+#include "chip/chip.h"
+#include "eval/reference.h"
+#include "eval/settings.h"
+
+namespace cairn::eval {
+
+class OpenSuite {
+ public:
+  /// Reads the selected tasks, with their anchors for the chosen chip. Throws InputError.
+  explicit OpenSuite(Settings settings);
+
+  /// As given, with `memory_bytes` filled in.
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] const Chip& chip() const { return chip_; }
+  [[nodiscard]] const task::Suite& suite() const { return suite_; }
+
+  // These start on first use, so that reading a folder of tasks needs no Python. Make that use from one thread.
+  [[nodiscard]] const Python& python();
+  [[nodiscard]] sandbox::Mechanism mechanism();
+  [[nodiscard]] Reference& reference();
+
+ private:
+  Settings settings_;
+  Chip chip_;
+  task::Suite suite_;
+  std::optional<Python> python_;
+  std::optional<sandbox::Mechanism> mechanism_;
+  std::unique_ptr<TempDir> home_;
+  std::unique_ptr<Reference> reference_;
+};
+
+}  // namespace cairn::eval
