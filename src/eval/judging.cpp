@@ -22,10 +22,19 @@ verify::IndexRule resolve_index_rule(const Evidence& evidence, const task::Index
     throw InputError(fmt::format("{}: index_gather needs {}, which this case lacks",
                                  (evidence.task.folder / "proto.yaml").string(), name));
   };
-  verify::IndexRule rule{.input = view_tensor(argument(gather.input), *evidence.inputs.memory),
-                         .dim = argument(gather.dim_attr)};
-  if (gather.value_output.empty()) {
-    using Target = verify::IndexRule::Target;
+  verify::IndexRule rule{.input = view_tensor(argument(gather.input), *evidence.inputs.memory), .dim = gather.dim};
+  if (!gather.dim_attr.empty()) {
+    const Json& dim = argument(gather.dim_attr);
+    if (!dim.is_number_integer()) {
+      throw InputError(fmt::format("{}: index_gather needs {} to be a whole number, not {}",
+                                   (evidence.task.folder / "proto.yaml").string(), gather.dim_attr, dump_json(dim)));
+    }
+    rule.dim = dim;
+  }
+  using Target = verify::IndexRule::Target;
+  if (gather.value_reference) {
+    rule.target = Target::kGolden;
+  } else if (gather.value_output.empty()) {
     rule.target = gather.value_reduce == "amin" ? Target::kMinimum : Target::kMaximum;
     const Json keepdim = evidence.arguments.value(gather.keepdim_attr, Json());
     rule.keepdim = keepdim == true || keepdim == 1;

@@ -18,16 +18,30 @@ bool declares(const std::vector<TensorSpec>& specs, const std::string& name) {
   return std::ranges::count(specs, name, &TensorSpec::name) != 0;
 }
 
+bool read_flag(const YamlNode& node) {
+  if (!node.is(Type::kBool)) node.fail_expecting("true or false");
+  return node.scalar.integer != 0;
+}
+
 IndexGather read_index_gather(const YamlNode& node) {
+  const auto name = [&](std::string_view key) {
+    const YamlNode* value = node.find(key);
+    return value != nullptr ? value->as_text("a name") : "";
+  };
   IndexGather gather{.input = node.require("input").as_text("an input's name"),
-                     .dim_attr = node.require("dim_attr").as_text("an attr's name"),
-                     .value_output = node.prose("value_output"),
-                     .value_reduce = node.prose("value_reduce"),
-                     .keepdim_attr = node.prose("keepdim_attr")};
-  if (gather.value_output.empty() == gather.value_reduce.empty()) {
-    node.fail("index_gather needs exactly one of 'value_output' and 'value_reduce'");
+                     .dim_attr = name("dim_attr"),
+                     .value_output = name("value_output"),
+                     .value_reduce = name("value_reduce"),
+                     .keepdim_attr = name("keepdim_attr")};
+  const YamlNode* dim = node.find("dim");
+  if ((dim == nullptr) == gather.dim_attr.empty()) node.fail("index_gather needs exactly one of 'dim' and 'dim_attr'");
+  if (dim != nullptr) gather.dim = dim->as_integer("a whole number (an attr's name goes under 'dim_attr')");
+  if (const YamlNode* flag = node.find("value_reference"); flag != nullptr) gather.value_reference = read_flag(*flag);
+  const std::array targets = {!gather.value_output.empty(), !gather.value_reduce.empty(), gather.value_reference};
+  if (std::ranges::count(targets, true) != 1) {
+    node.fail("index_gather needs exactly one of 'value_output', 'value_reduce' and 'value_reference'");
   }
-  if (gather.value_output.empty() && gather.value_reduce != "amax" && gather.value_reduce != "amin") {
+  if (!gather.value_reduce.empty() && gather.value_reduce != "amax" && gather.value_reduce != "amin") {
     node.require("value_reduce").fail_expecting("amax or amin");
   }
   return gather;
@@ -39,10 +53,7 @@ TensorSpec read_spec(const YamlNode& node) {
     if (!dtypes->is_list()) spec.dtypes.push_back(dtypes->as_text("a list of dtypes"));
     for (const YamlNode& dtype : dtypes->items) spec.dtypes.push_back(dtype.as_text("a dtype"));
   }
-  if (const YamlNode* compare = node.find("compare"); compare != nullptr) {
-    if (!compare->is(Type::kBool)) compare->fail_expecting("true or false");
-    spec.compare = compare->scalar.integer != 0;
-  }
+  if (const YamlNode* compare = node.find("compare"); compare != nullptr) spec.compare = read_flag(*compare);
   // A bare `true` occurs in published tasks. It names no input, so there is nothing to check.
   const YamlNode* gather = node.find_unless_misspelt("index_gather");
   if (gather != nullptr && !gather->is(Type::kBool)) spec.index_gather = read_index_gather(*gather);

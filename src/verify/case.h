@@ -15,7 +15,7 @@ namespace cairn::verify {
 
 /// A task's `index_gather`, resolved: the output holds indices along `dim` of `input`.
 struct IndexRule {
-  enum class Target : std::uint8_t { kValueOutput, kMaximum, kMinimum };
+  enum class Target : std::uint8_t { kValueOutput, kMaximum, kMinimum, kGolden };
 
   Target target = Target::kValueOutput;  ///< What the indexed elements must equal.
   TensorView input;

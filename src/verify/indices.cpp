@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cmath>
+#include <optional>
 
 #include "base/error.h"
 #include "tensor/convert.h"
@@ -79,23 +80,47 @@ std::size_t axis_of(const IndexRule& rule) {
 }
 
 /// As torch.gather does, allows indices that cover only the start of the input's other axes.
+bool can_gather(const Shape& input, std::size_t axis, const Shape& indices) {
+  bool fits = indices.size() == input.size();
+  for (std::size_t other = 0; fits && other < input.size(); ++other) {
+    fits = other == axis || indices[other] <= input[other];
+  }
+  return fits;
+}
+
+/// The input element that `index` points at, when it stands at `position` among indices of the given shape.
+template <class T>
+T gather(const TensorView& input, std::size_t axis, const Shape& indices, std::uint64_t position, std::int64_t index) {
+  std::uint64_t source = 0;
+  std::uint64_t stride = 1;
+  for (std::size_t other = indices.size(); other-- > 0; stride *= input.shape[other]) {
+    source += stride * (other == axis ? index : position % indices[other]);
+    position /= indices[other];
+  }
+  return read_element<T>(input, source);
+}
+
 template <class T>
 Faults find_wrong_gathers(const TensorView& input, std::size_t axis, const TensorView& indices,
                           const TensorView& values) {
   const bool narrows = is_floating(values.dtype) && values.dtype != input.dtype;
   return find_faults<std::int64_t>(indices, [&](std::uint64_t position, std::int64_t index) {
-    std::uint64_t source = 0;
-    std::uint64_t stride = 1;
-    std::uint64_t rest = position;
-    for (std::size_t other = indices.shape.size(); other-- > 0; stride *= input.shape[other]) {
-      source += stride * (other == axis ? index : rest % indices.shape[other]);
-      rest /= indices.shape[other];
-    }
-    T gathered = read_element<T>(input, source);
+    T gathered = gather<T>(input, axis, indices.shape, position, index);
     if constexpr (std::is_floating_point_v<T>) {
       if (narrows) round_elements(std::span(&gathered, 1), values.dtype);
     }
     return !same(gathered, read_element<T>(values, position));
+  });
+}
+
+/// Wherever the indices differ from the golden's, both must be in range.
+template <class T>
+Faults find_unlike_golden(const TensorView& input, std::size_t axis, const TensorView& indices,
+                          const TensorView& golden) {
+  return find_faults<std::int64_t>(indices, [&](std::uint64_t position, std::int64_t index) {
+    const auto expected = read_element<std::int64_t>(golden, position);
+    return index != expected && !same(gather<T>(input, axis, indices.shape, position, index),
+                                      gather<T>(input, axis, indices.shape, position, expected));
   });
 }
 
@@ -147,11 +172,7 @@ Ruling check_index_shape(const IndexRule& rule, std::size_t axis, const Shape& s
   Shape expected = rule.input.shape;
   if (rule.target == IndexRule::Target::kValueOutput) {
     if (values == nullptr) return wrong_values("the values that the indices must point at are missing");
-    bool fits = values->shape.size() == expected.size();
-    for (std::size_t other = 0; fits && other < expected.size(); ++other) {
-      fits = other == axis || values->shape[other] <= expected[other];
-    }
-    if (!fits)
+    if (!can_gather(expected, axis, values->shape))
       return wrong_values(fmt::format("values of shape {} cannot come from an input of shape {}",
                                       format_shape(values->shape), format_shape(expected)));
     expected = values->shape;
@@ -165,8 +186,9 @@ Ruling check_index_shape(const IndexRule& rule, std::size_t axis, const Shape& s
       fmt::format("the indices have the shape {}, not {}", format_shape(shape), format_shape(expected)));
 }
 
-/// The starts of the lines along `axis` in which `view` repeats a value.
-Faults find_repeats(const TensorView& view, std::size_t axis, const TensorView* unless_repeated_in = nullptr) {
+/// The starts of the lines along `axis` in which `view` repeats a value. Given `size`, only [0, size) counts.
+Faults find_repeats(const TensorView& view, std::size_t axis, const TensorView* unless_repeated_in = nullptr,
+                    std::optional<std::int64_t> size = std::nullopt) {
   const Lines lines(view.shape, axis);
   const auto scan = [&](std::uint64_t begin, std::uint64_t end) {
     Faults faults;
@@ -175,7 +197,8 @@ Faults find_repeats(const TensorView& view, std::size_t axis, const TensorView* 
       for (std::uint64_t i = 0; i < lines.size; ++i)
         values[i] = read_element<std::int64_t>(from, start + i * lines.inner);
       std::ranges::sort(values);
-      return std::ranges::adjacent_find(values) != values.end();
+      const auto is_repeat = [&](std::int64_t a, std::int64_t b) { return a == b && (!size || (a >= 0 && a < *size)); };
+      return std::ranges::adjacent_find(values, is_repeat) != values.end();
     };
     for (std::uint64_t line = begin; line < end; ++line) {
       const std::uint64_t start = line / lines.inner * lines.size * lines.inner + line % lines.inner;
@@ -253,6 +276,45 @@ Ruling check_indices(const IndexRule& rule, const TensorView& indices, const Ten
   return rule_on(find(rule, Lines(rule.input.shape, axis), indices), indices,
                  rule.target == IndexRule::Target::kMaximum ? "indices do not point at a maximum"
                                                             : "indices do not point at a minimum");
+}
+
+Ruling check_indices_like_golden(const IndexRule& rule, TensorView indices, TensorView golden) {
+  const std::size_t axis = axis_of(rule);
+  if (indices.shape != golden.shape) {
+    return wrong_values(
+        fmt::format("the indices have the shape {}, not {}", format_shape(indices.shape), format_shape(golden.shape)));
+  }
+  const TensorView as_returned = indices;
+  if (golden.shape.size() + 1 == rule.input.shape.size()) {  // A reduction that dropped its axis.
+    golden.shape.insert(golden.shape.begin() + axis, 1);
+    indices.shape = golden.shape;
+  }
+  if (!can_gather(rule.input.shape, axis, golden.shape)) {
+    throw InputError(fmt::format("index_gather: the reference's indices of shape {} do not fit an input of shape {}",
+                                 format_shape(as_returned.shape), format_shape(rule.input.shape)));
+  }
+  if (indices.elements() == 0) return {};
+
+  const std::int64_t size = rule.input.shape[axis];
+  const auto is_outside = [&](std::int64_t index) { return index < 0 || index >= size; };
+  const Faults markers = find_faults<std::int64_t>(golden, [&](std::uint64_t position, std::int64_t expected) {
+    return is_outside(expected) && read_element<std::int64_t>(indices, position) != expected;
+  });
+  if (markers.count > 0) {
+    return rule_on(
+        markers, as_returned,
+        fmt::format("indices are not the golden's marker {}", read_element<std::int64_t>(golden, markers.first)));
+  }
+  const Faults outside = find_faults<std::int64_t>(indices, [&](std::uint64_t position, std::int64_t index) {
+    return is_outside(index) && read_element<std::int64_t>(golden, position) != index;
+  });
+  if (outside.count > 0) return rule_on(outside, as_returned, fmt::format("indices lie outside [0, {})", size));
+
+  const auto find = is_floating(rule.input.dtype) ? find_unlike_golden<double> : find_unlike_golden<std::int64_t>;
+  if (const Faults unlike = find(rule.input, axis, indices, golden); unlike.count > 0) {
+    return rule_on(unlike, as_returned, "indices point at another value than the golden's do");
+  }
+  return rule_on_repeats(find_repeats(indices, axis, &golden, size), indices.shape, axis);
 }
 
 Ruling check_index_order(const IndexRule& rule, const TensorView& indices, const TensorView& golden) {

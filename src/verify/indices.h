@@ -10,6 +10,11 @@ namespace cairn::verify {
 /// or null. Throws InputError if the rule does not fit its input.
 [[nodiscard]] Ruling check_indices(const IndexRule& rule, const TensorView& indices, const TensorView* values);
 
+/// For Target::kGolden: each index points at a value equal to the one that the golden's points at, and a line repeats
+/// no index unless the golden's does. A golden index outside the axis is a marker, which must be matched. Throws
+/// InputError if the golden cannot index the input.
+[[nodiscard]] Ruling check_indices_like_golden(const IndexRule& rule, TensorView indices, TensorView golden);
+
 /// Strict, after check_indices: the indices keep a property that the golden's have. Along `dim` they do not repeat
 /// (a selection), or do not lie ahead of their own position (a scan).
 [[nodiscard]] Ruling check_index_order(const IndexRule& rule, const TensorView& indices, const TensorView& golden);

@@ -145,6 +145,8 @@ OutputVerdict judge_output(const Case& shown, const Output& output, Standard cho
 
 void apply_index_rule(const Case& shown, const Output& output, Rulings& rulings) {
   const IndexRule& rule = *output.index_rule;
+  const bool follows_golden = rule.target == IndexRule::Target::kGolden;
+  if (follows_golden && !output.golden) return;
   const TensorView* values = nullptr;
   if (rule.target == IndexRule::Target::kValueOutput) {
     if (rule.value_output >= shown.outputs.size()) {
@@ -156,6 +158,7 @@ void apply_index_rule(const Case& shown, const Output& output, Rulings& rulings)
   // Indices that are not contiguous cannot be read, so no standard can accept them.
   const Ruling official = !output.actual       ? wrong_values("the indices are None")
                           : !output.contiguous ? wrong_structure("the tensor is not contiguous")
+                          : follows_golden     ? check_indices_like_golden(rule, *output.actual, *output.golden)
                                                : check_indices(rule, *output.actual, values);
   for (auto& [standard, ruling] : rulings) fail_unless_failed(ruling, official);
   if (Ruling& strict = rulings[Standard::kStrict]; strict.passed() && output.golden) {

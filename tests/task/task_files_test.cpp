@@ -33,6 +33,20 @@ TEST(Proto, ReadsOutputChecksAndThresholds) {
   EXPECT_EQ(task.outputs[1].index_gather->value_output, "y");
 }
 
+TEST(Proto, AnIndexRuleMayFollowTheReferenceAlongALiteralDim) {
+  const auto rule = [](const std::string& keys) {
+    return *parse_proto(replace_all(proto_text(), "name: y", "name: y, index_gather: {input: a, " + keys + "}"))
+                .outputs[0]
+                .index_gather;
+  };
+  const IndexGather gather = rule("dim: -1, value_reference: true");
+  EXPECT_TRUE(gather.value_reference);
+  EXPECT_EQ(gather.dim, -1);
+  EXPECT_EQ(rule("dim: 2, value_reduce: amin").dim, 2);
+  EXPECT_THAT([&] { rule("value_reference: true"); }, throws_with("exactly one of 'dim' and 'dim_attr'"));
+  EXPECT_THAT([&] { rule("dim: 0, value_reference: true, value_reduce: amax"); }, throws_with("exactly one of"));
+}
+
 TEST(Proto, RefusesWhatWouldSilentlyChangeAVerdict) {
   const auto with = [](const std::string& more) { return [more] { return parse_proto(proto_text("Demo", more)); }; };
   EXPECT_THAT(with("  precision_thresholds: {fp16: 0.1}\n"), throws_with("proto.yaml:6:26: expected a dtype"));

@@ -122,6 +122,42 @@ TEST(Indices, AScanMayRepeatButNotLookAhead) {
   EXPECT_FALSE(judge_indices(flat, {1, 1, 1}, {2, 2, 2}, {0, 1, 2}).passed());
 }
 
+std::string objection_to_indices(const Tensor& input, std::int64_t dim, const Tensor& indices, const Tensor& golden) {
+  Output output = output_of(indices, golden);
+  output.compare = false;
+  output.index_rule = IndexRule{IndexRule::Target::kGolden, input.view(), dim};
+  return judge_case({{output}}).ruling().message;
+}
+
+TEST(Indices, LikeTheGoldensUpToTies) {
+  const Tensor input(DType::kFloat16, {5, 1, 5, 5, NAN, 2, NAN, 3, 7, 7, 7, 7}, {3, 4});
+  const auto objection = [&](const Values& indices) {
+    return objection_to_indices(input, -1, {DType::kInt32, indices, {3, 2}},
+                                {DType::kInt32, {0, 2, 0, 3, 4, 4}, {3, 2}});
+  };
+  EXPECT_EQ(objection({3, 0, 2, 3, 4, 4}), "");
+  EXPECT_EQ(objection({0, 2, 0, 1, 4, 4}),
+            "y: 1 of 6 indices point at another value than the golden's do; the first, at [1, 1], is 1");
+  EXPECT_THAT(objection({0, 2, 3, 0, 4, 4}), HasSubstr("2 of 6 indices point at another value"));
+  EXPECT_THAT(objection({2, 2, 0, 3, 4, 4}), HasSubstr("repeat"));
+  EXPECT_THAT(objection({0, 4, 0, 3, 4, 4}), HasSubstr("outside [0, 4)"));
+  EXPECT_THAT(objection({0, 2, 0, 3, 4, 0}), HasSubstr("not the golden's marker 4"));
+  EXPECT_THAT(objection({0, 2, 0, 3, -1, 4}), HasSubstr("not the golden's marker 4"));
+}
+
+TEST(Indices, LikeTheGoldensInOtherForms) {
+  const Tensor flat(DType::kInt8, {1, 1, 1, 1});
+  const auto ints = [](const Values& values) { return Tensor(DType::kInt32, values); };
+  EXPECT_EQ(objection_to_indices(flat, 0, ints({3, 3}), ints({0, 0})), "");
+  EXPECT_THAT(objection_to_indices(flat, 0, ints({1, 1, -1, -1}), ints({0, 1, -1, -1})), HasSubstr("repeat"));
+  EXPECT_THAT(objection_to_indices(flat, 0, ints({0}), ints({0, 1})), HasSubstr("shape"));
+
+  const Tensor square(DType::kFloat32, {1, 2, 1, 3}, {2, 2});
+  EXPECT_EQ(objection_to_indices(square, 0, ints({1, 1}), ints({0, 1})), "");
+  EXPECT_THAT(objection_to_indices(square, 0, ints({0, 0}), ints({0, 1})), HasSubstr("the first, at [1], is 0"));
+  EXPECT_THAT([&] { objection_to_indices(square, 0, ints({0, 0, 0}), ints({0, 0, 0})); }, throws_with("do not fit"));
+}
+
 TEST(Indices, ExtremesAlongEveryAxis) {
   for (const auto& [size, inner] : {std::pair{1500, 1}, {700, 3}, {3, 1100}}) {
     const Values values = uniform(2 * size * inner, 0, 1, size);
