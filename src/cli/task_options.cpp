@@ -23,8 +23,12 @@ void TaskOptions::add_suite_flags(CLI::App& command) {
 }
 
 void TaskOptions::add_operator_flag(CLI::App& command, bool as_positional) {
+  names_may_be_paths_ = as_positional;
   if (as_positional) {
-    command.add_option("NAME,--operator", given.selection.operators, "Only these operators")->delimiter(',');
+    command
+        .add_option("NAME,--operator", given.selection.operators,
+                    "Only these operators; or one file or folder of tasks")
+        ->delimiter(',');
   } else {
     add_list(command, "--operator", given.selection.operators, "Only these operators; repeat it, or use commas");
   }
@@ -50,6 +54,14 @@ void TaskOptions::add_worker_flags(CLI::App& command) {
 
 eval::Settings TaskOptions::settings() const {
   eval::Settings settings = given;
+  // `tasks check my_task.py` means the same as with --tasks.
+  std::vector<std::string>& names = settings.selection.operators;
+  std::error_code absent;
+  if (names_may_be_paths_ && settings.tasks.empty() && names.size() == 1 &&
+      (names[0].ends_with(".py") || fs::is_directory(names[0], absent))) {
+    settings.tasks = names[0];
+    names.clear();
+  }
   settings.size = size_ == "small" ? eval::Size::kSmall : eval::Size::kFull;
   settings.seed = seed_.value_or(0);
   if (settings.selection.hidden_count > 0) settings.selection.hidden_seed = seed_ ? *seed_ : std::random_device()();

@@ -28,6 +28,7 @@ class TaskOptions {
  private:
   std::string size_ = "full";
   std::optional<std::int64_t> seed_;
+  bool names_may_be_paths_ = false;
 };
 
 }  // namespace cairn::cli

@@ -7,5 +7,8 @@ namespace cairn::cli {
 
 Action add_tasks_list_command(CLI::App& tasks);
 Action add_tasks_show_command(CLI::App& tasks);
+Action add_tasks_cases_command(CLI::App& tasks);
+Action add_tasks_check_command(CLI::App& tasks);
+Action add_tasks_compare_command(CLI::App& tasks);
 
 }  // namespace cairn::cli

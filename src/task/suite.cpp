@@ -6,9 +6,11 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/installation.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "task/metadata.h"
+#include "task/rules/generator.h"
 #include "task/task_folder.h"
 
 namespace cairn::task {
@@ -77,6 +79,20 @@ void keep_operators(const std::vector<std::string>& names, const fs::path& root,
   std::erase_if(folders, [&](const fs::path& folder) { return !wanted.contains(folder); });
 }
 
+/// A suite may list its own quick part. Any other has the operators that Cairn's list names.
+void keep_micro_suite(const fs::path& root, std::vector<fs::path>& folders) {
+  const fs::path list = fs::path("metadata") / "micro.txt";
+  std::error_code absent;
+  const fs::path file = fs::exists(root / list, absent) ? root / list : installation_root() / "tasks" / list;
+  const std::vector<std::string> names = split(read_text_file(file), '\n');
+  std::erase_if(folders, [&](const fs::path& folder) {
+    return std::ranges::none_of(
+        names, [&](const std::string& name) { return same_name(trim(name), folder.filename().string()); });
+  });
+  if (folders.empty())
+    throw InputError(fmt::format("no selected task is in the micro suite, which {} lists", file.string()));
+}
+
 void keep_levels(const std::vector<int>& levels, const fs::path& root, std::vector<fs::path>& folders) {
   std::set<int> present;
   std::erase_if(folders, [&](const fs::path& folder) {
@@ -105,9 +121,31 @@ void keep_cases(const std::vector<std::int64_t>& ids, std::vector<Task>& tasks) 
   std::erase_if(tasks, [](const Task& task) { return task.cases.empty(); });
 }
 
+void add_generated_cases(const Selection& selection, Task& task) {
+  if (!selection.wants_small && selection.hidden_count == 0) return;
+  const std::optional<rules::Rules> rules = rules::load_rules(task);
+  if (!rules) {
+    if (selection.hidden_count == 0) return;
+    throw InputError(
+        fmt::format("{}: hidden cases are drawn from a rules.yaml, and this task has none", task.folder.string()));
+  }
+  if (selection.wants_small) {
+    std::map<std::pair<std::int64_t, std::string>, std::shared_ptr<const Case>> twins;
+    const auto key = [](const Case& of) { return std::pair(of.id, rules::case_signature(of, /*with_ranges=*/true)); };
+    for (const rules::GeneratedCase& generated : rules::public_cases(task, *rules, /*with_twins=*/true)) {
+      twins[key(generated.full)] = generated.full.small;
+    }
+    for (Case& listed : task.cases) listed.small = twins[key(listed)];
+  }
+  for (rules::GeneratedCase& generated :
+       rules::hidden_cases(task, *rules, selection.hidden_count, selection.hidden_seed, selection.wants_small)) {
+    task.cases.push_back(std::move(generated.full));
+  }
+}
+
 }  // namespace
 
-Suite load_suite(const fs::path& folder, const Selection& selection) {
+TaskFolders find_tasks(const fs::path& folder, const Selection& selection) {
   std::error_code error;
   const fs::path start = fs::canonical(folder, error);
   if (error) throw InputError(fmt::format("{}: cannot read: {}", folder.string(), error.message()));
@@ -120,9 +158,16 @@ Suite load_suite(const fs::path& folder, const Selection& selection) {
         fmt::format("{}: no task here; a task is a folder with proto.yaml, cases.yaml and golden.py", folder.string()));
   }
 
-  Suite suite{.root = suite_root(start)};
-  if (!selection.operators.empty()) keep_operators(selection.operators, suite.root, folders);
-  if (!selection.levels.empty()) keep_levels(selection.levels, suite.root, folders);
+  const fs::path root = suite_root(start);
+  if (!selection.operators.empty()) keep_operators(selection.operators, root, folders);
+  if (selection.part == "micro") keep_micro_suite(root, folders);
+  if (!selection.levels.empty()) keep_levels(selection.levels, root, folders);
+  return {root, folders};
+}
+
+Suite load_suite(const fs::path& folder, const Selection& selection) {
+  const auto [root, folders] = find_tasks(folder, selection);
+  Suite suite{.root = root};
   const Metadata metadata(suite.root, selection.hardware);
   suite.version = metadata.version();
   suite.anchor_statement = metadata.statement();
@@ -133,6 +178,7 @@ Suite load_suite(const fs::path& folder, const Selection& selection) {
     try {
       tasks[i] = load_task(folders[i], suite.root);
       for (Case& each : tasks[i].cases) each.anchors = metadata.anchors(tasks[i], each.id);
+      add_generated_cases(selection, tasks[i]);
     } catch (const InputError& unreadable) {
       errors[i] = unreadable.what();
     }

@@ -32,6 +32,14 @@ struct Suite {
   std::string anchor_statement;  ///< What the metadata file itself says of its source, or "".
 };
 
+struct TaskFolders {
+  fs::path root;
+  std::vector<fs::path> folders;
+};
+
+/// The folders of the selected tasks, without reading their cases. Throws as load_suite does.
+[[nodiscard]] TaskFolders find_tasks(const fs::path& folder, const Selection& selection);
+
 /// Reads the selected tasks at or below `folder`: a suite's root, a level or one operator. Only those are read whole.
 /// Throws InputError if a selected task is malformed, or an operator, level or case id matches nothing.
 [[nodiscard]] Suite load_suite(const fs::path& folder, const Selection& selection = {});
