@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <iconv.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,27 +10,19 @@
 #include <cstdlib>
 #include <random>
 
+#include "base/encoding.h"
 #include "base/error.h"
 #include "base/text.h"
 
 namespace cairn {
 namespace {
 
-std::string decode_utf16(const fs::path& path, std::string bytes) {
-  std::string text(bytes.size() * 2, '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  iconv_t decoder = iconv_open("UTF-8", "UTF-16");
-  if (reinterpret_cast<std::intptr_t>(decoder) == -1) throw InternalError("this system cannot decode UTF-16");
-  iconv(decoder, &in, &in_left, &out, &out_left);
-  iconv_close(decoder);
-  if (in_left != 0) {
-    throw InputError(fmt::format("{}: byte {}: not valid UTF-16", path.string(), bytes.size() - in_left));
+std::string decode_wide(const fs::path& path, const char* encoding, const std::string& bytes) {
+  Decoded decoded = decode_as(encoding, bytes);
+  if (decoded.bytes_read != bytes.size()) {
+    throw InputError(fmt::format("{}: byte {}: not valid {}", path.string(), decoded.bytes_read, encoding));
   }
-  text.resize(text.size() - out_left);
-  return text;
+  return std::move(decoded.text);
 }
 
 }  // namespace
@@ -63,7 +54,12 @@ std::string read_text_file(const fs::path& path, std::uint64_t max_bytes) {
 }
 
 std::string decode_text(const fs::path& path, std::string text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) text = decode_utf16(path, std::move(text));
+  using namespace std::string_view_literals;
+  if (text.starts_with("\xFF\xFE\0\0"sv) || text.starts_with("\0\0\xFE\xFF"sv)) {
+    text = decode_wide(path, "UTF-32", text);
+  } else if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    text = decode_wide(path, "UTF-16", text);
+  }
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
 }

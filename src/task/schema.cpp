@@ -89,6 +89,12 @@ Parameter parse_parameter(std::string_view text) {
   for (const char c : declaration.substr(0, name_start)) {
     if (std::isspace(static_cast<unsigned char>(c)) == 0) parameter.type += c;
   }
+  if (parameter.type.find(':') != std::string::npos && parameter.type.find("::") == std::string::npos) {
+    throw InputError(fmt::format("expected the type before the name, as in 'Tensor x', found '{}'", text));
+  }
+  if (const std::size_t at = to_lower(parameter.type).find("tensor"); at != std::string::npos) {
+    parameter.type.replace(at, 6, "Tensor");
+  }
   return parameter;
 }
 

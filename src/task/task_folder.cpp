@@ -3,12 +3,61 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/digest.h"
 #include "base/error.h"
+#include "base/text.h"
+#include "task/saved_file.h"
+#include "task/spelling.h"
 #include "task/task_files.h"
 
 namespace cairn::task {
+namespace {
+
+fs::path find_cases_file(const fs::path& folder) {
+  if (const auto yaml = find_saved_file(folder, {"cases.yaml", "cases.yml"})) return *yaml;
+  if (const auto csv = find_saved_file(folder, {"cases.csv", "cases.tsv"})) return *csv;
+  for (const fs::path& file : sorted_entries(folder)) {
+    if (!to_lower(file.filename().string()).starts_with("cases.")) continue;
+    throw InputError(fmt::format("{}: cases are read from cases.yaml or cases.csv; save it as one", file.string()));
+  }
+  return folder / "cases.yaml";
+}
+
+/// Applies SavedText::refuse_guessed to each value whose key folds to `key`.
+void refuse_guessed_values(const SavedText& saved, const YamlNode& node, std::string_view key) {
+  for (std::size_t i = 0; i < node.items.size(); ++i) {
+    if (node.is_map() && fold_name(node.keys[i].text) == key) saved.refuse_guessed(node.items[i]);
+    refuse_guessed_values(saved, node.items[i], key);
+  }
+}
+
+Task read_proto_file(const fs::path& folder, const fs::path& root, std::vector<std::string>& warnings) {
+  const fs::path path = find_saved_file(folder, {"proto.yaml", "proto.yml"}).value_or(folder / "proto.yaml");
+  const SavedText saved = read_saved_text(path);
+  const YamlNode document = parse_yaml(saved.text, path.string());
+  if (!saved.warning.empty()) {
+    refuse_guessed_values(saved, document, "schema");
+    warnings.push_back(saved.warning);
+  }
+  Task task = read_proto(document);
+  task.folder = folder;
+  task.rel_path = folder.lexically_relative(root).generic_string();
+  if (const int level = level_in_path(folder, root); level != 0) task.level = level;
+  task.digest = digest(saved.text);
+  return task;
+}
+
+/// The workers are given the reference by this exact name.
+std::string read_golden(const Task& task) {
+  const std::optional<fs::path> found = find_saved_file(task.folder, {"golden.py"});
+  if (found && *found != task.golden_file())
+    throw InputError(fmt::format("{}: rename it to golden.py", found->string()));
+  return read_text_file(task.golden_file());
+}
+
+}  // namespace
 
 std::vector<fs::path> sorted_entries(const fs::path& folder) {
   std::error_code error;
@@ -23,7 +72,13 @@ std::vector<fs::path> sorted_entries(const fs::path& folder) {
 
 bool is_task_folder(const fs::path& folder) {
   std::error_code absent;
-  return fs::exists(folder / "proto.yaml", absent) || fs::exists(folder / "cases.yaml", absent);
+  if (!fs::is_directory(folder, absent)) return false;
+  std::set<std::string> names;
+  for (const fs::path& file : sorted_entries(folder)) names.insert(to_lower(file.filename().string()));
+  for (const char* name : {"proto.yaml", "proto.yml", "cases.yaml", "cases.yml"}) {
+    if (names.contains(name)) return true;
+  }
+  return names.contains("cases.csv") && names.contains("golden.py");  // A table alone may be a suite's summary.
 }
 
 int level_in_path(const fs::path& folder, const fs::path& root) {
@@ -38,22 +93,25 @@ int level_in_path(const fs::path& folder, const fs::path& root) {
 }
 
 Task load_proto(const fs::path& folder, const fs::path& root) {
-  const fs::path path = folder / "proto.yaml";
-  const std::string text = read_text_file(path, kMostYamlBytes);
-  Task task = read_proto(parse_yaml(text, path.string()));
-  task.folder = folder;
-  task.rel_path = folder.lexically_relative(root).generic_string();
-  if (const int level = level_in_path(folder, root); level != 0) task.level = level;
-  task.digest = digest(text);
-  return task;
+  std::vector<std::string> warnings;
+  return read_proto_file(folder, root, warnings);
 }
 
 Task load_task(const fs::path& folder, const fs::path& root) {
-  Task task = load_proto(folder, root);
-  const fs::path path = folder / "cases.yaml";
-  const std::string text = read_text_file(path, kMostYamlBytes);
-  task.cases = read_cases(parse_yaml(text, path.string()), task);
-  std::vector<std::string> pieces = {task.digest, text, read_text_file(task.golden_file())};
+  std::vector<std::string> warnings;
+  Task task = read_proto_file(folder, root, warnings);
+  const fs::path path = find_cases_file(folder);
+  const SavedText saved = read_saved_text(path);
+  const bool is_yaml = to_lower(path.extension().string()).starts_with(".y");
+  const YamlNode document = (is_yaml ? parse_yaml : parse_cases_csv)(saved.text, path.string());
+  if (!saved.warning.empty()) {
+    refuse_guessed_values(saved, document, "attrs");
+    warnings.push_back(saved.warning);
+  }
+  task.cases = read_cases(document, task);
+  std::ranges::move(warnings, std::back_inserter(task.cases.front().warnings));
+
+  std::vector<std::string> pieces = {task.digest, saved.text, read_golden(task)};
   for (const fs::path& file : sorted_entries(folder)) {
     if (file.extension() != ".py" || file == task.golden_file()) continue;
     pieces.insert(pieces.end(), {file.filename().string(), digest_file(file)});

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "task/spelling.h"
 #include "tensor/float16.h"
 
 namespace cairn::task {
@@ -25,6 +26,7 @@ ValueRange default_range(DType dtype) {
 }
 
 double read_bound(const YamlNode& bound) {
+  refuse_surprising_integer(bound);
   if (is_number(bound)) return bound.scalar.number;
   const std::optional<double> number = bound.is(Type::kString) ? parse_float(bound.text) : std::nullopt;
   if (!number) bound.fail_expecting("a number");
@@ -77,6 +79,9 @@ ValueRange read_entry(const YamlNode* entry, DType dtype, std::vector<std::strin
   if (entry->is_map()) {
     warnings.push_back(entry->located("a distribution is ignored; the default range is drawn from"));
     return default_range(dtype);
+  }
+  if (entry->items.size() > 2 && find_uneven_comma(*entry) != nullptr) {
+    entry->fail_expecting("a range such as [-0.5, 0.5], with no comma inside a number");
   }
   if (!entry->is_list() || entry->items.size() != 2) entry->fail_expecting("a range such as [-1, 1]");
   return read_range(entry->items[0], entry->items[1], dtype, warnings);

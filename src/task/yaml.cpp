@@ -13,6 +13,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "task/lookalikes.h"
 
 namespace cairn::task {
 namespace {
@@ -31,9 +32,19 @@ std::string describe(const YamlNode& node) {
   if (node.is_list()) return fmt::format("a list of {}", node.items.size());
   if (node.is_map()) return "a map";
   if (node.is_null() && node.text.empty()) return "nothing";
-  if (node.text.size() > kMostShown) return "a long text";
+  std::size_t shown_bytes = std::min(node.text.size(), kMostShown);
+  while (shown_bytes > 0 && (node.text[shown_bytes] & 0xC0) == 0x80) --shown_bytes;
+  std::string shown;
+  for (const char c : node.text.substr(0, shown_bytes)) {
+    shown += static_cast<unsigned char>(c) < ' ' ? fmt::format("\\x{:02x}", int{c}) : std::string(1, c);
+  }
   const bool looks_like_number = node.is(Type::kString) && parse_float(node.text);
-  return fmt::format("{}'{}'", looks_like_number ? "the text " : "", node.text);
+  std::string hint = describe_lookalike(shown);
+  if (hint.empty() && node.is(Type::kString) && !looks_like_number && parse_float(replace_all(shown, ",", "."))) {
+    hint = "a comma; write decimals with a point, and thousands with nothing between";
+  }
+  return fmt::format("{}'{}{}'{}{}", looks_like_number ? "the text " : "", shown,
+                     shown_bytes < node.text.size() ? "..." : "", hint.empty() ? "" : ", with ", hint);
 }
 
 /// Builds the tree from yaml-cpp's events. Its own nodes would hide duplicate keys and expand aliases without limit.
@@ -63,6 +74,7 @@ class TreeBuilder : public YAML::EventHandler {
     YamlNode node = node_at(mark);
     if (value.find(kEndMark) != std::string::npos) node.fail("not valid YAML: this quote is never closed");
     node.text = value;
+    node.is_quoted = tag != "?";
     node.scalar = resolve(node, tag);
     add(std::move(node), anchor);
   }
@@ -100,6 +112,9 @@ class TreeBuilder : public YAML::EventHandler {
     std::vector<YamlNode> values = std::exchange(map.items, {});
     for (std::size_t i = 0; i < keys.size(); ++i) {
       if (!keys[i].is_scalar()) keys[i].fail_expecting("a name as the key");
+      if (const auto first = leading_lookalike(keys[i].text); first && first->plain == ' ') {
+        keys[i].fail("this line is indented with " + describe_lookalike(keys[i].text));
+      }
       if (!seen.insert(keys[i].text).second) keys[i].fail(fmt::format("duplicate key {}", describe(keys[i])));
       if (keys[i].text != "<<") {
         map.keys.push_back(std::move(keys[i]));
@@ -200,6 +215,11 @@ std::string syntax_hint(const std::string& text, int line) {
     if (lines[i].starts_with('\t')) return fmt::format("; line {} is indented with a tab", i + 1);
     if (lines[i].find("\xC2\xA0") != std::string::npos) return fmt::format("; line {} has a no-break space", i + 1);
   }
+  for (std::size_t i = last > 1 ? last - 2 : 0; i < last; ++i) {
+    const std::string lookalike = describe_lookalike(lines[i].substr(0, lines[i].find(": ")));
+    if (!lookalike.empty()) return fmt::format("; line {} has {}", i + 1, lookalike);
+  }
+  if (text.starts_with("```")) return "; line 1 is a Markdown fence";
   return "";
 }
 

@@ -23,6 +23,7 @@ struct YamlNode {
   std::shared_ptr<const std::string> file;
   int line = 1;
   int column = 1;
+  bool is_quoted = false;
 
   [[nodiscard]] bool is_list() const { return kind == Kind::kList; }
   [[nodiscard]] bool is_map() const { return kind == Kind::kMap; }

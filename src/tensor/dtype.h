@@ -29,7 +29,7 @@ enum class DType : std::uint8_t {
 /// PyTorch's name, without "torch.".
 [[nodiscard]] std::string_view dtype_name(DType dtype);
 
-/// The inverse of dtype_name, in any letter case.
+/// The inverse of dtype_name, in any letter case. Also reads fp16, half, torch.float16, DT_FLOAT16 and the like.
 [[nodiscard]] std::optional<DType> parse_dtype(std::string_view name);
 
 [[nodiscard]] std::size_t element_bytes(DType dtype);

@@ -23,7 +23,7 @@ TEST(Proto, ReadsOutputChecksAndThresholds) {
   const Task task = parse_proto(replace_all(
       proto_text("TopK", "  difficulty: L3\n  precision_thresholds: {Float16: 1e-2, int8: 1, hifloat8: 0.5}\n"),
       "[{name: y}]",
-      "[{name: y, dtype: [float16, int4]}, {name: i, compare: false, index_gather: {input: a, dim_attr: d, "
+      "[{name: y, dtype: [float16, int4]}, {name: i, compare: false, index_gather: {input: a, dim: 0, "
       "value_output: y}}]"));
   EXPECT_EQ(task.level, 3);
   EXPECT_EQ(task.thresholds, (std::map<DType, double>{{DType::kFloat16, 0.01}, {DType::kInt8, 1}}));
@@ -49,15 +49,15 @@ TEST(Proto, AnIndexRuleMayFollowTheReferenceAlongALiteralDim) {
 
 TEST(Proto, RefusesWhatWouldSilentlyChangeAVerdict) {
   const auto with = [](const std::string& more) { return [more] { return parse_proto(proto_text("Demo", more)); }; };
-  EXPECT_THAT(with("  precision_thresholds: {fp16: 0.1}\n"), throws_with("proto.yaml:6:26: expected a dtype"));
+  EXPECT_THAT(with("  precision_thresholds: {fp17: 0.1}\n"), throws_with("proto.yaml:6:26: expected a dtype"));
   EXPECT_THAT(with("  precision_thresholds: {float16: -1}\n"), throws_with("expected a threshold of 0 or more"));
   EXPECT_THAT(with("  precision_threshold: {float16: 1}\n"), throws_with("Did you mean precision_thresholds?"));
   const auto output = [](const std::string& spec) {
     return [spec] { return parse_proto(replace_all(proto_text(), "name: y", "name: y, " + spec)); };
   };
   EXPECT_THAT(output("compare: 'false'"), throws_with("expected true or false"));
-  EXPECT_THAT(output("index_gather: {input: q, dim_attr: d, value_reduce: amax}"), throws_with("name of an input"));
-  EXPECT_THAT(output("index_gather: {input: a, dim_attr: d}"), throws_with("exactly one of"));
+  EXPECT_THAT(output("index_gather: {input: q, dim: 0, value_reduce: amax}"), throws_with("name of an input"));
+  EXPECT_THAT(output("index_gather: {input: a, dim: 0}"), throws_with("exactly one of"));
   EXPECT_THAT([] { return parse_proto(""); }, throws_with("proto.yaml:1:1: expected a map with the key 'operator'"));
 }
 
@@ -85,7 +85,8 @@ TEST(Cases, ATensorListTakesARangeForEachMemberAndDropsAPlainPair) {
               ElementsAre("float16[1][2, 3]", "int8[2][4, 5]"));
   const std::string dropped = "input_shape: [[[1], [2]]], dtype: [float16], value_range: [-.inf, .inf]";
   EXPECT_THAT(tensors_of(dropped), ElementsAre("float16[1][0, 1]", "float16[2][0, 1]"));
-  EXPECT_THAT(parse_case(dropped).warnings, ElementsAre(HasSubstr("cases.yaml:2:74: one range for a tensor list")));
+  EXPECT_THAT(parse_case(dropped).warnings,
+              ::testing::Contains(HasSubstr("cases.yaml:2:74: one range for a tensor list")));
   EXPECT_THAT(tensors_of("input_shape: [[[1], [2]]], dtype: [float16], value_range: [[nan]]"),
               ElementsAre("float16[1][nan, nan]", "float16[2][nan, nan]"));
 }
@@ -117,10 +118,10 @@ TEST(Cases, RefusesBadShapesDtypesAndRanges) {
       {"input_shape: [[2.5]], dtype: [int8]", "expected a whole number as a size, found '2.5'"},
       {"input_shape: [[4294967296, 4294967296]], dtype: [int8]", "more than 2^40 elements"},
       {"input_shape: [[1], [1], [1], [1]], dtype: [int8]", "4 shapes, but proto.yaml declares 3 inputs"},
-      {"input_shape: [['2']], dtype: [int8]", "found the text '2'"},
+      {"input_shape: [['2.5']], dtype: [int8]", "found the text '2.5'"},
       {"input_shape: [[1]], dtype: [int8], attrs: {scale: 1,5}", "expected an attr's name, found '5'"},
       {"input_shape: [[1]]", "'dtype' is missing"},
-      {"input_shape: [[1]], dtype: [fp16]", "found 'fp16'"},
+      {"input_shape: [[1]], dtype: [fp17]", "found 'fp17'"},
       {"input_shape: [[[1], [2]]], dtype: [[int8]]", "2 dtypes, one for each member of 'a'"},
       {"input_shape: [[[1], [2]]], dtype: [int8], value_range: [[[0, 1]]]", "2 ranges, one for each member of 'a'"},
       {"input_shape: [[1]], dtype: [int8], value_range: [0, 128]", "int8 holds -128 to 127, not 128"},
