@@ -10,6 +10,7 @@ namespace cairn::eval {
 namespace {
 
 constexpr std::uint64_t kAlignmentBytes = 4 * kKiB;
+constexpr std::size_t kMostWeightsShown = 2;
 
 std::uint64_t padded_bytes(const TensorType& type) {
   return (type.bytes() + kAlignmentBytes - 1) / kAlignmentBytes * kAlignmentBytes;
@@ -81,15 +82,19 @@ std::vector<ResultTensor> view_result(const Json& encoded, const sandbox::Shared
 
 std::string describe_inputs(const task::Case& of) {
   std::vector<std::string> parts;
+  std::size_t weights = 0;
   for (const task::Input& input : of.inputs) {
-    if (input.tensors.empty()) continue;
+    if (input.tensors.empty() || (input.name.starts_with("self.") && ++weights > kMostWeightsShown)) continue;
     const TensorType& first = input.tensors.front().type;
     const std::string more = input.tensors.size() > 1 ? fmt::format(" and {} more", input.tensors.size() - 1) : "";
     parts.push_back(fmt::format("{}: {}{}{}", input.name, dtype_name(first.dtype), format_shape(first.shape), more));
   }
+  if (weights > kMostWeightsShown) parts.push_back(fmt::format("{} more weights", weights - kMostWeightsShown));
   for (const auto& [name, value] : of.attrs.items()) {
+    if (name.starts_with('$')) continue;
     parts.push_back(name + "=" + (value.contains("$float") ? value["$float"].get<std::string>() : dump_json(value)));
   }
+  if (!of.recipe.is_null() && !of.note.empty()) parts.push_back(of.note);
   return join(parts, "; ");
 }
 

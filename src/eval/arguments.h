@@ -15,7 +15,7 @@ namespace cairn::eval {
 
 struct Inputs {
   std::unique_ptr<sandbox::SharedMemory> memory;  ///< Sealed.
-  Json by_name = Json::object();                  ///< Each is a tensor, a list of them, or null.
+  Json by_name = Json::object();                  ///< Each is a tensor, a list of them, null, or a Model's plan.
 };
 
 [[nodiscard]] Inputs draw_inputs(const task::Case& of, std::uint32_t seed);
@@ -37,7 +37,7 @@ struct ResultTensor {
 /// Throws as view_tensor does.
 [[nodiscard]] std::vector<ResultTensor> view_result(const Json& encoded, const sandbox::SharedMemory& memory);
 
-/// "x: float16[1024, 1024]; scale=2.0", for people.
+/// "x: float16[1024, 1024]; scale=2.0", for people. For a Model it ends with what --size small changed.
 [[nodiscard]] std::string describe_inputs(const task::Case& of);
 
 }  // namespace cairn::eval

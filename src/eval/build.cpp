@@ -138,16 +138,31 @@ class Workspace {
         fail(Outcome::kNotSupported, "not supported by Cairn: " + *form);
       return;
     }
-    const fs::path wheel = find_wheel(source_);
-    if (wheel.empty() || !is_within(fs::canonical(wheel), source_)) {
+    const fs::path wheel = find_wheel(source_, submission_.is_for_models);
+    if (wheel.empty() ? !submission_.is_for_models : !is_within(fs::canonical(wheel), source_)) {
       return fail(Outcome::kBuildFailed, "build.sh left no dist/cann_bench*.whl");
     }
     try {
       fs::create_directories(package_);
-      unpack_wheel(wheel, package_);
+      if (!wheel.empty()) unpack_wheel(wheel, package_);
+      if (submission_.is_for_models) add_built_files(/*top_modules_only=*/!wheel.empty());
       trace_originals();
     } catch (const InputError& error) {
       fail(Outcome::kBuildFailed, as_users(error.what()));
+    }
+  }
+
+  /// A ModelNew may load a library that was built in place, or import the wheel from a file beside build.sh.
+  void add_built_files(bool top_modules_only) const {
+    for (fs::recursive_directory_iterator at(source_), end; at != end; ++at) {
+      if (top_modules_only) at.disable_recursion_pending();
+      const fs::path name = at->path().lexically_relative(source_);
+      const bool is_wanted =
+          top_modules_only ? name.extension() == ".py" && name != "setup.py" : name.extension() != ".o";
+      if (is_wanted && at->is_regular_file() && is_within(fs::canonical(at->path()), source_) &&
+          !fs::exists(package_ / name)) {
+        write_file(package_ / name, read_file(fs::canonical(at->path()), kMostSubmissionBytes));
+      }
     }
   }
 
@@ -216,7 +231,9 @@ class Workspace {
   const BuildRequest& request_;
   const Submission& submission_;
   Confinement confinement_;
-  fs::path folder_ = cache_root() / "builds" / digest_pieces({submission_.folder, installation_root()});
+  fs::path folder_ =
+      cache_root() / "builds" /
+      digest_pieces({submission_.folder, installation_root(), submission_.is_for_models ? "models" : ""});
   fs::path source_ = folder_ / "source";
   fs::path journal_ = folder_ / "journal";
   fs::path package_ = folder_ / "package";

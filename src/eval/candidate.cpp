@@ -141,11 +141,11 @@ void Candidate::check_ending(const WorkerResult& worker) const {
   throw Failure(is_out_of_memory ? Outcome::kOutOfMemory : Outcome::kException, errors.front().message, traceback);
 }
 
-Exports Candidate::describe() {
+Exports Candidate::describe(const std::string& entry) {
   // A package with no library compiles as it runs, and two workers would overwrite each other's files.
   takes_turns_ = std::none_of(fs::recursive_directory_iterator(package_), {},
-                              [](const fs::directory_entry& entry) { return entry.path().extension() == ".so"; });
-  const WorkerResult worker = run({{"job", "describe"}}, sandbox::SharedMemory());
+                              [](const fs::directory_entry& file) { return file.path().extension() == ".so"; });
+  const WorkerResult worker = run({{"job", "describe"}, {"entry", entry}}, sandbox::SharedMemory());
   check_ending(worker);
   Exports exports{.torch_version = text_of(worker.reply, "torch_version")};
   for (const Json& name : worker.reply.value("functions", Json::array())) {
@@ -156,9 +156,12 @@ Exports Candidate::describe() {
 
 Actual Candidate::call(const task::Task& task, const std::string& function, const Json& arguments, const Inputs& inputs,
                        CaseResult& result) {
-  WorkerResult worker = run(
-      {{"job", "call"}, {"function", function}, {"schema_function", task.schema.function}, {"arguments", arguments}},
-      *inputs.memory);
+  WorkerResult worker = run({{"job", "call"},
+                             {"is_model", task.is_model()},
+                             {"function", function},
+                             {"schema_function", task.schema.function},
+                             {"arguments", arguments}},
+                            *inputs.memory);
   result.log = worker.log;
   result.launches = emu::events_of<emu::LaunchEvent>(worker.events);
   result.findings = emu::events_of<emu::Finding>(worker.events);

@@ -30,7 +30,8 @@ class Candidate {
             WorkerLimits limits);
 
   /// Imports the package. Throws Failure if that fails.
-  [[nodiscard]] Exports describe();
+  /// With `entry`, it imports that file of the package instead, which must export ModelNew.
+  [[nodiscard]] Exports describe(const std::string& entry = "");
 
   /// Calls the function once, and puts its launches, findings and log in `result`.
   /// Throws Failure unless it returned tensors that kernels of its own made on the device.

@@ -43,11 +43,7 @@ void record_verdict(const verify::Verdict& verdict, const std::vector<ResultTens
 void judge_form(const CaseRunner& runner, const Operator& op, const task::Case& form, bool may_be_invalid,
                 CaseResult& result) {
   if (!form.unsupported.empty()) throw NotSupportedError(form.unsupported);
-  if (const std::uint64_t needed = estimate_memory_bytes(form); needed > runner.settings.memory_bytes) {
-    throw Failure(Outcome::kTooLarge,
-                  fmt::format("too large for this machine: it needs about {} and {} is available. Try --size small.",
-                              format_bytes(needed), format_bytes(runner.settings.memory_bytes)));
-  }
+  check_fits_memory(form, op.interface.can_split, runner.settings);
   const Inputs inputs = runner.reference.make_inputs(op.task, op.interface, form, result.seed);
   const Json arguments = op.interface.arguments(form, inputs);
   const auto expect = [&](bool narrow_golden) {
@@ -95,18 +91,35 @@ CaseResult blank_result(const task::Task& task, const task::Case& of, const Sett
 
 std::vector<task::Case> case_forms(const task::Case& full, Size size) {
   if (size == Size::kFull) return {full};
-  return full.small ? std::vector{*full.small} : task::reduced_forms(full);
+  if (full.small) return {*full.small};
+  return full.recipe.is_null() ? task::reduced_forms(full) : std::vector{full};
 }
 
-std::uint64_t estimate_memory_bytes(const task::Case& of) {
-  // The reference's turn needs most: the inputs and the candidate's outputs, taken to be as large, stay mapped
-  // while it holds float64 copies of both.
+std::uint64_t estimate_memory_bytes(const task::Case& of, bool can_split) {
+  // The reference's turn needs most, since the inputs and the candidate's outputs stay mapped during it.
   auto bytes = static_cast<double>(of.working_bytes);
   for (const task::InputTensor& tensor : of.tensors()) {
-    const std::size_t wide_bytes = is_floating(tensor.type.dtype) ? sizeof(double) : element_bytes(tensor.type.dtype);
-    bytes += 2.0 * static_cast<double>(tensor.type.elements() * (element_bytes(tensor.type.dtype) + wide_bytes));
+    const DType dtype = tensor.type.dtype;
+    const std::size_t own = element_bytes(dtype);
+    // An output is taken to have as many elements. Narrow integers are mostly scaled to floats.
+    const std::size_t output = is_floating(dtype) ? own : std::max(own, sizeof(float));
+    const std::size_t golden = std::max(output, sizeof(float));
+    std::size_t each = own + output + 2 * sizeof(double);
+    // The results are joined from pieces, and then copied to the judge.
+    if (can_split) each = own + output + golden + std::max(golden, 2 * output);
+    // A model's outputs are known, and are in working_bytes.
+    if (!of.recipe.is_null()) each = own + (is_floating(dtype) ? sizeof(double) : 0);
+    bytes += static_cast<double>(tensor.type.elements()) * static_cast<double>(each);
   }
   return static_cast<std::uint64_t>(std::min(bytes, 1e18));
+}
+
+void check_fits_memory(const task::Case& of, bool can_split, const Settings& settings) {
+  const std::uint64_t needed = estimate_memory_bytes(of, can_split);
+  if (needed <= settings.memory_bytes) return;
+  throw Failure(Outcome::kTooLarge, fmt::format("too large for this machine: it needs about {} and {} is available.{}",
+                                                format_bytes(needed), format_bytes(settings.memory_bytes),
+                                                settings.size == Size::kFull ? " Try --size small." : ""));
 }
 
 CaseResult CaseRunner::run(const Operator& op, const task::Case& full) const {

@@ -13,7 +13,7 @@ namespace cairn::eval {
 /// An operator that the submission exports.
 struct Operator {
   const task::Task& task;
-  std::string function;
+  std::string function;  ///< For a Model task, the file of the submission that exports ModelNew.
   TaskInterface interface;
 };
 
@@ -24,7 +24,10 @@ struct Operator {
 [[nodiscard]] std::vector<task::Case> case_forms(const task::Case& full, Size size);
 
 /// An estimate of the most memory that judging the case takes at once, across all processes.
-[[nodiscard]] std::uint64_t estimate_memory_bytes(const task::Case& of);
+[[nodiscard]] std::uint64_t estimate_memory_bytes(const task::Case& of, bool can_split = false);
+
+/// Throws Failure, which names the size, if that estimate is more than the settings allow.
+void check_fits_memory(const task::Case& of, bool can_split, const Settings& settings);
 
 struct CaseRunner {
   const Settings& settings;  ///< With `memory_bytes` filled in.

@@ -14,6 +14,7 @@
 #include "eval/case_runner.h"
 #include "eval/chip_setting.h"
 #include "eval/failure.h"
+#include "eval/model_entry.h"
 #include "eval/open_suite.h"
 #include "eval/saved_cases.h"
 #include "eval/scheduler.h"
@@ -109,7 +110,7 @@ class Evaluation {
       for (const task::Task& task : suite_.tasks) fail_all_cases(task, Failure(run_.build.outcome, run_.build.message));
       return;
     }
-    plan(*exports, reference);
+    plan(*exports, candidate, reference);
     SavedCases saved(saved_file, settings_.resume);
     run_cases({settings_, chip_, candidate, reference}, saved, identity);
   }
@@ -135,16 +136,45 @@ class Evaluation {
   /// Empty if the package was not built or does not import; the build's result then says why.
   std::optional<Exports> import_submission(Candidate& candidate) {
     if (run_.build.outcome != Outcome::kPassed) return std::nullopt;
+    find_model_entries();
+    // With one task its failure is the build's. Among several, each has a file of its own, which fails alone.
+    const std::string entry = suite_.tasks.size() == 1 && !entries_.empty() ? entries_.begin()->second : "";
+    const bool has_package = fs::exists(package_ / "cann_bench") || fs::exists(package_ / "cann_bench.py");
+    if (entry.empty() && (model_count_ == suite_.tasks.size() || (model_count_ > 0 && !has_package))) return Exports();
     try {
-      Exports exports = candidate.describe();
+      Exports exports = candidate.describe(entry);
       run_.torch_version = exports.torch_version;
       return exports;
     } catch (const Failure& failure) {
       run_.build.outcome = is_verdict(failure.outcome) ? Outcome::kBuildFailed : failure.outcome;
-      run_.build.message = fmt::format("cann_bench does not import: {}", failure.what());
+      run_.build.message = fmt::format("{} does not import: {}", entry.empty() ? "cann_bench" : entry, failure.what());
       run_.build.details = failure.details;
       return std::nullopt;
     }
+  }
+
+  void find_model_entries() {
+    for (const task::Task& task : suite_.tasks) {
+      if (!task.is_model()) continue;
+      std::string entry = entry_named_after(task, submission_, package_);
+      if (entry.empty() && model_count_ == 1) entry = sole_entry(submission_, package_);
+      if (!entry.empty()) entries_[&task] = entry;
+    }
+    if (!entries_.empty() || model_count_ < suite_.tasks.size()) return;
+    throw InputError(
+        model_count_ == 1
+            ? fmt::format("{}: found no ModelNew. Put it in model_new.py or ai_op.py, or export it from a package.",
+                          settings_.submission.string())
+            : fmt::format(
+                  "{}: {} tasks are selected, and no ModelNew's file is named after one. Choose with --operator.",
+                  settings_.submission.string(), model_count_));
+  }
+
+  void import_model(Candidate& candidate, const std::string& entry) try {
+    run_.torch_version = candidate.describe(entry).torch_version;
+  } catch (const Failure& failure) {
+    throw Failure(is_verdict(failure.outcome) ? Outcome::kBuildFailed : failure.outcome,
+                  fmt::format("{} does not import: {}", entry, failure.what()), failure.details);
   }
 
   OperatorResult& add_operator(const task::Task& task) {
@@ -163,14 +193,15 @@ class Evaluation {
     }
   }
 
-  void plan(const Exports& exports, Reference& reference) {
+  void plan(const Exports& exports, Candidate& candidate, Reference& reference) {
     for (const task::Task& task : suite_.tasks) {
-      const std::string function = exports.function_for(task);
+      const std::string function = task.is_model() ? entries_[&task] : exports.function_for(task);
       if (function.empty()) {
         run_.not_exported.push_back(task.name);
         continue;
       }
       try {
+        if (task.is_model() && suite_.tasks.size() > 1) import_model(candidate, function);
         const Operator& op = operators_.emplace_back(Operator{task, function, reference.describe(task)});
         add_operator(task).cases.resize(task.cases.size());
         for (std::size_t at = 0; at < task.cases.size(); ++at) planned_.push_back({op, run_.operators.size() - 1, at});
@@ -179,6 +210,10 @@ class Evaluation {
       }
     }
     const bool lacks_a_named_one = !settings_.selection.operators.empty() && !run_.not_exported.empty();
+    if (lacks_a_named_one && model_count_ == suite_.tasks.size()) {
+      throw InputError(fmt::format("{}: no ModelNew's file is named after {}", settings_.submission.string(),
+                                   join(run_.not_exported, ", ")));
+    }
     if (run_.operators.empty() || lacks_a_named_one) {
       throw InputError(fmt::format("{}: cann_bench has no function for {}. It exports: {}.", submission_.shown.string(),
                                    join(run_.not_exported, ", "),
@@ -194,7 +229,9 @@ class Evaluation {
     std::vector<std::uint64_t> costs;
     costs.reserve(planned_.size());
     for (const Planned& next : planned_) {
-      costs.push_back(estimate_memory_bytes(case_forms(next.full(), settings_.size).front()) + kWorkerOverheadBytes);
+      costs.push_back(
+          estimate_memory_bytes(case_forms(next.full(), settings_.size).front(), next.op.interface.can_split) +
+          kWorkerOverheadBytes);
     }
     std::mutex mutex;
     std::size_t done = 0;
@@ -239,11 +276,13 @@ class Evaluation {
   std::string chip_setting_ = resolve_chip_setting(settings_.chip);
   const Chip& chip_ = tasks_.chip();
   const task::Suite& suite_ = tasks_.suite();
-  Submission submission_ = read_submission(settings_.submission, settings_.out);
+  std::size_t model_count_ = std::ranges::count_if(suite_.tasks, &task::Task::is_model);
+  Submission submission_ = read_submission(settings_.submission, settings_.out, model_count_ > 0);
   sandbox::Mechanism mechanism_ = tasks_.mechanism();
   const Python& python_ = tasks_.python();
   TempDir scratch_;
   fs::path package_ = scratch_.path() / "package";
+  std::map<const task::Task*, std::string> entries_;  ///< The file with each Model task's ModelNew.
   std::deque<Operator> operators_;
   std::vector<Planned> planned_;
   RunResult run_;

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "chip/chip.h"
+#include "eval/model_files.h"
 #include "eval/reference.h"
 #include "eval/settings.h"
 
@@ -11,7 +12,8 @@ namespace cairn::eval {
 
 class OpenSuite {
  public:
-  /// Reads the selected tasks, with their anchors for the chosen chip. Throws InputError.
+  /// Reads the selected tasks, with their anchors for the chosen chip. A Model file runs in the reference's sandbox.
+  /// Throws InputError, or NotSupportedError for a Model file whose shapes cannot be found on this machine.
   explicit OpenSuite(Settings settings);
 
   /// As given, with `memory_bytes` filled in.
@@ -25,12 +27,15 @@ class OpenSuite {
   [[nodiscard]] Reference& reference();
 
  private:
+  void load_models(ModelFiles files, const task::Selection& selection);
+
   Settings settings_;
   Chip chip_;
   task::Suite suite_;
   std::optional<Python> python_;
   std::optional<sandbox::Mechanism> mechanism_;
   std::unique_ptr<TempDir> home_;
+  std::unique_ptr<TempDir> stage_;  ///< Copies of the Model files, which are all that the reference sees of them.
   std::unique_ptr<Reference> reference_;
 };
 

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "eval/archive.h"
+#include "eval/named_files.h"
 
 namespace cairn::eval {
 namespace {
@@ -66,6 +67,22 @@ Submission read_wheel(const fs::path& wheel) {
           .files = {{real.filename(), digest(read_file(real, kMostSubmissionBytes))}}};
 }
 
+Submission read_python_file(const fs::path& file) {
+  const fs::path real = fs::canonical(file);
+  Submission submission{.kind = Submission::Kind::kPackage,
+                        .shown = fs::is_symlink(file) ? real.parent_path() : file.parent_path(),
+                        .folder = real.parent_path(),
+                        .is_for_models = true,
+                        .entry = real.filename()};
+  for (const fs::path& name : named_files(real)) {
+    const fs::path target = fs::canonical(submission.folder / name).lexically_relative(submission.folder);
+    for (const fs::path& needed : {name, target}) {
+      submission.files[needed] = digest(read_file(submission.folder / needed, kMostSubmissionBytes));
+    }
+  }
+  return submission;
+}
+
 }  // namespace
 
 std::string Submission::digest() const {
@@ -74,29 +91,34 @@ std::string Submission::digest() const {
   return digest_pieces(pieces);
 }
 
-fs::path find_wheel(const fs::path& folder) {
+fs::path find_wheel(const fs::path& folder, bool any_name) {
   fs::path newest;
   std::error_code missing;
   for (const auto& entry : fs::directory_iterator(folder / "dist", missing)) {
     const std::string name = entry.path().filename();
-    if (!name.starts_with("cann_bench") || !name.ends_with(".whl") || !entry.is_regular_file()) continue;
+    if (!(any_name || name.starts_with("cann_bench")) || !name.ends_with(".whl") || !entry.is_regular_file()) continue;
     if (newest.empty() || entry.last_write_time() > fs::last_write_time(newest)) newest = entry;
   }
   return newest;
 }
 
-Submission read_submission(const fs::path& path, const fs::path& ignored) try {
+Submission read_submission(const fs::path& path, const fs::path& ignored, bool is_for_models) try {
   if (!fs::exists(path)) throw InputError(fmt::format("{}: no such file or folder", path.string()));
   if (path.extension() == ".whl" && !fs::is_directory(path)) return read_wheel(path);
   if (path.extension() == ".asc") throw InputError(path.string() + " is a program. Use `cairn run` for it.");
-  if (path.extension() == ".py" || fs::exists(path / "ai_op.py")) {
-    throw NotSupportedError(fmt::format("{}: ModelNew submissions are not supported", path.string()));
+  const bool is_python_file = path.extension() == ".py" && !fs::is_directory(path);
+  const bool has_model_new = is_python_file || fs::exists(path / "ai_op.py") || fs::exists(path / "model_new.py");
+  const bool has_package = fs::is_directory(path / "cann_bench") || fs::is_regular_file(path / "cann_bench.py");
+  if (has_model_new && !has_package && !is_for_models) {
+    throw InputError(path.string() + ": a ModelNew is judged against a Model. Name its file with --tasks FILE.py.");
   }
+  if (is_python_file) return read_python_file(path);
 
-  Submission submission{.shown = path, .folder = fs::canonical(path)};
+  Submission submission{.shown = path, .folder = fs::canonical(path), .is_for_models = is_for_models};
   if (!fs::is_regular_file(path / "build.sh")) {
-    if (const fs::path wheel = find_wheel(path); !wheel.empty()) return read_wheel(wheel);
-    if (!fs::is_directory(path / "cann_bench") && !fs::is_regular_file(path / "cann_bench.py")) {
+    if (const fs::path wheel = find_wheel(path, is_for_models); !wheel.empty() && !has_model_new)
+      return read_wheel(wheel);
+    if (!has_package && !(is_for_models && fs::is_directory(path))) {
       throw InputError(fmt::format(
           "{}: not a submission. Give a wheel, or a folder with build.sh, dist/cann_bench*.whl or cann_bench/.",
           path.string()));

@@ -6,12 +6,14 @@ import inspect
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from types import ModuleType
 from typing import Any
 
 import torch
 import torch_npu
 
+from ..model.submission import call_model, load_entry
 from .server import Job, Message
 from .values import Encoder, Json, decode, describe_tensor, flatten_result, map_values
 
@@ -43,7 +45,8 @@ def load_submission(folder: str) -> ModuleType:
 
 
 def describe(request: Message) -> Message:
-    members = vars(load_submission(request["folder"])).items()
+    folder, entry = request["folder"], request["entry"]
+    members = vars(load_entry(folder, entry) if entry else load_submission(folder)).items()
     return {
         "functions": [
             name for name, value in members if name[0] != "_" and callable(value) and not inspect.isclass(value)
@@ -87,10 +90,14 @@ def call(request: Message, job: Job) -> Message:
     os.close(job.inputs)
     encoder = Encoder(job.outputs)
 
-    operator = find_operator(load_submission(request["folder"]), request)
-    check_parameter_names(operator, request["function"], list(arguments))
+    if request["is_model"]:
+        operator: Callable[[], object] = partial(call_model, load_entry(request["folder"], request["function"]), arguments)
+    else:
+        function = find_operator(load_submission(request["folder"]), request)
+        check_parameter_names(function, request["function"], list(arguments))
+        operator = partial(function, **arguments)
     with torch.no_grad():
-        result = operator(**arguments)
+        result = operator()
     torch_npu.npu.synchronize()
     if not isinstance(result, (torch.Tensor, list, tuple)):
         raise TypeError(f"the operator returned {type(result).__name__}, not a tensor or a list or tuple of them")

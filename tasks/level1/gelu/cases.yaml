@@ -1,141 +1,142 @@
+# Generated from rules.yaml by `cairn tasks cases --write`. Checksum 2d888a2d
 cases:
-- operator: Gelu
+- operator: "Gelu"
   case_id: 1
-  input_shape: [[1032, 1024]]
+  input_shape: [[1721435]]
   dtype: [bfloat16]
-  attrs: {approximate: none}
-  value_range: [-3, 3]
-  note: aligned rows; around the minimum
-- operator: Gelu
+  attrs: {approximate: "none"}
+  value_range: [[-3.0, 3.0]]
+  note: small, ordinary values, unaligned rows
+- operator: "Gelu"
   case_id: 2
-  input_shape: [[1568, 2560]]
+  input_shape: [[526, 140, 31]]
   dtype: [float16]
-  attrs: {approximate: tanh}
-  value_range: [-5, 5]
-  note: aligned rows; both shoulders
-- operator: Gelu
+  attrs: {approximate: "tanh"}
+  value_range: [[-1.0, 1.0]]
+  note: small, ordinary values, prime rows
+- operator: "Gelu"
   case_id: 3
-  input_shape: [[4, 1960, 256]]
+  input_shape: [[304, 14, 33, 24]]
   dtype: [float32]
-  attrs: {approximate: none}
-  value_range: [-3, 3]
-  note: aligned rows; where the two forms differ most
-- operator: Gelu
+  attrs: {approximate: "none"}
+  value_range: [[-2.0, 2.0]]
+  note: small, ordinary values, unaligned rows
+- operator: "Gelu"
   case_id: 4
-  input_shape: [[1004027]]
-  dtype: [float32]
-  attrs: {approximate: tanh}
-  value_range: [-3, 1]
-  note: prime length; where the two forms differ most
-- operator: Gelu
+  input_shape: [[484, 7636]]
+  dtype: [float16]
+  attrs: {approximate: "tanh"}
+  value_range: [[-2.0, 2.0]]
+  note: small, ordinary values, unaligned rows
+- operator: "Gelu"
   case_id: 5
-  input_shape: [[673, 1637]]
-  dtype: [float16]
-  attrs: {approximate: none}
-  value_range: [-6, 2]
-  note: prime sizes; the negative tail, down to subnormal results
-- operator: Gelu
+  input_shape: [[48, 41, 6, 2, 83]]
+  dtype: [float32]
+  attrs: {approximate: "none"}
+  value_range: [[-0.001, 0.001]]
+  note: small, small values, prime rows
+- operator: "Gelu"
   case_id: 6
-  input_shape: [[3, 379, 1061]]
-  dtype: [float32]
-  attrs: {approximate: none}
-  value_range: [-0.01, 0.01]
-  note: prime sizes; tiny values
-- operator: Gelu
+  input_shape: [[5, 96, 195, 29]]
+  dtype: [bfloat16]
+  attrs: {approximate: "tanh"}
+  value_range: [[-10.0, 10.0]]
+  note: small, wide values, prime rows
+- operator: "Gelu"
   case_id: 7
-  input_shape: [[5, 2, 449, 293]]
-  dtype: [bfloat16]
-  attrs: {approximate: tanh}
-  value_range: [-8, 8]
-  note: prime sizes; wide
-- operator: Gelu
+  input_shape: [[22, 21, 35, 39, 5]]
+  dtype: [float16]
+  attrs: {approximate: "none"}
+  value_range: [[-3.0, -0.5]]
+  note: small, asymmetric values, prime rows
+- operator: "Gelu"
   case_id: 8
-  input_shape: [[3, 5, 19, 59, 97]]
-  dtype: [float32]
-  attrs: {approximate: tanh}
-  value_range: [-2.5, 60]
-  note: prime sizes; asymmetric and wide
-- operator: Gelu
+  input_shape: [[1167616]]
+  dtype: [bfloat16]
+  attrs: {approximate: "tanh"}
+  value_range: [[-3.3895313892515355e+38, 3.3895313892515355e+38]]
+  note: small, boundary values, aligned rows
+- operator: "Gelu"
   case_id: 9
-  input_shape: [[491, 4097]]
-  dtype: [float16]
-  attrs: {approximate: tanh}
-  value_range: [-1, 1]
-  note: rows one off a power of two; small values
-- operator: Gelu
+  input_shape: [[9, 134784]]
+  dtype: [float32]
+  attrs: {approximate: "none"}
+  value_range: [[-.inf, .inf]]
+  note: small, infinite values, aligned rows
+- operator: "Gelu"
   case_id: 10
-  input_shape: [[1056769]]
-  dtype: [bfloat16]
-  attrs: {approximate: none}
-  value_range: [0, 4]
-  note: length one off a tile; no negative value
-- operator: Gelu
+  input_shape: [[66, 22, 983]]
+  dtype: [float16]
+  attrs: {approximate: "tanh"}
+  value_range: [[.nan, .nan]]
+  note: small, nan values, prime rows
+- operator: "Gelu"
   case_id: 11
-  input_shape: [[366677, 3]]
-  dtype: [float32]
-  attrs: {approximate: none}
-  value_range: [-2, 500]
-  note: short rows; asymmetric and wide
-- operator: Gelu
+  input_shape: [[1539478]]
+  dtype: [bfloat16]
+  attrs: {approximate: "tanh"}
+  value_range: [[0, 0]]
+  note: small, zero values, unaligned rows
+- operator: "Gelu"
   case_id: 12
-  input_shape: [[4, 2, 248, 1280]]
-  dtype: [float16]
-  attrs: {approximate: none}
-  value_range: [-20, 20]
-  note: aligned rows; wide
-- operator: Gelu
+  input_shape: [[145, 13, 6, 127, 3]]
+  dtype: [float32]
+  attrs: {approximate: "none"}
+  value_range: [[-3, 100.0]]
+  note: medium, wide values, prime rows
+- operator: "Gelu"
   case_id: 13
-  input_shape: [[2, 821, 3691]]
+  input_shape: [[63, 111, 863]]
   dtype: [bfloat16]
-  attrs: {approximate: tanh}
-  value_range: [-2, 1]
-  note: prime sizes; asymmetric
-- operator: Gelu
+  attrs: {approximate: "tanh"}
+  value_range: [[-5.0, 2.0]]
+  note: medium, asymmetric values, prime rows
+- operator: "Gelu"
   case_id: 14
-  input_shape: [[2, 4, 16, 40, 256]]
-  dtype: [float16]
-  attrs: {approximate: tanh}
-  value_range: [-65504, 65504]
-  note: aligned rows; the whole float16 range, where the cube overflows
-- operator: Gelu
+  input_shape: [[65237, 128]]
+  dtype: [float32]
+  attrs: {approximate: "none"}
+  value_range: [[-1.0, 1.0]]
+  note: medium, ordinary values, aligned rows
+- operator: "Gelu"
   case_id: 15
-  input_shape: [[3, 983, 1023]]
-  dtype: [bfloat16]
-  attrs: {approximate: none}
-  value_range: [-1.0e+30, 1.0e+30]
-  note: rows one off a power of two; huge values
-- operator: Gelu
+  input_shape: [[503, 35, 21, 29]]
+  dtype: [float16]
+  attrs: {approximate: "none"}
+  value_range: [[-3.0, 3.0]]
+  note: medium, ordinary values, prime rows
+- operator: "Gelu"
   case_id: 16
-  input_shape: [[967, 1039]]
-  dtype: [float32]
-  attrs: {approximate: tanh}
-  value_range: [-.inf, .inf]
-  note: prime sizes; infinities at both ends
-- operator: Gelu
-  case_id: 17
-  input_shape: [[5, 457, 443]]
+  input_shape: [[99, 4, 12, 13, 256]]
   dtype: [bfloat16]
-  attrs: {approximate: none}
-  value_range: [.nan, .nan]
-  note: prime sizes; half the values are NaN
-- operator: Gelu
+  attrs: {approximate: "tanh"}
+  value_range: [[-1.0, 1.0]]
+  note: medium, ordinary values, aligned rows
+- operator: "Gelu"
+  case_id: 17
+  input_shape: [[12, 840, 1792]]
+  dtype: [float16]
+  attrs: {approximate: "tanh"}
+  value_range: [[-2.0, 2.0]]
+  note: medium, ordinary values, aligned rows
+- operator: "Gelu"
   case_id: 18
-  input_shape: [[983, 1023]]
-  dtype: [float16]
-  attrs: {approximate: tanh}
-  value_range: [0, 0]
-  note: rows one off a power of two; all zero
-- operator: Gelu
-  case_id: 19
-  input_shape: [[2729, 8819]]
+  input_shape: [[29444805]]
   dtype: [float32]
-  attrs: {approximate: none}
-  value_range: [-2.75, 4]
-  note: prime sizes; asymmetric, large tensor
-- operator: Gelu
-  case_id: 20
-  input_shape: [[10424, 6144]]
+  attrs: {approximate: "none"}
+  value_range: [[-0.1, 0.1]]
+  note: medium, small values, unaligned rows
+- operator: "Gelu"
+  case_id: 19
+  input_shape: [[8, 417, 109, 256]]
   dtype: [float16]
-  attrs: {approximate: none}
-  value_range: [-4, 4]
-  note: aligned rows; very large tensor
+  attrs: {approximate: "none"}
+  value_range: [[-10.0, 10.0]]
+  note: large, wide values, aligned rows
+- operator: "Gelu"
+  case_id: 20
+  input_shape: [[12426, 10531]]
+  dtype: [float32]
+  attrs: {approximate: "tanh"}
+  value_range: [[0.25, 4.0]]
+  note: large, asymmetric values, prime rows

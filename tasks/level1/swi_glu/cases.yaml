@@ -1,141 +1,142 @@
+# Generated from rules.yaml by `cairn tasks cases --write`. Checksum 9a9e93d7
 cases:
-- operator: SwiGlu
+- operator: "SwiGlu"
   case_id: 1
-  input_shape: [[512, 2560]]
+  input_shape: [[16, 33, 510, 7]]
   dtype: [float16]
-  attrs: {dim: -1}
-  value_range: [-3, 3]
-  note: aligned halves of each row
-- operator: SwiGlu
+  attrs: {dim: 2}
+  value_range: [[-3.0, 3.0]]
+  note: small, ordinary values, prime rows
+- operator: "SwiGlu"
   case_id: 2
-  input_shape: [[1536, 3072]]
+  input_shape: [[82, 997, 28]]
   dtype: [float32]
   attrs: {dim: -1}
-  value_range: [-6, 6]
-  note: aligned halves of each row
-- operator: SwiGlu
+  value_range: [[-2.0, 2.0]]
+  note: small, ordinary values, unaligned rows
+- operator: "SwiGlu"
   case_id: 3
-  input_shape: [[4, 320, 1536]]
+  input_shape: [[39, 68858]]
   dtype: [bfloat16]
-  attrs: {dim: 2}
-  value_range: [-4, 4]
-  note: the last axis by its positive number
-- operator: SwiGlu
+  attrs: {dim: 1}
+  value_range: [[-1.0, 1.0]]
+  note: small, ordinary values, unaligned rows
+- operator: "SwiGlu"
   case_id: 4
-  input_shape: [[1000018]]
+  input_shape: [[6, 4, 10, 88, 128]]
   dtype: [float32]
-  attrs: {dim: 0}
-  value_range: [-1, 1]
-  note: one row, halves of prime length
-- operator: SwiGlu
+  attrs: {dim: -3}
+  value_range: [[-1.0, 1.0]]
+  note: small, ordinary values, aligned rows
+- operator: "SwiGlu"
   case_id: 5
-  input_shape: [[733, 1514]]
-  dtype: [float16]
+  input_shape: [[3678944]]
+  dtype: [bfloat16]
   attrs: {dim: -1}
-  value_range: [-10, 4]
-  note: halves of prime length; asymmetric
-- operator: SwiGlu
+  value_range: [[-2.0, 2.0]]
+  note: small, ordinary values, unaligned rows
+- operator: "SwiGlu"
   case_id: 6
-  input_shape: [[5, 211, 1126]]
-  dtype: [bfloat16]
-  attrs: {dim: -1}
-  value_range: [-2, 9]
-  note: halves of prime length; asymmetric
-- operator: SwiGlu
+  input_shape: [[6572, 512]]
+  dtype: [float16]
+  attrs: {dim: 1}
+  value_range: [[-30.0, 30.0]]
+  note: small, wide values, aligned rows
+- operator: "SwiGlu"
   case_id: 7
-  input_shape: [[3, 14, 173, 181]]
-  dtype: [float32]
-  attrs: {dim: 1}
-  value_range: [-20, 20]
-  note: an inner axis; wide
-- operator: SwiGlu
-  case_id: 8
-  input_shape: [[2, 3, 13, 62, 307]]
-  dtype: [float16]
-  attrs: {dim: -2}
-  value_range: [-5, 5]
-  note: the last axis but one
-- operator: SwiGlu
-  case_id: 9
-  input_shape: [[1954, 1025]]
+  input_shape: [[124, 15, 1118]]
   dtype: [bfloat16]
-  attrs: {dim: 0}
-  value_range: [-30, 30]
-  note: the first axis, rows one off a power of two; wide
-- operator: SwiGlu
-  case_id: 10
-  input_shape: [[257, 4094]]
+  attrs: {dim: 2}
+  value_range: [[-1.0, 8.0]]
+  note: small, asymmetric values, unaligned rows
+- operator: "SwiGlu"
+  case_id: 8
+  input_shape: [[4, 190, 46, 31]]
+  dtype: [float16]
+  attrs: {dim: -3}
+  value_range: [[-280.0, 280.0]]
+  note: small, boundary values, prime rows
+- operator: "SwiGlu"
+  case_id: 9
+  input_shape: [[1244740]]
   dtype: [float32]
-  attrs: {dim: 1}
-  value_range: [-0.1, 0.1]
-  note: halves one off a power of two; small values
-- operator: SwiGlu
+  attrs: {dim: 0}
+  value_range: [[-.inf, .inf]]
+  note: small, infinite values, unaligned rows
+- operator: "SwiGlu"
+  case_id: 10
+  input_shape: [[2, 52, 4, 24, 140]]
+  dtype: [bfloat16]
+  attrs: {dim: -1}
+  value_range: [[.nan, .nan]]
+  note: small, nan values, unaligned rows
+- operator: "SwiGlu"
   case_id: 11
-  input_shape: [[183343, 6]]
+  input_shape: [[9, 1113, 158]]
+  dtype: [float32]
+  attrs: {dim: 2}
+  value_range: [[0, 0]]
+  note: small, zero values, unaligned rows
+- operator: "SwiGlu"
+  case_id: 12
+  input_shape: [[5, 14, 119, 512]]
   dtype: [float16]
   attrs: {dim: -1}
-  value_range: [-2, 2]
-  note: halves of three elements
-- operator: SwiGlu
-  case_id: 12
-  input_shape: [[6, 8, 104, 512]]
-  dtype: [bfloat16]
-  attrs: {dim: -4}
-  value_range: [0, 6]
-  note: the first axis by its negative number; no negative value
-- operator: SwiGlu
+  value_range: [[-3.0, -0.5]]
+  note: medium, asymmetric values, aligned rows
+- operator: "SwiGlu"
   case_id: 13
-  input_shape: [[7, 886, 967]]
-  dtype: [float32]
+  input_shape: [[1766934, 4]]
+  dtype: [float16]
   attrs: {dim: 1}
-  value_range: [-8, 2]
-  note: a middle axis, prime rows; asymmetric
-- operator: SwiGlu
+  value_range: [[-100.0, 100.0]]
+  note: medium, wide values, unaligned rows
+- operator: "SwiGlu"
   case_id: 14
-  input_shape: [[2, 4, 12, 48, 256]]
+  input_shape: [[7068416]]
+  dtype: [float32]
+  attrs: {dim: -1}
+  value_range: [[-3.0, -0.5]]
+  note: medium, asymmetric values, aligned rows
+- operator: "SwiGlu"
+  case_id: 15
+  input_shape: [[40, 26, 19, 18, 34]]
+  dtype: [bfloat16]
+  attrs: {dim: -5}
+  value_range: [[-3.0, 3.0]]
+  note: medium, ordinary values, unaligned rows
+- operator: "SwiGlu"
+  case_id: 16
+  input_shape: [[16513024]]
+  dtype: [float16]
+  attrs: {dim: 0}
+  value_range: [[-0.001, 0.001]]
+  note: medium, small values, aligned rows
+- operator: "SwiGlu"
+  case_id: 17
+  input_shape: [[1262, 42, 11, 31]]
+  dtype: [float32]
+  attrs: {dim: -4}
+  value_range: [[-0.1, 0.1]]
+  note: medium, small values, prime rows
+- operator: "SwiGlu"
+  case_id: 18
+  input_shape: [[87, 27, 2, 16, 320]]
+  dtype: [bfloat16]
+  attrs: {dim: 4}
+  value_range: [[-2.0, 2.0]]
+  note: medium, ordinary values, unaligned rows
+- operator: "SwiGlu"
+  case_id: 19
+  input_shape: [[340, 275677]]
+  dtype: [bfloat16]
+  attrs: {dim: -2}
+  value_range: [[-30.0, 30.0]]
+  note: large, wide values, prime rows
+- operator: "SwiGlu"
+  case_id: 20
+  input_shape: [[1344, 432, 512]]
   dtype: [float16]
   attrs: {dim: 2}
-  value_range: [-255, 255]
-  note: products up to the largest float16
-- operator: SwiGlu
-  case_id: 15
-  input_shape: [[1499, 2, 1021]]
-  dtype: [bfloat16]
-  attrs: {dim: 1}
-  value_range: [-1.0e+18, 1.0e+18]
-  note: an axis of two; products near the largest bfloat16
-- operator: SwiGlu
-  case_id: 16
-  input_shape: [[877, 1142]]
-  dtype: [float32]
-  attrs: {dim: -1}
-  value_range: [-.inf, .inf]
-  note: infinities at both ends
-- operator: SwiGlu
-  case_id: 17
-  input_shape: [[3, 478, 701]]
-  dtype: [float16]
-  attrs: {dim: 1}
-  value_range: [.nan, .nan]
-  note: half the values are NaN
-- operator: SwiGlu
-  case_id: 18
-  input_shape: [[491, 2050]]
-  dtype: [bfloat16]
-  attrs: {dim: -1}
-  value_range: [0, 0]
-  note: all zero
-- operator: SwiGlu
-  case_id: 19
-  input_shape: [[3001, 7486]]
-  dtype: [float32]
-  attrs: {dim: -1}
-  value_range: [-87, 88]
-  note: the whole domain of a float32 exponential, large tensor
-- operator: SwiGlu
-  case_id: 20
-  input_shape: [[5632, 11264]]
-  dtype: [float16]
-  attrs: {dim: -1}
-  value_range: [-4, 4]
-  note: very large tensor
+  value_range: [[-2.0, 2.0]]
+  note: large, ordinary values, aligned rows
