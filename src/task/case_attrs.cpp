@@ -17,7 +17,6 @@ namespace {
 using Type = YamlScalar::Type;
 
 constexpr std::size_t kMostAttrs = 1024;
-constexpr std::size_t kMostNameBytes = 128;
 
 enum class ElementType : std::uint8_t { kOther, kInteger, kFloat, kBool, kString };
 
@@ -102,8 +101,7 @@ void warn_of_unknown(const std::vector<const YamlNode*>& unknown, const Schema& 
   std::vector<std::string> unset;
   for (const Parameter& each : schema.parameters) {
     if (unset.size() == kMostCompared) break;
-    if (!each.is_tensor() && each.name.size() <= kMostNameBytes && !given.contains(each.name))
-      unset.push_back(each.name);
+    if (!each.is_tensor() && !given.contains(each.name)) unset.push_back(each.name);
   }
   if (unset.empty()) return;
   for (std::size_t i = 0; i < std::min(unknown.size(), kMostCompared); ++i) {

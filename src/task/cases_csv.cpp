@@ -71,6 +71,9 @@ Header find_header(std::string_view text, const YamlNode& start) {
 }
 
 void check_columns(const YamlNode& names) {
+  for (const YamlNode& name : names.keys) {
+    if (!name.is_null()) read_name(name, "a column's name");
+  }
   YamlNode filled = names;
   filled.items = filled.keys;
   for (const std::string_view needed : {"case_id", "input_shape", "dtype"}) {

@@ -109,7 +109,7 @@ void read_declared_dtypes(const YamlNode& node, std::vector<std::string>& dtypes
 }
 
 TensorSpec read_spec(const YamlNode& node) {
-  TensorSpec spec{.name = node.require("name").as_text("a name"), .description = node.prose("description")};
+  TensorSpec spec{.name = read_name(node.require("name"), "a name"), .description = node.prose("description")};
   if (const YamlNode* dtypes = node.find("dtype"); dtypes != nullptr) {
     if (!dtypes->is_list()) read_declared_dtypes(*dtypes, spec.dtypes);
     for (const YamlNode& dtype : dtypes->items) read_declared_dtypes(dtype, spec.dtypes);
@@ -199,7 +199,7 @@ Task read_proto(const YamlNode& document) {
   refuse_keys(top, kThresholdKeys, "under 'operator'");
   refuse_keys(node, kCheckKeys, "on an output");
   Task task;
-  task.name = node.require("name").as_text("the operator's name");
+  task.name = read_name(node.require("name"), "an operator's name");
   task.category = node.prose("category");
   task.description = node.prose("description");
   task.formula = node.prose("formula");

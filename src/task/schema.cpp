@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "task/spelling.h"
 #include "task/yaml.h"
 
 namespace cairn::task {
@@ -82,6 +83,9 @@ Parameter parse_parameter(std::string_view text) {
   const std::size_t equals = find_outside_brackets(text, '=');
   if (equals != std::string_view::npos) parameter.default_value = parse_default(trim(text.substr(equals + 1)));
   const std::string_view declaration = trim(text.substr(0, equals));
+  if (declaration.size() > kMostNameBytes) {
+    throw InputError(fmt::format("a type and name are longer than {} bytes", kMostNameBytes));
+  }
   std::size_t name_start = declaration.size();
   while (name_start > 0 && is_name_character(declaration[name_start - 1])) --name_start;
   parameter.name = declaration.substr(name_start);

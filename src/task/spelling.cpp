@@ -25,6 +25,12 @@ const std::string_view* find_folded(std::span<const std::string_view> keys, std:
 
 }  // namespace
 
+const std::string& read_name(const YamlNode& node, std::string_view what) {
+  if (node.text.size() > kMostNameBytes)
+    node.fail_expecting(fmt::format("{} of at most {} bytes", what, kMostNameBytes));
+  return node.as_text(what);
+}
+
 std::string fold_name(std::string_view name) {
   std::string folded = to_lower(replace_lookalikes(name));
   std::erase_if(folded, [](char c) { return c == '_' || c == '-' || c == ' ' || c == '\t' || c == '\n'; });

@@ -1,6 +1,7 @@
 // The several ways in which people write one key or one value. What could mean two things fails with its place.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -9,6 +10,12 @@
 #include "task/yaml.h"
 
 namespace cairn::task {
+
+/// For the name of an operator, tensor, attr, type or column, which every case may repeat.
+inline constexpr std::size_t kMostNameBytes = 256;
+
+/// The text of a name. Fails if it is none, or longer than kMostNameBytes.
+const std::string& read_name(const YamlNode& node, std::string_view what);
 
 /// Equal for "input_shape", "Input Shape" and "inputShape".
 [[nodiscard]] std::string fold_name(std::string_view name);

@@ -186,6 +186,8 @@ TEST(ProtoYaml, OtherSpellingsMeanTheSame) {
 TEST(ProtoYaml, MustAgreeWithItself) {
   expect_refusals(fixtures::parse_proto, kProto + "  last: 0\n",
                   {{"name: w|name: weight", "proto.yaml:6:12: expected an input that the schema has (x, w)"},
+                   {"Norm|" + std::string(300, 'x'), "expected an operator's name of at most 256 bytes"},
+                   {"keep|" + std::string(300, 'x'), "longer than 256 bytes"},
                    {"name: w|name: X", "two tensors are named 'x'"},
                    {"name: w|name: w, compare: false", "'compare' belongs on an output"},
                    {"Tensor x|x:Tensor", "expected the type before the name"},
@@ -233,6 +235,7 @@ TEST(CasesCsv, ErrorsNameThePlaceAndTheCause) {
   expect_refusals(from_csv, kHeader + kRow,
                   {{"case_id|id", "cases.csv:1:1: there is no column 'case_id'"},
                    {"value_range|value_rang", "cases.csv:1:42: unknown key 'value_rang'. Did you mean value_range?"},
+                   {"note|" + std::string(300, 'x'), "expected a column's name of at most 256 bytes"},
                    {"note|DTYPE", "'DTYPE' repeats 'dtype'"},
                    {"note|eps", "'eps' belongs under 'attrs'"},
                    {"Norm,1|Norm,\"1,5\"", "cases.csv:2:7: expected a whole number as the case id, found '1,5'"},
