@@ -2,10 +2,12 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <optional>
 
 #include "eval/arguments.h"
 #include "eval/fork_server.h"
+#include "eval/result_cache.h"
 
 namespace cairn::eval {
 
@@ -30,7 +32,7 @@ struct Expected {
 
 struct Computation {
   bool narrow_golden = false;  ///< float64 results come back as float32.
-  bool may_cache = false;
+  bool may_cache = false;      ///< Not for inputs that will never come again.
 };
 
 /// Each call throws Failure if the task's code fails or does not fit this machine. Several threads may call.
@@ -51,6 +53,12 @@ class Reference {
   [[nodiscard]] WorkerResult run(const task::Task& task, Json request, const sandbox::SharedMemory& inputs);
 
  private:
+  /// Empty if the task has not been described.
+  [[nodiscard]] std::string identity_of(const task::Task& task);
+
+  ResultCache cache_ = ResultCache::of_references();
+  std::mutex mutex_;
+  std::map<fs::path, std::string> identities_;  ///< By reference file: of all the code that computes its results.
   ForkServer server_;
   WorkerLimits limits_;
 };

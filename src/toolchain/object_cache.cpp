@@ -73,14 +73,14 @@ void store_object(const std::string& key, const BuildRoot& root, const CompiledO
   }
 }
 
-void trim_cache(const fs::path& folder, std::uint64_t limit_bytes) {
+void trim_cache(const fs::path& folder, std::uint64_t limit_bytes, std::chrono::hours spared) {
   std::error_code ignored;
   std::vector<std::pair<fs::file_time_type, fs::directory_entry>> entries;
   for (const auto& entry : fs::directory_iterator(folder, ignored)) {
     entries.emplace_back(entry.last_write_time(ignored), entry);
   }
   std::ranges::sort(entries, std::greater());
-  const auto in_use_since = fs::file_time_type::clock::now() - std::chrono::hours(1);
+  const auto in_use_since = fs::file_time_type::clock::now() - spared;
   std::uint64_t kept_bytes = 0;
   for (const auto& [used, entry] : entries) {
     kept_bytes += bytes_below(entry);

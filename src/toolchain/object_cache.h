@@ -1,6 +1,7 @@
 // Compiled objects, found again by the content of everything that went into them.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -29,8 +30,8 @@ void store_object(const std::string& key, const BuildRoot& root, const CompiledO
                   fs::file_time_type started);
 
 /// Removes the entries of `folder` that were used longest ago, until the rest fit in `limit_bytes`.
-/// Those used in the last hour stay, as a running build may need them.
-void trim_cache(const fs::path& folder, std::uint64_t limit_bytes);
+/// Those used within the last `spared` stay, as a running build may need them.
+void trim_cache(const fs::path& folder, std::uint64_t limit_bytes, std::chrono::hours spared = std::chrono::hours(1));
 
 /// Marks a cache entry as just used.
 void touch(const fs::path& entry);
