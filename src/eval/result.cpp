@@ -88,6 +88,7 @@ Json to_json(const CaseResult& result) {
           {"t_hw", anchor_to_json(result.anchors.t_hw)},
           {"floor_us", result.anchors.floor_us},
           {"bottleneck", result.anchors.bottleneck},
+          {"anchor_problem", result.anchors.problem},
           {"seed", result.seed},
           {"timestamp", result.timestamp},
           {"hidden", result.is_hidden}};
@@ -107,7 +108,7 @@ CaseResult case_from_json(const Json& saved) {
           .launches = emu::events_of<emu::LaunchEvent>(events),
           .findings = emu::events_of<emu::Finding>(events),
           .anchors = {anchor_from_json(saved.at("baseline")), anchor_from_json(saved.at("t_hw")), saved.at("floor_us"),
-                      saved.at("bottleneck")},
+                      saved.at("bottleneck"), saved.at("anchor_problem")},
           .seed = saved.at("seed"),
           .timestamp = saved.at("timestamp"),
           .is_hidden = saved.at("hidden")};

@@ -81,6 +81,7 @@ struct Anchors {
   Anchor t_hw;
   double floor_us = 0;     ///< The physical floor, always modelled; 0 if unknown. No score depends on it.
   std::string bottleneck;  ///< The unit that sets the modelled limit, or "".
+  std::string problem;     ///< Why the limit could not be modelled, or "".
 };
 
 struct Case {

@@ -34,6 +34,7 @@ TASKS = {
     "degenerate": ("x[..., None].softmax(2), x * 0", "", [1, 2], "float32", ""),
     "degenerate_copy": ("x.relu(), x.abs()", "", [1, 2], "float32", ""),
     "luck": ("(x + 1e3) * x - x * x - 1e3 * x + x.sin(), -x", "", [-900, 900], "float32", ""),
+    "luck_of_sums": ("x @ x.T, -x", "", [-9, 9], "float32", ""),
     "weak_input": ("x.exp(), -x", "def get_input(x): return [x * 0 + x.max()]", [1, 2], "float32", ""),
 }
 
@@ -44,7 +45,7 @@ def write(folder, name, result, code, value_range, dtype, more):
     (task / "proto.yaml").write_text(PROTO.format(name=name, compare=name != "unchecked_output", more=more))
     (task / "golden.py").write_text(f"import os\ndef op(x): return {result}\n{code}\n")
     cases = [
-        {"case_id": number, "input_shape": [[60 + number, 70]], "dtype": [dtype], "value_range": value_range}
+        {"case_id": number, "input_shape": [[300 + number, 70]], "dtype": [dtype], "value_range": value_range}
         for number in (1, 2)
     ]
     (task / "cases.yaml").write_text(json.dumps({"cases": cases}))
@@ -84,7 +85,8 @@ def findings(suite):
         ("degenerate", "degenerate", "error", "no case can tell"),
         ("degenerate", "cannot_tell", "warning", "another seed's answer"),
         ("degenerate_copy", "cannot_tell", "warning", "a copy of x"),
-        ("luck", "luck", "warning", "by luck"),
+        ("luck", "luck", "warning", "itself is outside"),
+        ("luck_of_sums", "luck", "warning", "times the error"),
         ("weak_input", "weak_input", "warning", "all elements of x"),
     ],
 )

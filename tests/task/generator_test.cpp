@@ -11,7 +11,7 @@
 namespace cairn::task::rules {
 namespace {
 
-using testing::HasSubstr;
+using ::testing::HasSubstr;
 
 constexpr const char* kRules = R"(version: 1
 variables:
@@ -58,9 +58,9 @@ TEST(Generator, EveryRoundCoversSizesRanksRowsAndValues) {
                    one.full.inputs[1].tensors.empty() ? "no b" : "b"});
     }
     EXPECT_GE(unaligned, 14);
-    EXPECT_THAT(
-        seen, testing::IsSupersetOf({"rank 1", "rank 2", "rank 3", "rank 4", "rank 5", "float16", "float32", "int8",
-                                     "[-inf, inf]", "[nan, nan]", "[0, 0]", "small", "medium", "large", "b", "no b"}));
+    EXPECT_THAT(seen, ::testing::IsSupersetOf({"rank 1", "rank 2", "rank 3", "rank 4", "rank 5", "float16", "float32",
+                                               "int8", "[-inf, inf]", "[nan, nan]", "[0, 0]", "small", "medium",
+                                               "large", "b", "no b"}));
   }
 }
 
@@ -115,13 +115,14 @@ TEST(Generator, ErrorsNameThePlaceAndTheCause) {
   EXPECT_EQ(changed("dtype: float32", "dtype: 3"), "rules.yaml:10:12: expected a dtype, found 3");
   EXPECT_THAT(changed("dtype: dtype}", "dtype: dtype, range: [1, 2]}"),
               HasSubstr("no input has values of the kind infinite"));
-  EXPECT_THAT(changed("shape: dims,", "shape: [4],"), HasSubstr("the sizes do not come to 1e+06 to 3e+08 elements"));
+  EXPECT_THAT(changed("shape(integer(1, 5), dtype)", "[4]"),
+              HasSubstr("the sizes do not come to 1e+06 to 3e+08 elements"));
   EXPECT_THAT(error_of(std::string(kRules) + "require: [len(dims) > 5]"),
               HasSubstr("rules.yaml:13:11: this does not hold"));
   EXPECT_THAT(error_of(std::string(kRules) + "attrs: {scale: 1}"), HasSubstr("rules.yaml:13:9: unknown attr 'scale'"));
 }
 
-struct GeneratedSuite : testing::Test {
+struct GeneratedSuite : ::testing::Test {
   TempDir home;
   fs::path folder = home.path() / "tasks" / "level1" / "softmax";
   Task task = demo();

@@ -11,6 +11,7 @@ namespace {
 
 /// Another order of operations errs as much as PyTorch's float32 does, either way, or a few times more.
 constexpr std::array kErrorGains = {1.0F, -1.0F, 4.0F};
+constexpr double kMostExcusedShare = 0.01;
 constexpr std::uint64_t kCheckedPieces = 5;
 constexpr std::uint64_t kLeastElementsThatVary = 64;
 constexpr std::uint32_t kOtherSeedStep = 1'000'003;
@@ -129,6 +130,7 @@ class CaseCheck {
     const Tensors& single = known_.first_of({"single", "native", "golden"});
     for (const float gain : kErrorGains) {
       const verify::Verdict verdict = judge(with_error(single, gain).outputs);
+      if (verdict.passed() && gain == 1 && warns_of_lost_digits(verdict)) break;
       if (verdict.passed()) continue;
       if (const verify::Verdict best = judge(as_answer(golden()).outputs); !best.passed()) {
         remark(Severity::kError, "unpassable", "the golden itself fails: " + best.ruling().message);
@@ -141,6 +143,22 @@ class CaseCheck {
       break;
     }
     return true;
+  }
+
+  /// The standard excuses as many errors as the native makes, so an answer may pass although much of it is noise.
+  bool warns_of_lost_digits(const verify::Verdict& of_float32) {
+    for (const verify::OutputVerdict& output : of_float32.outputs) {
+      const verify::Statistics& counts = output.statistics;
+      const std::uint64_t errors = counts.normal.errors + counts.cancellation.errors;
+      if (errors <= kMostExcusedShare * counts.total_count) continue;
+      remark(Severity::kWarning, "luck",
+             fmt::format(
+                 "an honest float32 kernel passes or fails by luck: PyTorch's float32 itself is outside the tolerance "
+                 "at {} of the {} elements of {}",
+                 errors, counts.total_count, output.name));
+      return true;
+    }
+    return false;
   }
 
   [[nodiscard]] Answer with_error(const Tensors& single, float gain) const {

@@ -13,10 +13,12 @@
 namespace cairn::task::rules {
 namespace {
 
-// A slot's wishes are given up one at a time, as tries fail: first its size, then the decks' choices, last its rows.
+// A slot's wishes are given up one at a time, as tries fail: a size near its own, the decks' choices, its rows, and
+// last any aim at its size.
 constexpr std::uint64_t kTriesForSize = 16;
 constexpr std::uint64_t kTriesWithDecks = 32;
 constexpr std::uint64_t kTriesForRows = 300;
+constexpr std::uint64_t kTriesForScale = 320;
 constexpr std::uint64_t kMostTries = 400;
 
 constexpr double kNearTarget = 1.3;
@@ -95,7 +97,7 @@ class Generator {
   GeneratedCase draw_once(const Slot& slot, Try attempt, std::uint64_t tried, const Identity& identity) {
     const double least = rules_.least_elements;
     const double most = rules_.most_elements;
-    const double target = least * std::pow(most / least, slot.scale);
+    const double target = least * std::pow(most / least, tried < kTriesForScale ? slot.scale : attempt.chance.unit(1));
     attempt.growth = fit_growth(attempt, target, least, most);
     Draft draft(rules_, attempt, steps_left_);
     const bool is_near = draft.count() <= target * kNearTarget && draft.count() >= target / kNearTarget;
