@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::size_t kRunElements = 4096;
 constexpr double kPlainlyWrongShare = 0.1;
+/// A floor that guards a division, such as a quantiser's least scale, stands for zero.
+constexpr double kNegligibleDifference = 1e-11;
 
 /// Calls `body` with the first index of each run, and two buffers as long as the run.
 template <class T>
@@ -87,7 +89,8 @@ bool is_plainly_wrong(const TensorView& answer, const TensorView& golden) {
       }
     }
   });
-  return specials_differ || difference > kPlainlyWrongShare * magnitude;
+  return specials_differ ||
+         difference > std::max(kPlainlyWrongShare * magnitude, kNegligibleDifference * golden.elements());
 }
 
 bool same_bytes(const TensorView& a, const TensorView& b) {
