@@ -11,5 +11,3 @@ inputs:
     dtype: dtype
 budget:
 - prod(outer) <= 1e6
-# An all-zero case cannot check the scale, whose floor is far below the tolerance.
-kinds: [ordinary, small, wide, asymmetric, boundary, infinite, nan]

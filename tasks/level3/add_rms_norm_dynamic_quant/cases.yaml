@@ -1,4 +1,4 @@
-# Generated from rules.yaml by `cairn tasks cases --write`. Checksum a116f22b
+# Generated from rules.yaml by `cairn tasks cases --write`. Checksum f9684925
 cases:
 - operator: "AddRmsNormDynamicQuant"
   case_id: 1
@@ -75,7 +75,7 @@ cases:
   input_shape: [[560, 1305], [560, 1305], [1305]]
   dtype: [float16, float16, float16]
   attrs: {epsilon: 1.0e-06}
-  value_range: [[-1, 1], [0, 0], [-4, 2]]
+  value_range: [[0, 0], [0, 0], [-4, 2]]
   note: small, zero values, unaligned rows
 - operator: "AddRmsNormDynamicQuant"
   case_id: 12

@@ -6,9 +6,7 @@ variables:
   # Half the values of a NaN case are NaN, so only very short rows can stay free of them.
   width: integer(2, 3) if kind == 'nan' else row(dtype, 32, 16384)
   # A row's sum of squares must fit float32.
-  # A zero case has its zeros in x2 alone, since the scale of an all-zero row is far below the tolerance.
-  values: >-
-    [-1e16, 1e16] if kind == 'boundary' and dtype == bfloat16 else [-1, 1] if kind == 'zero' else standard_range(dtype)
+  values: "[-1e16, 1e16] if kind == 'boundary' and dtype == bfloat16 else standard_range(dtype)"
 inputs:
   x1:
     shape: outer + [width]
@@ -17,7 +15,7 @@ inputs:
   x2:
     shape: outer + [width]
     dtype: dtype
-    range: {infinite nan: [-1, 1], zero: [0, 0], other: values}
+    range: {infinite nan: [-1, 1], other: values}
   gamma:
     shape: [width]
     dtype: dtype

@@ -1,4 +1,4 @@
-# Generated from rules.yaml by `cairn tasks cases --write`. Checksum e495b0f0
+# Generated from rules.yaml by `cairn tasks cases --write`. Checksum 3abf023c
 cases:
 - operator: "DequantSwigluQuant"
   case_id: 1
@@ -16,67 +16,67 @@ cases:
   note: small, ordinary values, unaligned rows
 - operator: "DequantSwigluQuant"
   case_id: 3
-  input_shape: [[372, 4078], [1, 4078], [372], null]
+  input_shape: [[402, 4078], [1, 4078], [402], null]
   dtype: [int32, float32, float32, null]
   attrs: {activate_left: false}
   value_range: [[-100, 100], [0.01, 0.04], [0.125, 1], null]
   note: small, ordinary values, unaligned rows
 - operator: "DequantSwigluQuant"
   case_id: 4
-  input_shape: [[133, 12286], null, null, [1, 6143]]
+  input_shape: [[187, 12286], null, null, [1, 6143]]
   dtype: [bfloat16, null, null, float32]
   attrs: {activate_left: true}
   value_range: [[-3.0, 3.0], null, null, [0.5, 2]]
   note: small, ordinary values, unaligned rows
 - operator: "DequantSwigluQuant"
   case_id: 5
-  input_shape: [[11897, 194], null, null, null]
+  input_shape: [[13246, 194], null, null, null]
   dtype: [bfloat16, null, null, null]
   attrs: {activate_left: false}
   value_range: [[-2.0, 2.0], null, null, null]
   note: small, ordinary values, unaligned rows
 - operator: "DequantSwigluQuant"
   case_id: 6
-  input_shape: [[208, 12286], [1, 12286], [208], [1, 6143]]
+  input_shape: [[152, 12288], [1, 12288], [152], [1, 6144]]
   dtype: [int32, float32, float32, float32]
   attrs: {activate_left: true}
-  value_range: [[-100, 100], [-0.04, 0.04], [0.125, 1], [0.5, 2]]
-  note: small, ordinary values, unaligned rows
+  value_range: [[-3, 3], [-1.3, 1.3], [0.125, 1], [0.5, 2]]
+  note: small, small values, aligned rows
 - operator: "DequantSwigluQuant"
   case_id: 7
-  input_shape: [[229, 8192], [1, 8192], [229], null]
+  input_shape: [[392, 8190], [1, 8190], [392], null]
   dtype: [int32, float32, float32, null]
   attrs: {activate_left: true}
   value_range: [[-3, 3], [1.325, 5.3], [-1, 1], null]
-  note: small, small values, aligned rows
-- operator: "DequantSwigluQuant"
-  case_id: 8
-  input_shape: [[787, 4094], null, null, [1, 2047]]
-  dtype: [float16, null, null, float32]
-  attrs: {activate_left: false}
-  value_range: [[-0.01, 0.01], null, null, [-1, 1]]
   note: small, small values, unaligned rows
 - operator: "DequantSwigluQuant"
-  case_id: 9
-  input_shape: [[6980, 256], null, null, null]
-  dtype: [float16, null, null, null]
+  case_id: 8
+  input_shape: [[505, 4096], null, null, [1, 2048]]
+  dtype: [float16, null, null, float32]
   attrs: {activate_left: false}
-  value_range: [[0.25, 4.0], null, null, null]
+  value_range: [[0.25, 4.0], null, null, [-1, 1]]
   note: small, asymmetric values, aligned rows
 - operator: "DequantSwigluQuant"
-  case_id: 10
-  input_shape: [[18730, 146], null, null, [1, 73]]
-  dtype: [bfloat16, null, null, float32]
-  attrs: {activate_left: true}
-  value_range: [[-3.0, -0.5], null, null, [0.5, 2]]
+  case_id: 9
+  input_shape: [[7084, 386], null, null, null]
+  dtype: [float16, null, null, null]
+  attrs: {activate_left: false}
+  value_range: [[-3.0, -0.5], null, null, null]
   note: small, asymmetric values, unaligned rows
 - operator: "DequantSwigluQuant"
+  case_id: 10
+  input_shape: [[7878, 136], null, null, [1, 68]]
+  dtype: [bfloat16, null, null, float32]
+  attrs: {activate_left: true}
+  value_range: [[-1.0e+18, 1.0e+18], null, null, [0.5, 2]]
+  note: small, boundary values, unaligned rows
+- operator: "DequantSwigluQuant"
   case_id: 11
-  input_shape: [[260, 4094], [1, 4094], [260], [1, 2047]]
+  input_shape: [[370, 4094], [1, 4094], [370], [1, 2047]]
   dtype: [int32, float32, float32, float32]
   attrs: {activate_left: true}
-  value_range: [[-2147483648, 2147483647], [4.75e-10, 1.9e-09], [-1, 1], [-1, 1]]
-  note: small, boundary values, unaligned rows
+  value_range: [[0, 0], [1.0, 4.0], [-1, 1], [-1, 1]]
+  note: small, zero values, unaligned rows
 - operator: "DequantSwigluQuant"
   case_id: 12
   input_shape: [[289, 12288], [1, 12288], [289], null]
@@ -96,7 +96,7 @@ cases:
   input_shape: [[408, 16382], null, null, [1, 8191]]
   dtype: [bfloat16, null, null, float32]
   attrs: {activate_left: true}
-  value_range: [[-3.0, 3.0], null, null, [0.5, 2]]
+  value_range: [[-2.0, 2.0], null, null, [0.5, 2]]
   note: medium, ordinary values, unaligned rows
 - operator: "DequantSwigluQuant"
   case_id: 15
@@ -124,7 +124,7 @@ cases:
   input_shape: [[1217, 16382], null, null, null]
   dtype: [bfloat16, null, null, null]
   attrs: {activate_left: true}
-  value_range: [[-1.0, 1.0], null, null, null]
+  value_range: [[-3.0, 3.0], null, null, null]
   note: medium, ordinary values, unaligned rows
 - operator: "DequantSwigluQuant"
   case_id: 19

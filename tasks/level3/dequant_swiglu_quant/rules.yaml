@@ -6,7 +6,7 @@ variables:
   # The product of the halves must fit float32.
   values: "[-1e18, 1e18] if kind == 'boundary' and dtype == bfloat16 else standard_range(dtype)"
   # The scales bring an int32 x to where silu bends.
-  step: digits(one_of(4, 16) / max(abs(values[0]), abs(values[1])), 2)
+  step: digits(one_of(4, 16) / max(1, abs(values[0]), abs(values[1])), 2)
 inputs:
   x:
     shape: [tokens, width]
@@ -30,5 +30,4 @@ inputs:
 attrs:
   activate_left: one_of(False, True)
 elements: [1e6, 1.5e8]
-# An all-zero case cannot check the scale, whose floor is far below the tolerance.
-kinds: [ordinary, small, wide, asymmetric, boundary]
+kinds: [ordinary, small, wide, asymmetric, boundary, zero]
