@@ -28,9 +28,14 @@ def grouped_matmul(
 
 
 def split_axes(
-    x: torch.Tensor, weight: torch.Tensor, split_item: int = 0, transpose_weight: bool = False, **_: object
+    x: torch.Tensor,
+    weight: torch.Tensor,
+    bias: torch.Tensor | None = None,
+    split_item: int = 0,
+    transpose_weight: bool = False,
+    **_: object,
 ) -> list[Split]:
     """By columns, unless x, which every piece reads, is the larger operand."""
+    columns = {"weight": 1 if transpose_weight else 2} | ({} if bias is None else {"bias": 1})
     outputs = len(weight) if split_item < 2 else 1
-    by_columns = ({"weight": 1 if transpose_weight else 2, "bias": 1}, [1] * outputs)
-    return [by_columns] if weight.numel() > x.numel() else []
+    return [(columns, [1] * outputs)] if weight.numel() > x.numel() else []

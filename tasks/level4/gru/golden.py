@@ -55,6 +55,6 @@ def gru(
     return (sequence.transpose(0, 1).contiguous() if batchFirst else sequence), torch.stack(last_states)
 
 
-def split_axes(batchFirst: bool = False, **_: object) -> list[Split]:
+def split_axes(batchFirst: bool = False, h0: torch.Tensor | None = None, **_: object) -> list[Split]:
     batch = 0 if batchFirst else 1
-    return [({"x": batch, "h0": 1}, [batch, 1])]
+    return [({"x": batch} | ({} if h0 is None else {"h0": 1}), [batch, 1])]

@@ -62,6 +62,9 @@ def lstm(
     return (sequence.transpose(0, 1).contiguous() if batchFirst else sequence), torch.stack(last_h), torch.stack(last_c)
 
 
-def split_axes(batchFirst: bool = False, **_: object) -> list[Split]:
+def split_axes(
+    batchFirst: bool = False, h0: torch.Tensor | None = None, c0: torch.Tensor | None = None, **_: object
+) -> list[Split]:
     batch = 0 if batchFirst else 1
-    return [({"x": batch, "h0": 1, "c0": 1}, [batch, 1, 1])]
+    states = {name: 1 for name, state in [("h0", h0), ("c0", c0)] if state is not None}
+    return [({"x": batch} | states, [batch, 1, 1])]
