@@ -51,9 +51,10 @@ StagedManifest stage_manifest(const fs::path& file, const std::string& source, c
   return staged;
 }
 
-/// The copies go to a folder that has the task file's own path, below `stage`.
+/// The copies go to a folder that has the task file's own path, below `stage`. It has no dots, for the sake of
+/// `__file__.replace(".py", ".json")`.
 StagedManifest stage_files(task::Task& task, const fs::path& stage) {
-  const fs::path folder = stage / task.model_file.relative_path();
+  const fs::path folder = stage / replace_all(task.model_file.relative_path().native(), ".", "%");
   const std::string source = read_text_file(task.model_file);
   std::vector<std::string> pieces;
   for (const fs::path& name : named_files(task.model_file)) {
@@ -73,6 +74,8 @@ StagedManifest stage_files(task::Task& task, const fs::path& stage) {
   return staged;
 }
 
+std::string dim_attr_of(std::size_t output) { return fmt::format("$dim{}", output); }
+
 task::Case read_case(const task::Task& task, const Json& surveyed, std::int64_t id) {
   task::Case read{
       .id = id,
@@ -82,6 +85,10 @@ task::Case read_case(const task::Task& task, const Json& surveyed, std::int64_t 
       .recipe = surveyed.at("recipe"),
       .working_bytes = static_cast<std::uint64_t>(std::min(surveyed.at("working_bytes").get<double>(), 1e18))};
   read.attrs["$model"] = surveyed.at("plan");
+  for (std::size_t at = 0; const Json& rule : surveyed.at("index_rules")) {
+    if (!rule.is_null()) read.attrs[dim_attr_of(at)] = rule.at("dim");
+    ++at;
+  }
   if (const std::string warning = surveyed.at("warning"); !warning.empty()) read.warnings.push_back(warning);
   for (const task::TensorSpec& spec : task.inputs) {
     task::Input& input = read.inputs.emplace_back(task::Input{.name = spec.name});
@@ -112,6 +119,28 @@ void declare_inputs(task::Task& task, const Json& cases) {
       const std::string dtype = (given.is_array() ? given.at(0) : given).at("dtype");
       if (std::ranges::count(spec->dtypes, dtype) == 0) spec->dtypes.push_back(dtype);
     }
+  }
+}
+
+/// Indices from sorting an input are checked by the values they point at, if that holds in every case.
+void declare_outputs(task::Task& task, const Json& cases) {
+  const auto indexed_inputs = [](const Json& surveyed) {
+    std::vector<std::string> names;
+    for (const Json& rule : surveyed.at("index_rules"))
+      names.push_back(rule.is_null() ? "" : rule.at("input").get<std::string>());
+    return names;
+  };
+  const std::vector<std::string> first = indexed_inputs(cases.at(0));
+  const bool all_agree = std::ranges::all_of(cases, [&](const Json& one) { return indexed_inputs(one) == first; });
+  if (!all_agree || std::ranges::all_of(first, &std::string::empty)) {
+    task.outputs = {{.name = "output"}};
+    return;
+  }
+  for (std::size_t at = 0; at < first.size(); ++at) {
+    task::TensorSpec& output = task.outputs.emplace_back(
+        task::TensorSpec{.name = fmt::format("output[{}]", at), .compare = first[at].empty()});
+    if (!output.compare)
+      output.index_gather = task::IndexGather{.input = first[at], .dim_attr = dim_attr_of(at), .value_reference = true};
   }
 }
 
@@ -200,8 +229,8 @@ void load_model_task(task::Task& task, const fs::path& stage, Reference& referen
   const Json reply = survey(task, staged.for_worker, reference, settings);
   task.description = reply.at("description");
   task.schema.text = reply.at("signature");
-  task.outputs = {{.name = "output"}};
   declare_inputs(task, reply.at("cases"));
+  declare_outputs(task, reply.at("cases"));
   const std::vector<task::ManifestEntry>& entries = staged.manifest.entries;
   for (const Json& surveyed : reply["cases"]) {
     const std::size_t at = task.cases.size();

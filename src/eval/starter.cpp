@@ -9,11 +9,11 @@
 #include "base/error.h"
 #include "base/installation.h"
 #include "base/text.h"
+#include "eval/source_tool.h"
 
 namespace cairn::eval {
 namespace {
 
-using Files = std::map<fs::path, std::string>;
 using Texts = std::map<std::string, std::string>;
 
 constexpr const char* kPackageFile = "cann_bench/__init__.py";
@@ -25,7 +25,7 @@ fs::path operator_folder(const std::string& function) { return fs::path("csrc") 
 bool is_word_character(unsigned char c) { return (c < 0x80 && std::isalnum(c) != 0) || c == '_'; }
 
 /// These names go into C++, Python and paths as they are.
-void check_name(const task::Task& task, const std::string& name, bool is_function) {
+bool is_plain_name(const std::string& name) {
   static const std::vector<std::string> keywords = split(
       "False None True and as assert async await break class continue def del elif else except finally for from "
       "global if import in is lambda nonlocal not or pass raise return try while with yield",
@@ -33,9 +33,11 @@ void check_name(const task::Task& task, const std::string& name, bool is_functio
   constexpr std::size_t kMostLength = 128;
   const bool is_word = !name.empty() && name.size() <= kMostLength && std::ranges::all_of(name, is_word_character) &&
                        std::isdigit(static_cast<unsigned char>(name[0])) == 0;
-  // The harness ignores private functions, and torch.ops.cann_bench.name is a string.
-  const bool is_taken = is_function && (name.starts_with('_') || name == "torch" || name == "name");
-  if (!is_word || is_taken || std::ranges::count(keywords, name) > 0) {
+  return is_word && std::ranges::count(keywords, name) == 0;
+}
+
+void check_name(const task::Task& task, const std::string& name, bool is_function) {
+  if (is_function ? !is_function_name(name) : !is_plain_name(name)) {
     throw InputError(fmt::format("{}: schema: {} cannot name a {} of a submission",
                                  (task.folder / "proto.yaml").string(), dump_json(name),
                                  is_function ? "function" : "parameter"));
@@ -174,18 +176,38 @@ void check_is_free(const fs::path& folder) {
   }
 }
 
-void write_into(const fs::path& folder, const Files& files) try {
-  check_is_free(folder);
-  fs::create_directories(folder);
-  for (const auto& [name, content] : files) write_file(folder / name, content);
-  fs::permissions(folder / "build.sh", fs::perms::owner_exec, fs::perm_options::add);
-} catch (const fs::filesystem_error& error) {
-  throw InputError(fmt::format("{}: cannot write there: {}", folder.string(), error.code().message()));
+Starter write_model_starter(const task::Task& task, const fs::path& folder) {
+  const std::vector<task::Input>& inputs = task.cases.front().inputs;
+  const auto first = std::ranges::find_if(inputs, [](const task::Input& input) { return !input.tensors.empty(); });
+  if (first == inputs.end()) {
+    throw NotSupportedError(task.model_file.string() + ": cannot write a starter for a model that takes no tensor");
+  }
+  const Json reply = run_source_tool({{"job", "starter"},
+                                      {"source", task.model_file},
+                                      {"first", first->name + (first->kind == task::Input::Kind::kList ? "[0]" : "")},
+                                      {"launcher", fill_template("model_launcher.py.in", {})}});
+  write_into(folder, {{"model_new.py", reply.at("text")}, {"kernel.asc", fill_template("model_kernel.asc", {})}});
+  return {.kernel_file = folder / "kernel.asc", .plugin_file = folder / "model_new.py"};
 }
 
 }  // namespace
 
+bool is_function_name(const std::string& name) {
+  // The harness ignores private functions, and torch.ops.cann_bench.name is a string.
+  return is_plain_name(name) && !name.starts_with('_') && name != "torch" && name != "name";
+}
+
+void write_into(const fs::path& folder, const Files& files) try {
+  check_is_free(folder);
+  fs::create_directories(folder);
+  for (const auto& [name, content] : files) write_file(folder / name, content);
+  if (files.contains("build.sh")) fs::permissions(folder / "build.sh", fs::perms::owner_exec, fs::perm_options::add);
+} catch (const fs::filesystem_error& error) {
+  throw InputError(fmt::format("{}: cannot write there: {}", folder.string(), error.code().message()));
+}
+
 Starter write_starter(const task::Task& task, const fs::path& folder) {
+  if (task.is_model()) return write_model_starter(task, folder);
   const Texts values = template_values(task);
   const std::string& function = task.schema.function;
   const fs::path kernel = operator_folder(function) / "op_kernel" / (function + "_kernel.cpp");

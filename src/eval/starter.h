@@ -1,6 +1,9 @@
 // A new submission with one operator, for a user to start from.
 #pragma once
 
+#include <map>
+#include <string>
+
 #include "base/files.h"
 #include "task/task.h"
 
@@ -13,7 +16,16 @@ struct Starter {
 };
 
 /// Fills `folder`, which must be absent or empty. A task gets the example that has its name and parameters, or else a
-/// project made from its schema. Throws InputError or NotSupportedError before it writes anything.
+/// project made from its schema. A Model task gets a ModelNew with the Model's constructor.
+/// Throws InputError or NotSupportedError before it writes anything.
 [[nodiscard]] Starter write_starter(const task::Task& task, const fs::path& folder);
+
+/// True if it can name an operator's function, in C++, Python and paths.
+[[nodiscard]] bool is_function_name(const std::string& name);
+
+using Files = std::map<fs::path, std::string>;
+
+/// Throws InputError unless `folder` is absent or empty.
+void write_into(const fs::path& folder, const Files& files);
 
 }  // namespace cairn::eval

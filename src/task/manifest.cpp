@@ -14,7 +14,7 @@
 namespace cairn::task {
 namespace {
 
-constexpr std::size_t kMostEntries = 10'000;
+constexpr std::size_t kMostEntries = 2000;
 constexpr std::size_t kMostAxes = 32;
 constexpr std::size_t kMostListMembers = 1024;
 constexpr double kMostElements = 0x1p40;

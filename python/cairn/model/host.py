@@ -49,11 +49,11 @@ def on_cpu(device: Any) -> Any:
 
 
 class OnHost(TorchFunctionMode):  # type: ignore[misc]
-    """Tensors stay where they are, and dropout does nothing. With `widen`, float64 stands in for float32."""
+    """Tensors stay where they are, and dropout does nothing. With float64 inputs, float32 means float64."""
 
-    def __init__(self, widen: bool = False) -> None:
+    def __init__(self, widened_to: torch.dtype | None = None) -> None:
         super().__init__()
-        self.widen = widen
+        self.widened_to = widened_to
 
     def __torch_function__(self, function: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = {name: on_cpu(value) if name == "device" else value for name, value in (kwargs or {}).items()}
@@ -67,9 +67,11 @@ class OnHost(TorchFunctionMode):  # type: ignore[misc]
         elif function is F.scaled_dot_product_attention:
             kwargs.pop("dropout_p", None)
             args = [0.0 if at == DROPOUT_PLACE else value for at, value in enumerate(args)]
-        if self.widen:
-            if function is torch.Tensor.view and any(isinstance(x, torch.dtype) for x in [*args, *kwargs.values()]):
+        if function is torch.Tensor.view:
+            reads_bits = any(isinstance(value, torch.dtype) for value in [*args, *kwargs.values()])
+            if reads_bits and self.widened_to is not None and args[0].dtype is self.widened_to:
                 raise TypeError("the bits of a widened tensor mean something else")
+        elif self.widened_to is torch.float64:
             function = torch.Tensor.double if function is torch.Tensor.float else function
             args = [torch.float64 if value is torch.float32 else value for value in args]
             kwargs = {name: torch.float64 if value is torch.float32 else value for name, value in kwargs.items()}

@@ -7,6 +7,7 @@ import torch
 
 from .call import WEIGHT_PREFIX, Call, tensors_in
 from .host import NeedsVendor
+from .orderings import Orderings
 from .shapes import GOLDEN_ELEMENT_BYTES, SMALL_ELEMENTS, ShapesOnly, needs_values
 from .task_file import Instance, Recipe, TaskFile
 
@@ -27,6 +28,7 @@ class Measure:
     calls: int
     outputs: list[torch.Tensor] | None  # None if forward raised `error`.
     error: Exception | None
+    index_rules: list[dict[str, Any] | None]  # For each output.
 
     def types(self) -> dict[str, Any]:
         """The dtype and shape of each input, as a pair or a list of pairs."""
@@ -58,7 +60,7 @@ def measure(file: TaskFile, recipe: Recipe, memory_bytes: int) -> list[Measure]:
 def measure_forward(instance: Instance, making: ShapesOnly) -> Measure:
     call = instance.call()
     outputs, error = None, None
-    with ShapesOnly() as mode:
+    with ShapesOnly() as mode, Orderings(call.inputs) as orderings:
         try:
             outputs = tensors_in(instance.run())
         except Exception as raised:
@@ -75,6 +77,7 @@ def measure_forward(instance: Instance, making: ShapesOnly) -> Measure:
         calls=making.calls + mode.calls,
         outputs=outputs,
         error=error,
+        index_rules=[orderings.rule_for(y) for y in outputs or []],
     )
 
 

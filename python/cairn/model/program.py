@@ -98,8 +98,7 @@ class ModelProgram:
         forward = decode_arguments(plan["forward"], inputs, module, "cpu")
 
         before = random_state()
-        is_double = dtype is torch.float64
-        with default_dtype(torch.float64 if is_double else torch.get_default_dtype()), OnHost(widen=is_double):
+        with default_dtype(dtype or torch.get_default_dtype()), OnHost(widened_to=dtype):
             result = model(*forward.args, **forward.kwargs)
         if random_state() != before:
             raise BadTask("forward draws random numbers, which no submission can match. Pass them in as inputs.")

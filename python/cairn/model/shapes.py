@@ -23,6 +23,10 @@ def to_meta(value: Any) -> Any:
     return value
 
 
+def owner_of(tensor: torch.Tensor) -> torch.Tensor:
+    return tensor if tensor._base is None else tensor._base
+
+
 def needs_values(error: BaseException) -> bool:
     """True if the error may be there only because a tensor had no elements."""
     return isinstance(error, NotImplementedError) or any(word in str(error).lower() for word in ("meta", "dependent"))
@@ -49,9 +53,11 @@ class ShapesOnly(TorchFunctionMode):  # type: ignore[misc]
         if name in FILLS and operands[0].numel() > self.real_elements:
             return operands[0]
         result = self.run(function, args, kwargs, operands, is_in_place=name.endswith("_") and name[0] != "_")
-        for tensor in tensors_in(result):
-            if tensor._base is None and not any(tensor is operand for operand in operands):
-                self.count(tensor)
+        known = {id(owner_of(operand)): operand for operand in operands}
+        for owner in map(owner_of, tensors_in(result)):
+            if id(owner) not in known:
+                known[id(owner)] = owner
+                self.count(owner)
         if name in CONVOLUTIONS:  # In float64 these unfold their whole input.
             filters = operands[1]
             unfolded = result.numel() // max(1, len(filters)) * filters.shape[1:].numel()

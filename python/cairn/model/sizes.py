@@ -34,7 +34,12 @@ def constant_integer(node: ast.AST) -> int | None:
             return int(number)
         case ast.BinOp(left=left, op=op, right=right) if type(op) in ARITHMETIC:
             a, b = constant_integer(left), constant_integer(right)
-            if a is not None and b is not None and b > 0 and (b <= MOST_EXPONENT or type(op) not in (ast.Pow, ast.LShift)):
+            if (
+                a is not None
+                and b is not None
+                and b > 0
+                and (b <= MOST_EXPONENT or type(op) not in (ast.Pow, ast.LShift))
+            ):
                 return ARITHMETIC[type(op)](a, b)
     return None
 
@@ -42,7 +47,7 @@ def constant_integer(node: ast.AST) -> int | None:
 def integers_in(node: ast.AST, name: str) -> Iterator[tuple[ast.AST, str, int]]:
     """Each whole constant expression, named after what it is assigned to."""
     if (value := constant_integer(node)) is not None:
-        yield node, name or f"line {getattr(node, 'lineno', 0)}", value
+        yield node, name or f"a size at line {getattr(node, 'lineno', 0)}", value
         return
     match node:
         case ast.Assign(targets=[ast.Tuple(elts=targets)], value=ast.Tuple(elts=values)) if len(targets) == len(values):

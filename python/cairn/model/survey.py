@@ -13,7 +13,7 @@ from .shrink import Shrinker
 from .task_file import BadTask, Recipe, TaskFile, has_init_per_group, weight_seed_for
 
 MOST_LOAD_SECONDS = 120  # Of processor time.
-MOST_CASES = 10_000
+MOST_CASES = 2000
 
 Json = Any
 
@@ -110,7 +110,7 @@ class Survey:
                     "attrs": one.call.shown,
                     "plan": one.call.plan_text(recipe=own, weight_seed=weight_seed_for(SEED)),
                     "working_bytes": float(one.working_bytes),
-                    "outputs": None if one.outputs is None else len(one.outputs),
+                    "index_rules": one.index_rules,
                     "unsupported": unsupported_reason(one),
                     "warning": f"forward fails: {self.file.locate(one.error)}" if one.error and fails else "",
                     "note": note,

@@ -74,7 +74,7 @@ class TaskFile:
     def __init__(self, path: str) -> None:
         """`path` is the user's. The judge has put copies of the file, and of those it names, in a folder of its own."""
         self.path = path
-        self.folder = Path(os.environ[STAGE_VARIABLE] + path)
+        self.folder = Path(os.environ[STAGE_VARIABLE] + path.replace(".", "%"))
         self.name = os.path.basename(path)
         self.source = (self.folder / self.name).read_bytes()
         sys.path.insert(0, str(self.folder))

@@ -1,0 +1,90 @@
+#include "eval/model_files.h"
+
+#include "eval/case_runner.h"
+#include "eval/model_entry.h"
+#include "eval/model_task.h"
+#include "eval/named_files.h"
+#include "support/environment.h"
+
+namespace cairn::eval {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::Field;
+using testing::throws_with;
+
+constexpr const char* kTask = "class Model(nn.Module): ...\ndef get_inputs(): ...\n";
+
+class ModelFilesTest : public ::testing::Test {
+ protected:
+  fs::path write(const fs::path& name, std::string_view content = "") const {
+    write_file(folder_ / name, content);
+    return folder_ / name;
+  }
+
+  TempDir scratch_;
+  fs::path folder_ = fs::canonical(scratch_.path());
+};
+
+TEST_F(ModelFilesTest, AFolderGivesItsTasksByNumberAndNoOtherFiles) {
+  const fs::path file = write("level2/10_Soft_Max.py", kTask);
+  write("level2/9_ReLU.py", kTask);
+  write("level2/helper.py", "def get_inputs(): ...");
+  write("level2/model_new.py", "class ModelNew(Model): ...\ndef get_inputs(): ...");
+  const auto path = [](const char* expected) { return Field(&task::Task::rel_path, expected); };
+  EXPECT_THAT(find_model_files(folder_).tasks, ElementsAre(path("level2/9_ReLU"), path("level2/10_Soft_Max")));
+
+  const task::Task alone = find_model_files(file).tasks.at(0);
+  EXPECT_EQ(alone.rel_path, "level2/10_Soft_Max");
+  EXPECT_EQ(alone.level, 2);
+  for (const char* name : {"10", "softmax", "10_soft_max.py", "level2/10_Soft_Max"})
+    EXPECT_TRUE(answers_to(alone, name));
+  for (const char* name : {"1", "max", "9_ReLU"}) EXPECT_FALSE(answers_to(alone, name));
+}
+
+TEST_F(ModelFilesTest, AFileNeedsWhatItNamesAndNothingElse) {
+  const fs::path file = write("in/task.py",
+                              "import util as notes\nfrom pkg.ops import f\nopen(f'{here}/cases.csv')\n"
+                              "open('../secret'); open('link'); open('.env')  # notes.py\n");
+  write("in/util.py", "SOURCE = \"k.asc\"");
+  write("in/k.asc", "#include \"k.h\"");
+  for (const char* name : {"k.h", "pkg/ops.py", "cases.csv", "task.json", "notes.py", ".env"})
+    write(fs::path("in") / name);
+  fs::create_symlink(write("secret"), folder_ / "in/link");
+  EXPECT_THAT(named_files(file),
+              ElementsAre("cases.csv", "k.asc", "k.h", "pkg/ops.py", "task.json", "task.py", "util.py"));
+}
+
+TEST_F(ModelFilesTest, AJsonFileIsTheManifestUnlessItHoldsSettings) {
+  const fs::path file = write("a.py", kTask);
+  write("a.json", R"({"hidden": 4})");
+  EXPECT_EQ(find_manifest(file), std::nullopt);
+  const fs::path manifest = write("a.json", R"({"inputs": []})");
+  EXPECT_EQ(find_manifest(file), manifest);
+  const fs::path other = write("a.jsonl", R"({"inputs": []})");
+  EXPECT_THAT([&] { (void)find_manifest(file); }, throws_with("could both be the manifest"));
+  EXPECT_EQ(find_manifest(write("b.py", "def get_input_groups(): open('a.jsonl')")), other);
+}
+
+TEST_F(ModelFilesTest, ModelNewIsFoundInAPackageButNeverGuessedAmongSeveral) {
+  write("ops/__init__.py", "from .kernels import *");
+  EXPECT_EQ(sole_entry({}, folder_), "ops/__init__.py");
+  write("a.py", "class ModelNew: ...");
+  write("b.py", "class ModelNew: ...");
+  EXPECT_THAT([&] { (void)sole_entry({}, folder_); }, throws_with("several files have a ModelNew: a.py, b.py"));
+  write("ai_op.py");
+  EXPECT_EQ(sole_entry({}, folder_), "ai_op.py");
+}
+
+TEST(MemoryEstimate, CountsWideCopiesUnlessTheReferenceRunsInPieces) {
+  const auto bytes_each = [](DType dtype, bool can_split) {
+    const task::Case one{.inputs = {{.kind = task::Input::Kind::kTensor, .tensors = {{.type = {dtype, {1000}}}}}}};
+    return estimate_memory_bytes(one, can_split) / 1000;
+  };
+  EXPECT_EQ(bytes_each(DType::kFloat16, false), 2 + 2 + 8 + 8);  // The input and the output, then both as float64.
+  EXPECT_EQ(bytes_each(DType::kInt8, false), 1 + 4 + 8 + 8);
+  EXPECT_EQ(bytes_each(DType::kFloat16, true), 2 + 2 + 4 + 4);  // The golden as float32, and its copy for the judge.
+}
+
+}  // namespace
+}  // namespace cairn::eval
