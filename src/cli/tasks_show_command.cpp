@@ -10,7 +10,9 @@
 #include "cli/task_options.h"
 #include "cli/tasks_commands.h"
 #include "eval/case_runner.h"
+#include "eval/failure.h"
 #include "eval/open_suite.h"
+#include "sandbox/interrupt.h"
 #include "task/inputs.h"
 
 namespace cairn::cli {
@@ -18,13 +20,20 @@ namespace {
 
 struct Options {
   TaskOptions tasks;
-  std::string name;
   bool json = false;
 };
+
+void warn_if_too_large(const task::Task& task, const eval::Settings& settings) try {
+  for (const task::Case& each : task.cases) eval::check_fits_memory(each, /*can_split=*/false, settings);
+} catch (const eval::Failure& failure) {
+  std::fflush(stdout);
+  fmt::print(stderr, "{}: {}\n", printable(task.name), failure.what());
+}
 
 ExitCode list_tasks(const Options& options) {
   eval::Settings settings = options.tasks.settings();
   settings.selection.skip_unreadable = true;
+  sandbox::catch_interrupts();
   const eval::OpenSuite open(settings);
   const task::Suite& suite = open.suite();
   Json list = Json::array();
@@ -38,22 +47,26 @@ ExitCode list_tasks(const Options& options) {
   } else {
     print_table(rows);
   }
+  for (const task::Task& each : suite.tasks) {
+    if (each.is_model()) warn_if_too_large(each, open.settings());
+  }
   if (!suite.unreadable.empty()) throw InputError(join(suite.unreadable, "\n"));
   return ExitCode::kPassed;
 }
 
-std::string describe(const task::Input& input) {
+std::string describe(const task::Input& input, bool is_drawn) {
   if (input.kind == task::Input::Kind::kNull) return "None";
   std::vector<std::string> members;
   members.reserve(input.tensors.size());
   for (const auto& [type, range] : input.tensors) {
-    members.push_back(fmt::format("{}{} in {}", dtype_name(type.dtype), format_shape(type.shape), range.text()));
+    members.push_back(
+        fmt::format("{}{}{}", dtype_name(type.dtype), format_shape(type.shape), is_drawn ? " in " + range.text() : ""));
   }
   return join(members, "; ");
 }
 
 std::string describe(const task::Anchor& anchor) {
-  if (anchor.source == task::AnchorSource::kNone) return "none";
+  if (anchor.source == task::AnchorSource::kNone) return "modelled when run";
   return fmt::format("{:.2f} us ({})", anchor.time_us, task::anchor_source_name(anchor.source));
 }
 
@@ -64,10 +77,12 @@ void print_case(const task::Task& task, const task::Case& shown) {
     return;
   }
   for (const task::Input& input : shown.inputs) {
-    if (input.kind != task::Input::Kind::kLeftOut) fmt::print("  {}: {}\n", printable(input.name), describe(input));
+    if (input.kind != task::Input::Kind::kLeftOut)
+      fmt::print("  {}: {}\n", printable(input.name), describe(input, shown.recipe.is_null()));
   }
   std::vector<std::string> attrs;
   for (const auto& attr : shown.attrs.items()) {
+    if (attr.key().starts_with('$')) continue;  // Cairn's own record of a Model's call.
     const Json& value = attr.value();
     const bool special = value.contains("$float") && value["$float"].is_string();
     attrs.push_back(attr.key() + "=" + (special ? value["$float"].get<std::string>() : dump_json(value)));
@@ -92,15 +107,18 @@ void print_task(const task::Suite& suite, const task::Task& task) {
   for (const auto& [dtype, threshold] : task.thresholds) {
     rows.push_back({"Threshold", fmt::format("{}: {}", dtype_name(dtype), threshold)});
   }
-  rows.insert(rows.end(),
-              {{"Folder", task.folder.string()}, {"Version", suite.version}, {"Anchors", suite.anchor_statement}});
+  rows.insert(rows.end(), {{task.is_model() ? "File" : "Folder", task.is_model() ? task.model_file : task.folder},
+                           {"Version", suite.version},
+                           {"Anchors", suite.anchor_statement}});
   std::erase_if(rows, [](const Row& row) { return row[1].empty(); });
   print_table(rows);
 }
 
 ExitCode show_task(const Options& options) {
   eval::Settings settings = options.tasks.settings();
-  settings.selection.operators = {options.name};
+  if (settings.tasks.empty() && settings.selection.operators.empty())
+    throw InputError("name an operator, or give --tasks");
+  sandbox::catch_interrupts();
   const eval::OpenSuite open(settings);
   const task::Suite& suite = open.suite();
   for (const task::Task& task : suite.tasks) {
@@ -118,7 +136,9 @@ ExitCode show_task(const Options& options) {
 Action add_tasks_list_command(CLI::App& tasks) {
   const auto options = std::make_shared<Options>();
   CLI::App& command = *tasks.add_subcommand("list", "List each task with its level and number of cases");
+  options->tasks.add_operator_flag(command, /*as_positional=*/true);
   options->tasks.add_suite_flags(command);
+  options->tasks.add_worker_flags(command);
   command.add_flag("--json", options->json, "Print an array of {name, level, cases}");
   return [options] { return list_tasks(*options); };
 }
@@ -126,9 +146,10 @@ Action add_tasks_list_command(CLI::App& tasks) {
 Action add_tasks_show_command(CLI::App& tasks) {
   const auto options = std::make_shared<Options>();
   CLI::App& command = *tasks.add_subcommand("show", "Show a task's schema, cases and anchors");
-  command.add_option("NAME", options->name, "The operator, such as SwiGlu or swi_glu")->required();
+  options->tasks.add_operator_flag(command, /*as_positional=*/true);
   options->tasks.add_suite_flags(command);
   options->tasks.add_case_flags(command);
+  options->tasks.add_worker_flags(command);
   command.add_option("--chip", options->tasks.given.chip, "Whose anchors: a chip's name or file (default: 910B2)");
   return [options] { return show_task(*options); };
 }

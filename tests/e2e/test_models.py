@@ -11,13 +11,12 @@ TASK = (EXAMPLE / "task.py").read_text().replace("rows = 4096", "rows = 7")
 SUBMISSION = (EXAMPLE / "model_new.py").read_text()
 
 GROUPS = """
-import json, os
+import json
 
 def get_input_groups():
-    assert not os.path.exists({private!r}), "the task sees the user's other files"
     with open(__file__.replace(".py", ".json")) as lines:
         cases = [json.loads(line)["inputs"][0] for line in lines]
-    return [[torch.randn(x["shape"], dtype={{"float32": torch.float32}}[x["dtype"]])] for x in cases]
+    return [[torch.randn(x["shape"], dtype={"float32": torch.float32}[x["dtype"]])] for x in cases]
 """
 
 
@@ -40,7 +39,11 @@ def verdicts(tmp_path_factory):
         "pytorch": (TASK, TASK.replace("class Model", "class ModelNew")),
         "broken": (TASK, SUBMISSION + "1 / 0"),
         "huge": (TASK.replace("rows = 7", "rows = 1 << 30"), SUBMISSION),
-        "groups": (TASK + GROUPS.format(private=str(folder / "private.txt")), SUBMISSION),
+        "groups": (TASK + GROUPS, SUBMISSION),
+        "nosy": (
+            TASK.replace("return torch.nn", f"open({str(folder / 'private.txt')!r}); return torch.nn"),
+            SUBMISSION,
+        ),
     }
     for at, side in enumerate(["tasks", "submission"]):
         (folder / side).mkdir()
@@ -48,10 +51,8 @@ def verdicts(tmp_path_factory):
             (folder / side / f"{name}.py").write_text(sources[at])
     (folder / "tasks" / "groups.json").write_bytes(manifest([2, 4099], [3, 4099]))
     shutil.copy(EXAMPLE / "kernel.asc", folder / "submission")
-    if "none" in next(line for line in cairn("doctor").stdout.splitlines() if "sandbox" in line):
-        (folder / "private.txt").unlink()
     done = evaluate(folder / "submission", folder / "out", "--tasks", folder / "tasks")
-    return {case["case_id"]: case for case in done.cases}
+    return {case["case_id"]: case for case in done.cases} | {"terminal": done.stdout}
 
 
 @pytest.mark.parametrize(
@@ -73,6 +74,13 @@ def test_each_model_new_gets_its_verdict(verdicts, name, outcome, message):
     assert message in (verdicts[name]["error_msg"] or "")
 
 
+def test_a_task_sees_none_of_the_users_other_files(verdicts):
+    if "without a sandbox" in verdicts["terminal"]:
+        pytest.skip("this machine has no sandbox")
+    assert verdicts["nosy_1"]["outcome"] == "task_error"
+    assert "private.txt" in verdicts["nosy_1"]["error_msg"]
+
+
 def test_an_extracted_function_becomes_a_starter_that_passes_once_it_has_the_maths(tmp_path):
     (tmp_path / "ops.py").write_text("from factors import GAIN\n\ndef triple(x):\n    return x * GAIN\n")
     (tmp_path / "factors.py").write_text("GAIN = 3\n")
@@ -83,9 +91,8 @@ def test_an_extracted_function_becomes_a_starter_that_passes_once_it_has_the_mat
     assert (again.returncode, "triple_task.py exists" in again.stderr) == (2, True)
 
     assert cairn("new", "triple_task.py", "--out", "mine", cwd=tmp_path).returncode == 0
-    kernel = tmp_path / "mine" / "kernel.asc"
-    kernel.write_text(kernel.read_text().replace("1.0f", "3.0f"))
-    done = evaluate("mine/model_new.py", tmp_path / "out", "--tasks", "triple_task.py", "--size", "small", cwd=tmp_path)
+    (tmp_path / "mine" / "build.sh").write_text("sed -i s/1.0f/3.0f/ kernel.asc")  # A build in place, with no wheel.
+    done = evaluate("mine", tmp_path / "out", "--tasks", "triple_task.py", "--size", "small", cwd=tmp_path)
     assert done.returncode == 0, done.stdout
     assert "shrunk: x_shape[0] 65536 -> 256, x_shape[1] 65536 -> 256" in done.stdout
     assert "65536 -> 256" in done.cases[0]["inputs"]

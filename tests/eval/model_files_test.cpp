@@ -76,6 +76,16 @@ TEST_F(ModelFilesTest, ModelNewIsFoundInAPackageButNeverGuessedAmongSeveral) {
   EXPECT_EQ(sole_entry({}, folder_), "ai_op.py");
 }
 
+TEST_F(ModelFilesTest, OnePythonFileIsASubmissionWithTheFilesItNames) {
+  const fs::path file = write("mine.py", "SOURCE = 'kernel.asc'");
+  write("kernel.asc");
+  write("other.py");
+  const Submission submission = read_submission(file, "out", /*is_for_models=*/true);
+  EXPECT_THAT(submission.files, ElementsAre(::testing::Key("kernel.asc"), ::testing::Key("mine.py")));
+  EXPECT_EQ(sole_entry(submission, folder_), "mine.py");
+  EXPECT_THAT([&] { (void)read_submission(file, "out"); }, throws_with("Name its file with --tasks"));
+}
+
 TEST(MemoryEstimate, CountsWideCopiesUnlessTheReferenceRunsInPieces) {
   const auto bytes_each = [](DType dtype, bool can_split) {
     const task::Case one{.inputs = {{.kind = task::Input::Kind::kTensor, .tensors = {{.type = {dtype, {1000}}}}}}};

@@ -5,6 +5,7 @@ import json
 import random
 import sys
 import textwrap
+import types
 
 import pytest
 import torch
@@ -12,6 +13,7 @@ from cairn.model.call import PLAN
 from cairn.model.program import ModelProgram
 from cairn.model.shrink import halved
 from cairn.model.sizes import parse_with_sizes, source_sizes
+from cairn.model.submission import call_model
 from cairn.model.survey import Survey
 from cairn.model.task_file import STAGE_VARIABLE, BadTask, Recipe
 from cairn.model.weights import WeightMismatch, match_weights, weights_of
@@ -96,6 +98,29 @@ def test_a_task_of_terabytes_loads_and_only_its_sizes_shrink(load):
 def test_a_size_stays_where_the_model_needs_it(load):
     rest = "rows, width = 8192, 256\ndef get_inputs(): return [torch.rand(rows, width)]"
     assert small_shapes(load("self.layer(x)", rest, init="self.layer = nn.Linear(256, 4)"))["x"] == [256, 256]
+
+
+def test_model_new_learns_a_size_that_the_model_reads_as_a_global(load):
+    rest = "width, limit = 1 << 20, 1 << 20\ndef get_inputs(): return [torch.rand(width)]"
+    program = load("x.view(width).clamp(max=limit)", rest)
+    inputs = program.make_inputs(Recipe(**program.survey["cases"][0]["small"]["recipe"]), seed=0)
+    submission = types.ModuleType("submission")
+    source = "class ModelNew(torch.nn.Module):\n    def forward(self, x): return torch.tensor([width, limit])"
+    vars(submission).update(torch=torch, width=1 << 20, limit=1 << 20)
+    exec(source, vars(submission))
+    assert call_model(submission, inputs)[0].tolist() == [65536, 1 << 20]
+
+
+def test_a_normalisation_keeps_enough_values(load):
+    rest = "rows = 4096\ndef get_inputs(): return [torch.rand(rows, *row_shape())]\ndef row_shape(): return [90000]"
+    assert small_shapes(load("self.norm(x)", rest, init="self.norm = nn.BatchNorm1d(90000)"))["x"] == [16, 90000]
+
+
+def test_a_recurrent_layer_has_its_true_shapes(load):
+    rest = "steps = 1 << 20\ndef get_inputs(): return [torch.rand(3, steps, 4)]"
+    init = "self.lstm = nn.LSTM(4, 5, batch_first=True, bidirectional=True)"
+    program = load("self.lstm(x)[0].view(3, x.shape[1], 10)", rest, init=init)
+    assert (program.survey["cases"][0]["warning"], small_shapes(program)["x"]) == ("", [3, 2048, 4])
 
 
 def test_a_shrink_that_only_a_real_run_refutes_is_undone(load):

@@ -26,6 +26,7 @@ class Measure:
     elements: list[int]  # Of each input, weight and result of an operator.
     working_bytes: int
     calls: int
+    least_samples: int
     outputs: list[torch.Tensor] | None  # None if forward raised `error`.
     error: Exception | None
     index_rules: list[dict[str, Any] | None]  # For each output.
@@ -75,6 +76,7 @@ def measure_forward(instance: Instance, making: ShapesOnly) -> Measure:
         elements=[x.numel() for x in inputs] + mode.made,
         working_bytes=max(making.peak_elements * FLOAT_BYTES, forward_bytes + kept_bytes),
         calls=making.calls + mode.calls,
+        least_samples=mode.least_samples,
         outputs=outputs,
         error=error,
         index_rules=[orderings.rule_for(y) for y in outputs or []],

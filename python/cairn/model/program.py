@@ -1,5 +1,6 @@
 """A Model task as the reference's jobs see it."""
 
+import ast
 import contextlib
 import json
 import random
@@ -16,6 +17,7 @@ from ..worker.server import is_out_of_memory
 from .call import PLAN, decode_arguments, decode_weights, tensors_in
 from .host import OnHost
 from .shapes import ShapesOnly
+from .sizes import globals_of_the_model
 from .task_file import BadTask, Recipe, TaskFile, build_model, weight_seed_for
 from .weights import replace_weights
 
@@ -28,6 +30,10 @@ def default_dtype(dtype: torch.dtype) -> Iterator[None]:
         yield
     finally:
         torch.set_default_dtype(previous)
+
+
+def is_size(value: object) -> bool:
+    return all(map(is_size, value)) if isinstance(value, (list, tuple)) else type(value) is int
 
 
 def random_state() -> object:
@@ -52,8 +58,14 @@ class ModelProgram:
 
     def make_inputs(self, recipe: Recipe, seed: int) -> Arguments:
         """The inputs and the weights. The plan comes anew, since an argument that is no tensor may be random too."""
-        call = self.file.instances(recipe, seed)[0].call()
-        return call.inputs | {PLAN: call.plan_text(recipe=asdict(recipe), weight_seed=weight_seed_for(seed))}
+        instance = self.file.instances(recipe, seed)[0]
+        call = instance.call()
+        # A size that the Model reads as a global reaches ModelNew through no argument.
+        names = sorted(globals_of_the_model(ast.parse(self.file.source))) if recipe.sizes else []
+        values = {name: vars(instance.module).get(name) for name in names}
+        sizes = {name: value for name, value in values.items() if is_size(value)}
+        plan = call.plan_text(recipe=asdict(recipe), weight_seed=weight_seed_for(seed), sizes=sizes)
+        return call.inputs | {PLAN: plan}
 
     def call(self, arguments: Arguments, variant: Variant) -> object:
         """A model that cannot run in float64, as one that casts to half, tries float32 and then its own dtypes."""

@@ -13,6 +13,8 @@ SMALL_ELEMENTS = 4096
 GOLDEN_ELEMENT_BYTES = 8
 FILLS = {"uniform_", "normal_", "kaiming_uniform_", "constant_", "fill_", "zero_", "random_", "bernoulli_"}
 CONVOLUTIONS = {"conv1d", "conv2d", "conv3d"}
+RECURRENT = (torch.lstm, torch.gru, torch.rnn_tanh, torch.rnn_relu)
+ENOUGH_SAMPLES = 16
 
 
 def to_meta(value: Any) -> Any:
@@ -21,6 +23,13 @@ def to_meta(value: Any) -> Any:
     if type(value) in (list, tuple):
         return type(value)(map(to_meta, value))
     return value
+
+
+def recurrent_on_meta(function: Callable[..., Any], x: torch.Tensor, *rest: Any) -> tuple[torch.Tensor, ...]:
+    """From one step, since the shape rule would take every step in Python."""
+    time_axis = int(rest[-1])  # batch_first
+    step, *states = function(x.narrow(time_axis, 0, 1), *rest)
+    return step.new_empty([*x.shape[:2], step.shape[2]]), *states
 
 
 def owner_of(tensor: torch.Tensor) -> torch.Tensor:
@@ -42,6 +51,7 @@ class ShapesOnly(TorchFunctionMode):  # type: ignore[misc]
         self.live_elements = 0
         self.peak_elements = 0
         self.calls = 0
+        self.least_samples = ENOUGH_SAMPLES  # That a normalisation takes its statistics from.
 
     def __torch_function__(self, function: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = kwargs or {}
@@ -58,6 +68,9 @@ class ShapesOnly(TorchFunctionMode):  # type: ignore[misc]
             if id(owner) not in known:
                 known[id(owner)] = owner
                 self.count(owner)
+        if name in ("batch_norm", "instance_norm"):
+            shape = operands[0].shape
+            self.least_samples = min(self.least_samples, shape[2:].numel() * (shape[0] if name == "batch_norm" else 1))
         if name in CONVOLUTIONS:  # In float64 these unfold their whole input.
             filters = operands[1]
             unfolded = result.numel() // max(1, len(filters)) * filters.shape[1:].numel()
@@ -68,6 +81,8 @@ class ShapesOnly(TorchFunctionMode):  # type: ignore[misc]
         self, function: Callable[..., Any], args: Any, kwargs: Any, operands: list[torch.Tensor], is_in_place: bool
     ) -> Any:
         def on_meta() -> Any:
+            if function in RECURRENT and args[0].dim() == 3:
+                return recurrent_on_meta(function, *to_meta(args))
             given = {name: to_meta(value) for name, value in kwargs.items() if name != "generator"}
             return function(*to_meta(args), **given | ({"device": "meta"} if "device" in given or not operands else {}))
 

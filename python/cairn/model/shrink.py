@@ -15,6 +15,7 @@ MOST_CALLS = 200_000  # Of PyTorch, in all trials. A limit in seconds would make
 MOST_TRIALS = 200
 MOST_REAL_RUNS = 8
 MOST_REAL_BYTES = 4 << 30
+MOST_SEPARATE = 6  # More sizes of one value than this are tried only together.
 MOST_LISTED = 12
 
 Values = dict[int, int]  # The sizes that changed, by their place.
@@ -26,8 +27,12 @@ class Trial:
     measures: list[Measure]
 
     @property
+    def elements(self) -> list[int]:
+        return [elements for one in self.measures for elements in one.elements]
+
+    @property
     def excess(self) -> int:
-        return sum(max(0, elements - TARGET_ELEMENTS) for one in self.measures for elements in one.elements)
+        return sum(max(0, elements - TARGET_ELEMENTS) for elements in self.elements)
 
 
 @dataclass
@@ -96,7 +101,7 @@ class Shrinker:
     def halve_some(self, group: list[int]) -> list[int]:
         if self.best.excess == 0 or self.halve(group):
             return group
-        return [at for at in group if self.halve([at])] if 1 < len(group) <= 4 else []
+        return [at for at in group if self.halve([at])] if 1 < len(group) <= MOST_SEPARATE else []
 
     def halve_batch(self, places: list[int]) -> None:
         """Below LEAST_SIZE, only the leading axis of the first input shrinks."""
@@ -110,18 +115,22 @@ class Shrinker:
 
         leading = {shape[0] for shape in leading_shapes(self.best) if len(shape) > 1}
         for group in self.equal_groups(at for at in places if self.value(at) in leading):
-            for chosen in [[at] for at in group[:4]] + [group] * (len(group) > 1):
+            for chosen in [[at] for at in group[:MOST_SEPARATE]] + [group] * (len(group) > 1):
                 while self.best.excess > 0 and all(halved(self.value(at)) >= LEAST_BATCH for at in chosen):
                     if not self.halve(chosen, is_batch):
                         break
 
     def restore_needless(self) -> None:
         """An integer that was halved with the others may be no size at all, such as a seed or a limit."""
-        changed = [at for at in self.best.values if not self.sizes[at].is_bound]
-        for group in [[at] for at in changed] if len(changed) <= 24 else self.equal_groups(changed):
+        for group in self.equal_groups(self.best.values):
             trial = self.attempt(without(self.best.values, group))
             if trial is not None and trial.excess <= self.best.excess:
                 self.history.append(trial)
+                continue
+            for at in group if 1 < len(group) <= MOST_SEPARATE else []:
+                trial = None if self.sizes[at].is_bound else self.attempt(without(self.best.values, [at]))
+                if trial is not None and trial.elements == self.best.elements:
+                    self.history.append(trial)
 
     def really_runs(self, trial: Trial) -> bool:
         """Shapes do not show an index that is out of range. What is still too large to run has to pass on shapes."""
@@ -158,7 +167,9 @@ class Shrinker:
 
     def note(self, chosen: Trial) -> str:
         if not chosen.values:
-            return "not shrunk: " + ("it is small already" if chosen.excess == 0 else "no smaller size was found to run")
+            return "not shrunk: " + (
+                "it is small already" if chosen.excess == 0 else "no smaller size was found to run"
+            )
         changes = []
         for at, value in sorted(chosen.values.items()):
             size = self.sizes[at]
@@ -173,7 +184,8 @@ def without(values: Values, places: list[int]) -> Values:
 
 def is_like(small: Measure, full: Measure) -> bool:
     """The same weights and outputs, of which none has become empty. Forward may need values in both."""
-    if small.call.inputs.keys() != full.call.inputs.keys():
+    # Statistics of a few values magnify rounding, and an honest kernel would fail.
+    if small.call.inputs.keys() != full.call.inputs.keys() or small.least_samples < full.least_samples:
         return False
     if full.outputs is None:
         return small.error is None or type(small.error) is type(full.error)

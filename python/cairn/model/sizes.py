@@ -6,6 +6,8 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from .source.scopes import global_names
+
 INPUT_FUNCTIONS = ("get_inputs", "get_init_inputs", "get_input_groups")
 ARITHMETIC: dict[type, Callable[[int, int], int]] = {
     ast.Add: operator.add,
@@ -72,6 +74,12 @@ def source_sizes(tree: ast.Module) -> list[tuple[ast.AST, Size]]:
         if is_local or isinstance(statement, (ast.Assign, ast.AnnAssign)):
             found += [(node, Size(name, value, is_local)) for node, name, value in integers_in(statement, "")]
     return found
+
+
+def globals_of_the_model(tree: ast.Module) -> set[str]:
+    """The module's names that code other than INPUT_FUNCTIONS reads."""
+    definitions = [s for s in tree.body if isinstance(s, ast.ClassDef | ast.FunctionDef)]
+    return {name.id for s in definitions if s.name not in INPUT_FUNCTIONS for name in global_names(s)}
 
 
 def parse_with_sizes(source: bytes, file: str, values: dict[int, int]) -> ast.Module:

@@ -38,6 +38,9 @@ def load_entry(folder: str, entry: str) -> ModuleType:
 def call_model(module: ModuleType, arguments: dict[str, Any]) -> list[torch.Tensor]:
     """The tensors of `arguments` are on the device."""
     plan = json.loads(arguments[PLAN])
+    names = vars(sys.modules.get(module.ModelNew.__module__, module))
+    for name in plan["sizes"].keys() & names.keys():
+        names[name] = tuple(plan["sizes"][name]) if isinstance(names[name], tuple) else plan["sizes"][name]
     # A constructor runs on the CPU and under the Model's seed, so what it derives from its own weights holds too.
     init = decode_arguments(plan["init"], arguments, module, "npu")
     seed_everything(plan["weight_seed"])

@@ -48,6 +48,7 @@ class Instance:
     model: torch.nn.Module
     init: Arguments
     forward: Arguments
+    module: types.ModuleType
 
     def call(self) -> Call:
         return Call(self.model, self.init, self.forward, weights_of(self.model))
@@ -83,7 +84,7 @@ class TaskFile:
     def sizes(self, recipe: Recipe) -> list[Size]:
         """Those of the source, then those of the recipe's entry."""
         entry = json.loads(recipe.entry or "null")
-        return [found[-1] for found in (*source_sizes(ast.parse(self.source)), *entry_sizes(entry))]
+        return [size for _, size in source_sizes(ast.parse(self.source))] + [size for *_, size in entry_sizes(entry)]
 
     def resized(self, recipe: Recipe, values: dict[int, int]) -> Recipe:
         """`values` has the new ones by their place in `sizes`."""
@@ -135,10 +136,10 @@ class TaskFile:
                 model, init = build_model(module, recipe, weight_seed)
                 seed_everything(seed)
                 if recipe.entry is not None:
-                    return [Instance(model, init, make_arguments(json.loads(recipe.entry), model.forward))]
+                    return [Instance(model, init, make_arguments(json.loads(recipe.entry), model.forward), module)]
                 if not hasattr(module, "get_inputs"):
                     raise BadTask(f"it has no get_inputs or get_input_groups, and no {Path(self.name).stem}.json")
-                return [Instance(model, init, Arguments.of(module.get_inputs()))]
+                return [Instance(model, init, Arguments.of(module.get_inputs()), module)]
 
             seed_everything(seed)
             chosen = {}
@@ -151,7 +152,7 @@ class TaskFile:
                 raise BadTask("get_input_groups gives no case")
             shared = None if recipe.init_per_group else build_model(module, recipe, weight_seed)
             return [
-                Instance(*(shared or build_model(module, replace(recipe, group=at), weight_seed)), forward)
+                Instance(*(shared or build_model(module, replace(recipe, group=at), weight_seed)), forward, module)
                 for at, forward in chosen.items()
             ]
 
@@ -177,7 +178,7 @@ def has_init_per_group(module: types.ModuleType) -> bool:
 def build_model(module: types.ModuleType, recipe: Recipe, weight_seed: int) -> tuple[torch.nn.Module, Arguments]:
     seed_everything(weight_seed)
     given = module.get_init_inputs() if hasattr(module, "get_init_inputs") else []
-    match given[recipe.group] if recipe.init_per_group else given:
+    match given[recipe.group or 0] if recipe.init_per_group else given:
         case [list(args), dict(kwargs)] if accepts(module.Model, Arguments(args, kwargs)):
             init = Arguments(args, kwargs)
         case other:

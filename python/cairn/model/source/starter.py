@@ -27,9 +27,14 @@ def write_model_new(request: dict[str, Any]) -> dict[str, Any]:
     begin = end = model.end_lineno or 0
     header, first, original = "\ndef forward(self, *inputs):", "inputs[0]", []
     if forward:
-        begin, end = min(node.lineno for node in [forward, *forward.decorator_list]) - 1, forward.end_lineno or 0
+        begin, end = (
+            min([forward.lineno, *(node.lineno for node in forward.decorator_list)]) - 1,
+            forward.end_lineno or 0,
+        )
         header = f"def forward({ast.unparse(forward.args)}):"
-        is_parameter = request["first"].partition("[")[0] in [parameter.arg for parameter in parameters_of(forward.args)]
+        is_parameter = request["first"].partition("[")[0] in [
+            parameter.arg for parameter in parameters_of(forward.args)
+        ]
         first = request["first"] if is_parameter else "None"
         statements = forward.body[ast.get_docstring(forward) is not None :]
         original = ["The task computes:", *(f"  {line}" for s in statements for line in ast.unparse(s).split("\n"))]
