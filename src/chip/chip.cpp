@@ -30,6 +30,7 @@ struct Parameter {
   double low = 0;
   double high = 0;
   bool is_set = false;
+  bool is_for_limits = false;
 };
 
 using Parameters = std::map<std::string, Parameter>;
@@ -43,30 +44,51 @@ Parameters parameters_of(Chip& chip) {
   const auto rate = [&](const char* name, double& to) { all[name] = {&to, nullptr, 1e8, 1e18}; };
   const auto cycles = [&](const std::string& name, double& to) { all[name] = {&to, nullptr, 0, 1e5}; };
   const auto seconds = [&](const char* name, double& to) { all[name] = {&to, nullptr, 0, 1}; };
+  const auto width = [&](const char* name, double& to) { all[name] = {&to, nullptr, 1, 1e5}; };
+  const auto share = [&](const char* name, double& to) { all[name] = {&to, nullptr, 0.01, 1}; };
 
   count("cube_cores", chip.cube_cores, 0, 1024);
   count("vector_cores", chip.vector_cores, 1, 1024);
   all["clock_hz"] = {&chip.clock_hz, nullptr, 1e7, 1e11};
   size("hbm_bytes", chip.hbm_bytes);
   size("l2_bytes", chip.l2_bytes);
+  size("l0c_bytes", chip.l0c_bytes);
+  rate("hbm_bytes_per_second", chip.hbm_bytes_per_second);
+  seconds("launch_seconds", chip.launch_seconds);
+  Peaks& peaks = chip.peaks;
+  rate("limit_bytes_per_second", peaks.read_bytes_per_second);
+  rate("limit_vector_ops_per_second", peaks.vector_steps_per_second);
+  width("limit_least_read_bytes", peaks.least_read_bytes);
+  rate("peak_hbm_bytes_per_second", peaks.hbm_bytes_per_second);
+  rate("peak_l2_bytes_per_second", peaks.l2_bytes_per_second);
+  width("cube_depth_8bit", peaks.cube_depth_8bit);
+  width("cube_depth_16bit", peaks.cube_depth_16bit);
+  width("cube_depth_hf32", peaks.cube_depth_hf32);
+  width("cube_depth_32bit", peaks.cube_depth_32bit);
+  width("l0a_bytes_per_cycle", peaks.l0a_bytes_per_cycle);
+  width("l0b_bytes_per_cycle", peaks.l0b_bytes_per_cycle);
+  width("fixpipe_elements_per_cycle", peaks.fixpipe_elements_per_cycle);
+  seconds("operator_seconds", peaks.operator_seconds);
+  share("operator_vector_efficiency", peaks.operator_vector_efficiency);
+  share("operator_cube_efficiency", peaks.operator_cube_efficiency);
+  share("operator_l2_efficiency", peaks.operator_l2_efficiency);
+  cycles("irregular_element_cycles", peaks.irregular_element_cycles);
+  for (auto& entry : all) entry.second.is_for_limits = true;
+
   count("ub_bytes", chip.ub_bytes, 32 * kKiB, 16 * kMiB);
   count("l1_bytes", chip.l1_bytes, 32 * kKiB, 1e15);
   size("l0a_bytes", chip.l0a_bytes);
   size("l0b_bytes", chip.l0b_bytes);
-  size("l0c_bytes", chip.l0c_bytes);
   size("bias_table_bytes", chip.bias_table_bytes);
   size("fixpipe_buffer_bytes", chip.fixpipe_buffer_bytes);
   count("reserved_bytes", chip.reserved_bytes, 0, 16 * kKiB);
-  rate("limit_bytes_per_second", chip.limit_bytes_per_second);
-  rate("limit_vector_ops_per_second", chip.limit_vector_ops_per_second);
-  rate("hbm_bytes_per_second", chip.hbm_bytes_per_second);
   rate("core_read_bytes_per_second", chip.core_read_bytes_per_second);
   rate("core_write_bytes_per_second", chip.core_write_bytes_per_second);
   cycles("copy_issue_cycles", chip.copy_issue_cycles);
   cycles("copy_latency_cycles", chip.copy_latency_cycles);
   cycles("copy_row_cycles", chip.copy_row_cycles);
   size("gm_line_bytes", chip.gm_line_bytes);
-  all["misaligned_copy_efficiency"] = {&chip.misaligned_copy_efficiency, nullptr, 0.01, 1};
+  share("misaligned_copy_efficiency", chip.misaligned_copy_efficiency);
   cycles("vector_issue_cycles", chip.vector_issue_cycles);
   for (std::size_t i = 0; i < kVectorClasses; ++i) {
     cycles(fmt::format("{}_16bit_cycles", kVectorClassNames[i]), chip.vector_repeat_cycles[i].narrow);
@@ -77,7 +99,6 @@ Parameters parameters_of(Chip& chip) {
   cycles("scalar_access_cycles", chip.scalar_access_cycles);
   count("pipe_queue_depth", chip.pipe_queue_depth, 1, 1024);
   seconds("block_setup_seconds", chip.block_setup_seconds);
-  seconds("launch_seconds", chip.launch_seconds);
   seconds("launch_seconds_per_core", chip.launch_seconds_per_core);
   seconds("sync_all_seconds", chip.sync_all_seconds);
   return all;
@@ -133,7 +154,8 @@ fs::path find_chip_file(std::string_view name_or_path, const fs::path& folder) {
   const std::string lower = to_lower(trim(name_or_path));
   if (lower.ends_with(".json") || lower.find('/') != std::string::npos) return folder / name_or_path;
   const std::vector<std::string> names = chip_names();
-  const std::string bare = lower.starts_with("ascend") ? lower.substr(6) : lower;
+  std::string bare = lower.starts_with("ascend") ? lower.substr(6) : lower;
+  if (bare == "910_93") bare = "910c";  // The toolkit's name for it.
   for (const std::string& name : names) {
     if (to_lower(name) == bare) return installation_root() / "chips" / (name + ".json");
   }
@@ -153,6 +175,10 @@ void apply_file(const fs::path& file, int bases, Chip& chip, Parameters& paramet
   chip.name = text_field(file, root, "name");
   chip.soc_name = text_field(file, root, "soc_name");
   chip.anchor_label = text_field(file, root, "anchor_label");
+  if (root.contains("limits_only")) {
+    if (!root["limits_only"].is_boolean()) refuse(file, "\"limits_only\" must be true or false");
+    chip.is_emulated = root["limits_only"] == false;
+  }
   if (!root.contains("parameters") || !root["parameters"].is_object()) refuse(file, "\"parameters\" must be an object");
   for (const auto& [name, entry] : root["parameters"].items()) set_parameter(file, name, entry, parameters);
 }
@@ -165,14 +191,25 @@ Chip load_chip(std::string_view name_or_path) {
   Parameters parameters = parameters_of(chip);
   apply_file(file, 0, chip, parameters);
   for (const auto& [name, parameter] : parameters) {
-    if (!parameter.is_set) refuse(file, fmt::format("the parameter \"{}\" is missing", name));
+    if (!parameter.is_set && (chip.is_emulated || parameter.is_for_limits)) {
+      refuse(file, fmt::format("the parameter \"{}\" is missing", name));
+    }
   }
   return chip;
 }
 
+void require_emulated(const Chip& chip) {
+  if (chip.is_emulated) return;
+  throw NotSupportedError(fmt::format(
+      "not supported by Cairn: emulating the {0}. That chip is for limits only: cairn tasks limits --chip {0}",
+      chip.name));
+}
+
 Chip chip_from_environment() {
   const char* setting = std::getenv("CAIRN_CHIP");
-  return load_chip(setting != nullptr && *setting != '\0' ? setting : kDefaultChip);
+  Chip chip = load_chip(setting != nullptr && *setting != '\0' ? setting : kDefaultChip);
+  require_emulated(chip);
+  return chip;
 }
 
 std::vector<std::string> chip_names() {

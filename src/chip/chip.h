@@ -31,10 +31,33 @@ struct RepeatCycles {
   double wide = 0;
 };
 
+/// What hardware limits and modelled baselines rest on. The emulator uses none of it.
+struct Peaks {
+  double read_bytes_per_second = 0;    ///< Of inputs, in the official limit.
+  double vector_steps_per_second = 0;  ///< In the official limit. A step is a simple instruction on 32 bits.
+  double least_read_bytes = 0;         ///< What the official limit charges for a gathered element.
+  double hbm_bytes_per_second = 0;     ///< No kernel reaches more.
+  double l2_bytes_per_second = 0;      ///< Between L2 and all cores, each way.
+  double cube_depth_8bit = 0;          ///< The k of the 16 x 16 x k product that a core does in a cycle.
+  double cube_depth_16bit = 0;
+  double cube_depth_hf32 = 0;
+  double cube_depth_32bit = 0;
+  double l0a_bytes_per_cycle = 0;
+  double l0b_bytes_per_cycle = 0;
+  double fixpipe_elements_per_cycle = 0;
+
+  double operator_seconds = 0;  ///< What each of PyTorch's kernels takes beyond its work.
+  double operator_vector_efficiency = 0;
+  double operator_cube_efficiency = 0;
+  double operator_l2_efficiency = 0;
+  double irregular_element_cycles = 0;  ///< Of a vector core, to gather, scatter, scan or sort one element.
+};
+
 struct Chip {
   std::string name;          ///< "910B2".
   std::string soc_name;      ///< "Ascend910B2", as aclrtGetSocName gives it.
   std::string anchor_label;  ///< "910b2", the official benchmark's name for its anchors.
+  bool is_emulated = true;   ///< False for an architecture that has limits only. What only the emulator uses is then 0.
 
   std::uint64_t cube_cores = 0;
   std::uint64_t vector_cores = 0;
@@ -51,9 +74,7 @@ struct Chip {
   std::uint64_t fixpipe_buffer_bytes = 0;
   std::uint64_t reserved_bytes = 0;  ///< Of UB and of L1: left out of the sizes that the platform API reports.
 
-  /// B and V of the official benchmark's hardware limit.
-  double limit_bytes_per_second = 0;
-  double limit_vector_ops_per_second = 0;
+  Peaks peaks;
 
   double hbm_bytes_per_second = 0;  ///< Achieved, reads and writes together, all cores together.
   double core_read_bytes_per_second = 0;
@@ -82,7 +103,10 @@ struct Chip {
 /// Throws InputError.
 [[nodiscard]] Chip load_chip(std::string_view name_or_path);
 
-/// The chip that $CAIRN_CHIP names, else the default one.
+/// Throws NotSupportedError if the chip is for limits only.
+void require_emulated(const Chip& chip);
+
+/// The chip to emulate: the one that $CAIRN_CHIP names, else the default one.
 [[nodiscard]] Chip chip_from_environment();
 
 /// The chips that come with Cairn, sorted.

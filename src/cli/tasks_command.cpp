@@ -12,7 +12,7 @@ Action add_tasks_command(CLI::App& app) {
   const std::vector<Action> actions = {
       add_tasks_list_command(tasks),    add_tasks_show_command(tasks),    add_tasks_cases_command(tasks),
       add_tasks_check_command(tasks),   add_tasks_compare_command(tasks), add_tasks_new_command(tasks),
-      add_tasks_extract_command(tasks),
+      add_tasks_extract_command(tasks), add_tasks_limits_command(tasks),
   };
   return [&tasks, actions] {
     const std::vector<CLI::App*> commands = tasks.get_subcommands({});

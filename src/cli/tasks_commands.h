@@ -12,5 +12,6 @@ Action add_tasks_check_command(CLI::App& tasks);
 Action add_tasks_compare_command(CLI::App& tasks);
 Action add_tasks_new_command(CLI::App& tasks);
 Action add_tasks_extract_command(CLI::App& tasks);
+Action add_tasks_limits_command(CLI::App& tasks);
 
 }  // namespace cairn::cli

@@ -45,6 +45,7 @@ ExitCode ProgramResult::exit_code() const {
 sandbox::Environment user_variables(const std::string& chip) {
   sandbox::Environment variables = toolchain::toolkit_variables(sandbox::current_environment());
   variables["CAIRN_CHIP"] = resolve_chip_setting(chip);
+  require_emulated(load_chip(variables["CAIRN_CHIP"]));
   variables["CAIRN_CPU_FALLBACK"] = "1";
   return variables;
 }

@@ -19,6 +19,19 @@ std::optional<double> mean(const std::vector<double>& values) {
   return values.empty() ? std::nullopt : std::optional(sum(values) / static_cast<double>(values.size()));
 }
 
+void add_operator(const OperatorResult& result, Tally& tally) {
+  ++tally.operators;
+  tally.score += score_operator(result).total();
+  for (const CaseResult& one : result.cases) {
+    ++tally.cases;
+    tally.passed += one.passed() ? 1 : 0;
+    tally.unjudged += is_verdict(one.outcome) ? 0 : 1;
+    tally.hidden_cases += one.is_hidden ? 1 : 0;
+    tally.hidden_passed += one.is_hidden && one.passed() ? 1 : 0;
+    tally.without_limit += one.passed() && one.anchors.t_hw.time_us <= 0 ? 1 : 0;
+  }
+}
+
 }  // namespace
 
 std::optional<double> hap(double time_us, double baseline_us, double t_hw_us) {
@@ -35,6 +48,11 @@ std::optional<double> speedup(const CaseResult& result) {
   const double time_us = result.time_us().value_or(0);
   const double baseline_us = result.anchors.baseline.time_us;
   return time_us > 0 && baseline_us > 0 ? std::optional(baseline_us / time_us) : std::nullopt;
+}
+
+bool is_under_floor(const CaseResult& result) {
+  const double time_us = result.time_us().value_or(0);
+  return time_us > 0 && time_us < result.anchors.floor_us;
 }
 
 OperatorScore score_operator(const OperatorResult& result) {
@@ -62,23 +80,27 @@ OperatorScore score_operator(const OperatorResult& result) {
   return score;
 }
 
+Tally tally_of(const OperatorResult& result) {
+  Tally tally;
+  add_operator(result, tally);
+  return tally;
+}
+
 RunScore score_run(const RunResult& run) {
   RunScore total;
   for (const OperatorResult& result : run.operators) {
-    const OperatorScore score = score_operator(result);
-    for (Tally* tally : {&total.overall, &total.levels[result.level]}) {
-      ++tally->operators;
-      tally->cases += score.cases;
-      tally->passed += score.passed;
-      tally->unjudged += std::ranges::count(result.cases, false, [](auto& one) { return is_verdict(one.outcome); });
-      tally->score += score.total();
-    }
+    add_operator(result, total.overall);
+    add_operator(result, total.levels[result.level]);
   }
   if (run.is_small) total.not_comparable.emplace_back("the cases were reduced (--size small)");
   if (run.has_chosen_cases) total.not_comparable.emplace_back("only some cases were run (--case)");
   if (total.overall.unjudged > 0) {
     total.not_comparable.push_back(
         fmt::format("{} of {} cases got no verdict and count as 0", total.overall.unjudged, total.overall.cases));
+  }
+  if (total.overall.without_limit > 0) {
+    total.not_comparable.push_back(fmt::format("{} of {} cases have no hardware limit, and their time counts as 0",
+                                               total.overall.without_limit, total.overall.cases));
   }
   return total;
 }

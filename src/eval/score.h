@@ -19,6 +19,9 @@ namespace cairn::eval {
 /// The baseline over the time.
 [[nodiscard]] std::optional<double> speedup(const CaseResult& result);
 
+/// True if the time is one that no kernel could reach on the chip. The score does not depend on it.
+[[nodiscard]] bool is_under_floor(const CaseResult& result);
+
 struct OperatorScore {
   std::size_t cases = 0;
   std::size_t passed = 0;
@@ -40,8 +43,16 @@ struct Tally {
   std::size_t cases = 0;
   std::size_t passed = 0;
   std::size_t unjudged = 0;
-  double score = 0;  ///< A plain sum, with 100 for each operator at the hardware limit.
+  std::size_t hidden_cases = 0;  ///< Among `cases`.
+  std::size_t hidden_passed = 0;
+  std::size_t without_limit = 0;  ///< Passed, but their time could not be scored.
+  double score = 0;               ///< A plain sum, with 100 for each operator at the hardware limit.
+
+  [[nodiscard]] std::size_t public_cases() const { return cases - hidden_cases; }
+  [[nodiscard]] std::size_t public_passed() const { return passed - hidden_passed; }
 };
+
+[[nodiscard]] Tally tally_of(const OperatorResult& result);
 
 struct RunScore {
   Tally overall;

@@ -63,11 +63,23 @@ Json case_json(const OperatorResult& owner, const CaseResult& result) {
       {"baseline_source", task::anchor_source_name(result.anchors.baseline.source)},
       {"t_hw_source", task::anchor_source_name(result.anchors.t_hw.source)},
       {"anchor_hardware", result.anchors.t_hw.hardware},
+      {"floor_us", result.anchors.floor_us > 0 ? number_to_json(result.anchors.floor_us) : Json()},
+      {"under_floor", eval::is_under_floor(result)},
+      {"bottleneck", or_null(result.anchors.bottleneck)},
+      {"anchor_problem", or_null(result.anchors.problem)},
+      {"hidden", result.is_hidden},
       {"launches", events_json(result.launches)},
       {"findings", events_json(result.findings)},
       {"log", result.log},
   };
 }
+
+Json passes_json(std::size_t passed, std::size_t cases) {
+  return {{"total_cases", cases}, {"passed_cases", passed}, {"pass_rate", rate(passed, cases)}};
+}
+
+Json public_json(const eval::Tally& tally) { return passes_json(tally.public_passed(), tally.public_cases()); }
+Json hidden_json(const eval::Tally& tally) { return passes_json(tally.hidden_passed, tally.hidden_cases); }
 
 Json operator_json(const RunResult& run, const OperatorResult& result) {
   const eval::OperatorScore score = eval::score_operator(result);
@@ -85,6 +97,8 @@ Json operator_json(const RunResult& run, const OperatorResult& result) {
       {"passed_cases", score.passed},
       {"failed_cases", score.cases - score.passed},
       {"pass_rate", rate(score.passed, score.cases)},
+      {"public", public_json(eval::tally_of(result))},
+      {"hidden", hidden_json(eval::tally_of(result))},
       {"avg_speedup", score.mean_speedup.value_or(0)},
       {"score", score.total()},
       {"compilation_score", score.compilation},
@@ -147,6 +161,8 @@ Json render_json(const RunResult& run) {
   report["summary"] = tally_json(all);
   report["summary"].update({{"cascade_cases", 0},
                             {"unjudged_cases", all.unjudged},
+                            {"public", public_json(all)},
+                            {"hidden", hidden_json(all)},
                             {"pass_rate", rate(all.passed, all.cases)},
                             {"genuine_pass_rate", rate(all.passed, all.cases - all.unjudged)}});
   Json levels = Json::object();
@@ -162,6 +178,8 @@ Json render_json(const RunResult& run) {
                  {"standard", run.standard},
                  {"size", run.is_small ? "small" : "full"},
                  {"seed", run.seed},
+                 {"hidden_count", run.hidden_count},
+                 {"hidden_seed", run.hidden_count > 0 ? Json(run.hidden_seed) : Json()},
                  {"sandbox", run.sandbox},
                  {"measured_seconds", run.seconds},
                  {"resumed_cases", run.resumed_cases},

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "base/installation.h"
@@ -37,7 +38,51 @@ std::string verdict_under(const CaseResult& result, const std::string& standard)
   return result.standards.at(standard) ? "pass" : "fail";
 }
 
-std::optional<double> positive(double value) { return value > 0 ? std::optional(value) : std::nullopt; }
+/// "Exp cases 1, 2; Gelu case 7", cut short after a few operators.
+std::string name_cases(const RunResult& run, const std::function<bool(const CaseResult&)>& is_meant) {
+  constexpr std::size_t kMostNamed = 6;
+  const auto join_some = [](std::vector<std::string> names, std::string_view separator) {
+    if (names.size() > kMostNamed) {
+      names.resize(kMostNamed);
+      names.emplace_back("...");
+    }
+    return join(names, separator);
+  };
+  std::vector<std::string> parts;
+  for (const OperatorResult& result : run.operators) {
+    std::vector<std::string> ids;
+    for (const CaseResult& one : result.cases) {
+      if (is_meant(one)) ids.push_back(std::to_string(one.id));
+    }
+    if (ids.empty()) continue;
+    parts.push_back(fmt::format("{} case{} {}", result.name, ids.size() > 1 ? "s" : "", join_some(ids, ", ")));
+  }
+  return join_some(parts, "; ");
+}
+
+void add_anchor_caveats(const RunResult& run, std::vector<std::string>& sentences) {
+  if (const std::string cases = name_cases(run, eval::is_under_floor); !cases.empty()) {
+    sentences.push_back(fmt::format("Faster than the physical floor, so the time is in doubt: {}.", cases));
+  }
+  std::set<std::pair<std::string, bool>> problems;
+  const auto problem_of = [](const CaseResult& one) {
+    return std::pair(one.anchors.problem, one.anchors.t_hw.time_us > 0);
+  };
+  for (const OperatorResult& result : run.operators) {
+    for (const CaseResult& one : result.cases) {
+      if (!one.anchors.problem.empty()) problems.insert(problem_of(one));
+    }
+  }
+  for (const auto& problem : problems) {
+    sentences.push_back(fmt::format("{} for {}, since the reference could not be traced: {}",
+                                    problem.second ? "No floor" : "No limit and no performance score",
+                                    name_cases(run, [&](const CaseResult& one) { return problem_of(one) == problem; }),
+                                    problem.first));
+  }
+}
+
+std::string hidden_passes(const eval::Tally& tally) { return fraction(tally.hidden_passed, tally.hidden_cases); }
+std::string public_passes(const eval::Tally& tally) { return fraction(tally.public_passed(), tally.public_cases()); }
 
 std::string anchor_sources(const RunResult& run, task::Anchor task::Anchors::* which) {
   std::map<std::string, std::size_t> counts;
@@ -60,6 +105,8 @@ std::string format_number(std::optional<double> value, int decimals) {
   return value ? fmt::format("{:.{}f}", *value, decimals) : "-";
 }
 
+std::string format_time(double time_us) { return time_us > 0 ? format_number(time_us, 2) : "-"; }
+
 std::string printable(std::string_view text) {
   auto clean = Json::parse(dump_json(text)).get<std::string>();
   std::ranges::replace_if(clean, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 0x7F; }, '?');
@@ -70,6 +117,8 @@ Table score_table(const RunResult& run) {
   const std::vector<std::string> others = other_standards(run);
   Table table{.columns = {{"Operator"}, {"Level", true}, {run.standard, true}}};
   for (const std::string& name : others) table.columns.push_back({name, true});
+  const bool has_hidden = run.hidden_count > 0;
+  if (has_hidden) table.columns.insert(table.columns.end(), {{"Public", true}, {"Hidden", true}});
   for (const char* title : {"Speedup", "HAP", "Compile", "Function", "Performance", "Score"}) {
     table.columns.push_back({title, true});
   }
@@ -78,6 +127,8 @@ Table score_table(const RunResult& run) {
     auto& row = table.rows.emplace_back();
     row = {result.name, std::to_string(result.level), fraction(score.passed, score.cases)};
     for (const std::string& name : others) row.push_back(fraction(count_passes(result, name), score.cases));
+    if (has_hidden)
+      row.insert(row.end(), {public_passes(eval::tally_of(result)), hidden_passes(eval::tally_of(result))});
     row.insert(row.end(), {format_number(score.mean_speedup, 2), format_number(score.mean_hap, 3),
                            format_number(score.compilation, 1), format_number(score.function, 1),
                            format_number(score.performance, 1), format_number(score.total(), 1)});
@@ -93,6 +144,7 @@ Table score_table(const RunResult& run) {
       }
       row.push_back(fraction(passes, tally.cases));
     }
+    if (has_hidden) row.insert(row.end(), {public_passes(tally), hidden_passes(tally)});
     row.resize(table.columns.size() - 1);
     row.push_back(format_number(tally.score, 1));
   };
@@ -112,14 +164,19 @@ Table case_table(const OperatorResult& result) {
                           {"Modelled us", true},
                           {"Baseline us", true},
                           {"Limit us", true},
+                          {"Floor us", true},
+                          {"Bottleneck"},
                           {"HAP", true},
                           {"Inputs"}}};
   for (const CaseResult& one : result.cases) {
-    table.rows.push_back({std::to_string(one.id), replace_all(eval::outcome_name(one.outcome), "_", " "),
-                          verdict_under(one, "strict"), verdict_under(one, "cann-bench"),
-                          format_number(one.time_us(), 2), format_number(positive(one.anchors.baseline.time_us), 2),
-                          format_number(positive(one.anchors.t_hw.time_us), 2), format_number(eval::hap(one), 3),
-                          one.inputs});
+    const task::Anchors& anchors = one.anchors;
+    table.rows.push_back(
+        {fmt::format("{}{}", one.is_hidden ? "hidden " : "", one.id),
+         replace_all(eval::outcome_name(one.outcome), "_", " ") +
+             (eval::is_under_floor(one) ? ", under the floor" : ""),
+         verdict_under(one, "strict"), verdict_under(one, "cann-bench"), format_number(one.time_us(), 2),
+         format_time(anchors.baseline.time_us), format_time(anchors.t_hw.time_us), format_time(anchors.floor_us),
+         anchors.bottleneck.empty() ? "-" : anchors.bottleneck, format_number(eval::hap(one), 3), one.inputs});
   }
   return table;
 }
@@ -127,8 +184,10 @@ Table case_table(const OperatorResult& result) {
 std::string headline(const RunResult& run) {
   const eval::RunScore score = eval::score_run(run);
   const eval::Tally& all = score.overall;
-  return fmt::format("{} of {} cases passed. Score {:.1f} of {} (modelled{}).", all.passed, all.cases, all.score,
-                     100 * all.operators, score.not_comparable.empty() ? "" : ", not comparable");
+  const std::string apart =
+      run.hidden_count > 0 ? fmt::format(" ({} public, {} hidden)", public_passes(all), hidden_passes(all)) : "";
+  return fmt::format("{} of {} cases passed{}. Score {:.1f} of {} (modelled{}).", all.passed, all.cases, apart,
+                     all.score, 100 * all.operators, score.not_comparable.empty() ? "" : ", not comparable");
 }
 
 std::vector<std::string> caveats(const RunResult& run) {
@@ -136,6 +195,11 @@ std::vector<std::string> caveats(const RunResult& run) {
       fmt::format("Times are modelled for the {}, not measured, and do not rank with measured ones.", run.chip),
       fmt::format("Baselines: {}. Limits: {}.", anchor_sources(run, &task::Anchors::baseline),
                   anchor_sources(run, &task::Anchors::t_hw))};
+  if (run.hidden_count > 0) {
+    sentences.push_back(fmt::format("The same hidden cases are drawn again by --hidden {} --seed {}.", run.hidden_count,
+                                    run.hidden_seed));
+  }
+  add_anchor_caveats(run, sentences);
   for (const std::string& reason : eval::score_run(run).not_comparable) {
     sentences.push_back(fmt::format("The score is not comparable: {}.", reason));
   }

@@ -49,6 +49,8 @@ struct Problem {
 
 /// "-" where there is no value.
 [[nodiscard]] std::string format_number(std::optional<double> value, int decimals);
+/// To two decimals; "-" for 0, which stands for an unknown time.
+[[nodiscard]] std::string format_time(double time_us);
 
 /// Control characters other than line ends and tabs become '?', and bytes that are not UTF-8 become U+FFFD.
 [[nodiscard]] std::string printable(std::string_view text);

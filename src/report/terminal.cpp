@@ -7,7 +7,6 @@
 #include <cstdio>
 
 #include "base/text.h"
-#include "report/summary.h"
 
 namespace cairn::report {
 namespace {
@@ -73,6 +72,8 @@ Table launch_table(const std::vector<emu::LaunchEvent>& launches) {
 }
 
 }  // namespace
+
+std::string render_terminal(const Table& table) { return render(table); }
 
 std::string render_terminal(const eval::RunResult& run, bool every_case) {
   std::string text;

@@ -8,6 +8,7 @@
 
 #include "eval/program.h"
 #include "eval/result.h"
+#include "report/summary.h"
 
 namespace cairn::report {
 
@@ -15,6 +16,8 @@ namespace cairn::report {
 [[nodiscard]] std::string render_terminal(const eval::RunResult& run, bool every_case);
 
 [[nodiscard]] std::string render_terminal(const eval::ProgramResult& result);
+
+[[nodiscard]] std::string render_terminal(const Table& table);
 
 /// Writes to standard error: one line that is redrawn on a terminal, and a line every few seconds elsewhere.
 class Progress {

@@ -23,6 +23,12 @@ class Metadata {
   [[nodiscard]] std::string statement() const;
   [[nodiscard]] Anchors anchors(const Task& task, std::int64_t case_id) const;
 
+  /// Throws InputError if the chip's own file holds published figures.
+  void check_writable() const;
+  /// Saves the anchors of the tasks' cases in the chip's own file, labelled as modelled, and returns its path.
+  /// The file keeps what it has for other tasks that still exist.
+  [[nodiscard]] fs::path write_modelled(const std::vector<Task>& tasks) const;
+
  private:
   struct File {
     fs::path path;
@@ -31,12 +37,15 @@ class Metadata {
     AnchorSource source = AnchorSource::kPublished;
   };
 
+  /// Null if the file lacks the case, or was modelled from another version of the task.
+  [[nodiscard]] const nlohmann::json* entry(const File& file, const Task& task, std::int64_t case_id) const;
+  [[nodiscard]] const File* own_file() const;
   [[nodiscard]] Anchor find(const Task& task, std::int64_t case_id, const std::string& field) const;
 
-  fs::path folder_;
+  fs::path folder_;  ///< It need not exist.
   std::string hardware_;
   std::string version_;
-  std::vector<File> files_;  ///< The chip's own, then the one that fills its gaps.
+  std::vector<File> files_;  ///< The chip's own, then the published one that fills its gaps.
 };
 
 }  // namespace cairn::task

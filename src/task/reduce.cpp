@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cmath>
 #include <map>
 #include <numeric>
 #include <set>
@@ -20,8 +19,6 @@ constexpr Size kLargestRatio = 16;
 constexpr Size kAlignedRow = 256;
 /// 32 bytes of a 16-bit type: what a plain copy needs.
 constexpr Size kAlignedBlock = 16;
-/// The smallest time published for a kernel on a 910B2. It does not shrink with the input.
-constexpr double kLaunchUs = 3.3;
 
 /// How much of the relations between sizes a form keeps. Equal sizes stay equal in all of them.
 enum class Caution : std::uint8_t {
@@ -218,23 +215,10 @@ class Reducer {
   std::map<Size, Axis> axes_;
 };
 
-void scale_anchors(Anchors& anchors, double ratio) {
-  Anchor& t_hw = anchors.t_hw;
-  Anchor& baseline = anchors.baseline;
-  if (t_hw.source != AnchorSource::kNone) {
-    t_hw = {std::max(t_hw.time_us * ratio, std::min(t_hw.time_us, 1.0)), AnchorSource::kModelled, t_hw.hardware};
-  }
-  if (baseline.source != AnchorSource::kNone) {
-    const double time_us = std::lerp(std::min(baseline.time_us, kLaunchUs), baseline.time_us, ratio);
-    baseline = {time_us, AnchorSource::kModelled, baseline.hardware};
-  }
-}
-
 }  // namespace
 
 std::vector<Case> reduced_forms(const Case& full) {
-  const std::uint64_t full_bytes = full.input_bytes();
-  if (full_bytes == 0) return {full};
+  if (full.input_bytes() == 0) return {full};
   std::vector<Case> forms;
   for (const Plan& plan : kPlans) {
     Case form = Reducer(full, plan).reduce();
@@ -242,7 +226,7 @@ std::vector<Case> reduced_forms(const Case& full) {
       return std::ranges::equal(form.tensors(), other.tensors(), {}, &InputTensor::type, &InputTensor::type);
     };
     if (same_shapes(full) || std::ranges::any_of(forms, same_shapes)) continue;
-    scale_anchors(form.anchors, static_cast<double>(form.input_bytes()) / static_cast<double>(full_bytes));
+    form.anchors = {};
     forms.push_back(std::move(form));
   }
   forms.push_back(full);

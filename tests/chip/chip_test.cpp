@@ -23,13 +23,18 @@ std::string variant_of_910b2(const std::string& parameters) {
 }
 
 TEST(Chip, ListsAndLoadsItsOwnFiles) {
-  EXPECT_THAT(chip_names(), ElementsAre("910B1", "910B2", "910B3", "910B4"));
+  EXPECT_THAT(chip_names(), ElementsAre("910B1", "910B2", "910B3", "910B4", "910C", "950PR"));
   for (const std::string& name : chip_names()) {
     const Chip chip = load_chip(name);
     EXPECT_EQ(chip.name, name);
-    EXPECT_EQ(chip.soc_name, "Ascend" + name);
+    EXPECT_THAT(chip.soc_name, ::testing::StartsWith(name == "910C" ? "Ascend910_93" : "Ascend" + name));
     EXPECT_EQ(chip.vector_cores, 2 * chip.cube_cores);
   }
+}
+
+TEST(Chip, The910CIsEmulatedAndThe950PRIsNot) {
+  EXPECT_NO_THROW(require_emulated(load_chip("Ascend910_93")));
+  EXPECT_THAT([] { require_emulated(load_chip("950pr")); }, throws_with<NotSupportedError>("for limits only"));
 }
 
 TEST(Chip, AVariantKeepsWhatItDoesNotState) {

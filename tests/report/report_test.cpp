@@ -68,6 +68,39 @@ TEST(Reports, EachSaysThatASmallScoreIsModelledAndNotComparable) {
   EXPECT_EQ(render_json(run)["comparable"], false);
 }
 
+TEST(Reports, EachShowsTheFloorAndFlagsATimeUnderIt) {
+  eval::RunResult run = run_with({case_with(Outcome::kPassed, 12.5), case_with(Outcome::kPassed, 12.4)});
+  for (eval::CaseResult& one : run.operators[0].cases) {
+    one.anchors.floor_us = 12.5;
+    one.anchors.bottleneck = "fixpipe";
+  }
+  run.operators[0].cases[1].id = 2;
+  for (const std::string& text : {render_html(run), render_markdown(run), render_terminal(run, false)}) {
+    EXPECT_THAT(text, HasSubstr("fixpipe"));
+    EXPECT_THAT(text, HasSubstr("Faster than the physical floor, so the time is in doubt: Op case 2."));
+  }
+  const Json cases = render_json(run)["operators"][0]["cases"];
+  EXPECT_EQ(cases[0]["floor_us"], 12.5);
+  EXPECT_EQ(cases[0]["under_floor"], false);
+  EXPECT_EQ(cases[1]["under_floor"], true);
+}
+
+TEST(Reports, EachKeepsHiddenCasesApartAndRecordsTheirSeed) {
+  eval::RunResult run =
+      run_with({case_with(Outcome::kPassed, 30), case_with(Outcome::kPassed, 30), case_with(Outcome::kWrongValues)});
+  run.operators[0].cases[1].is_hidden = run.operators[0].cases[2].is_hidden = true;
+  run.hidden_count = 2;
+  run.hidden_seed = 77;
+  for (const std::string& text : {render_html(run), render_markdown(run), render_terminal(run, false)}) {
+    EXPECT_THAT(text, HasSubstr("2 of 3 cases passed (1/1 public, 1/2 hidden)."));
+    EXPECT_THAT(text, HasSubstr("--hidden 2 --seed 77"));
+  }
+  const Json report = render_json(run);
+  EXPECT_EQ(report["summary"]["public"]["pass_rate"], 1);
+  EXPECT_EQ(report["operators"][0]["hidden"]["pass_rate"], 0.5);
+  EXPECT_EQ(report["hidden_seed"], 77);
+}
+
 TEST(Plot, PutsTheTimeBetweenItsAnchorsOnALogAxis) {
   const std::string svg = render_plot(run_with({case_with(Outcome::kPassed, std::sqrt(10.0 * 30))}).operators[0]);
   std::smatch match;

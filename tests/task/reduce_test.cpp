@@ -50,16 +50,12 @@ TEST(Reduce, ALaterFormKeepsRatiosAndOrder) {
   }));
 }
 
-TEST(Reduce, AnchorsShrinkToTheirFloorsAndBecomeModelled) {
+TEST(Reduce, OnlyTheFullFormKeepsItsAnchors) {
   Case full = parse_case("input_shape: [[8192, 8192]], dtype: [float32]");
-  EXPECT_EQ(reduced_forms(full).front().anchors.t_hw.source, AnchorSource::kNone);
   full.anchors = {{360, AnchorSource::kPublished}, {140, AnchorSource::kPublished}};
   const std::vector<Case> forms = reduced_forms(full);
-  const Anchors& small = forms.front().anchors;
-  EXPECT_EQ(small.t_hw.time_us, 1);
-  EXPECT_NEAR(small.baseline.time_us, 3.7, 0.2);
-  EXPECT_EQ(small.baseline.source, AnchorSource::kModelled);
-  EXPECT_EQ(small.t_hw.source, AnchorSource::kModelled);
+  EXPECT_EQ(forms.front().anchors.baseline.source, AnchorSource::kNone);
+  EXPECT_EQ(forms.front().anchors.t_hw.source, AnchorSource::kNone);
   EXPECT_EQ(forms.back().anchors.baseline.source, AnchorSource::kPublished);
 }
 

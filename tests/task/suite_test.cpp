@@ -143,7 +143,6 @@ void expect_small_forms(const Task& task) {
     std::uint64_t largest = 0;
     for (const InputTensor& tensor : small.tensors()) largest = std::max(largest, tensor.type.elements());
     EXPECT_TRUE(largest >= 20'000 && largest <= 100'000) << task.case_name(each) << ": " << largest;
-    EXPECT_GT(small.anchors.baseline.time_us, small.anchors.t_hw.time_us) << task.case_name(each);
   }
 }
 
