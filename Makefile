@@ -3,13 +3,14 @@
 # make test     install what is missing, build, and run the tests
 # make bench    the same, for the benchmarks
 # make lint     the same, for format, lint and type checks
+# make check-tasks   the same, for `cairn tasks check` on the suite's small cases
 # make deps     only install the system's packages
 # make wheel    build a wheel into dist/
 #
 # PYTHON=/path/to/python chooses the Python, and its PyTorch, when .venv is first made.
 
 .NOTPARALLEL:
-.PHONY: all demo test bench lint deps wheel clean developer-build
+.PHONY: all demo test check-tasks bench lint deps wheel clean developer-build
 
 VENV := .venv/.ready
 INSTALLED := build/.installed
@@ -25,6 +26,9 @@ test: developer-build
 	cmake --build build --target tests
 	ctest --test-dir build --output-on-failure --no-tests=error
 	.venv/bin/python -m pytest
+
+check-tasks: deps all
+	.venv/bin/python tools/check_tasks.py --size small
 
 bench: developer-build
 	cmake --build build --target benchmarks

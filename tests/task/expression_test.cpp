@@ -30,6 +30,7 @@ std::string fault_of(const std::string& text) {
 TEST(Expression, GivesWhatPythonGives) {
   const std::pair<const char*, const char*> examples[] = {
       {"1 + 2 * 3 - 4", "3"},
+      {"[fp16, torch.float16, Float16] == [float16] * 3", "true"},
       {"[-7 // 2, 7 // -2, -7 % 3, 7 % -3, 7 / 2, 7.5 // 2, -7.5 % 2]", "[-4, -4, 2, -2, 3.5, 3.0, 0.5]"},
       {"[-2 ** 2, 2 ** -1, 2 ** 3 ** 2, (-1) ** 1000001]", "[-4, 0.5, 512, -1]"},
       {"[1 << 4 | 3 & 2, -9 >> 1, 1 + 1 << 2]", "[18, -5, 8]"},
@@ -63,6 +64,7 @@ TEST(Expression, NamesItsFault) {
   EXPECT_EQ(fault_of("row(float16, 1)"), "row takes at least 3 arguments, not 2");
   EXPECT_EQ(fault_of("[1] + 2"), "expected a list, found 2");
   EXPECT_EQ(fault_of("[1][1]"), "no item 1 in a list of 1");
+  EXPECT_EQ(fault_of("[1,024]"), "expected a number without a leading zero, found '024]'");
   EXPECT_EQ(fault_of("1 % 0"), "a division by zero");
   EXPECT_EQ(fault_of("size(5, 7, 4)"), "no multiple of 4 lies between 5 and 7");
   EXPECT_THAT(fault_of("[x for x in [1]] + [x]"), HasSubstr("'x' is not defined"));

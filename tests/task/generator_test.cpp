@@ -145,6 +145,15 @@ TEST_F(GeneratedSuite, WritingLosesNoEditedFile) {
   EXPECT_THAT(read_file(folder / "cases.yaml"), HasSubstr("my remark"));
 }
 
+TEST_F(GeneratedSuite, RulesAsPeopleSaveThemGiveTheSameCases) {
+  fs::remove(folder / "rules.yaml");
+  const std::string respelt =
+      replace_all(replace_all(replace_all(kRules, "inputs:", "Inputs:"), "float16", "fp16"), "when:", "WHEN:");
+  write_file(folder / "Rules.YML", "\xEF\xBB\xBF" + replace_all(respelt, "\n", "\r\n"));
+  EXPECT_EQ(cases_text(public_cases(task, *load_rules(task), false)),
+            cases_text(public_cases(task, parse(kRules), false)));
+}
+
 TEST_F(GeneratedSuite, OnlyAGeneratedCaseGetsATwin) {
   EXPECT_FALSE(load_suite(folder, {.wants_small = true}).tasks[0].cases[0].small);
   write_public_cases(task, parse(kRules));

@@ -10,7 +10,7 @@ from cairn.worker.pieces import Computation
 
 def grouped(arguments, variant):
     """Each run of three rows of q shares one row of k."""
-    q, k, bias = arguments["q"], arguments["k"], arguments["bias"]
+    q, k, bias = arguments["q"], arguments["k"], arguments.get("bias")
     calls.append(q.numel() + k.numel())
     product = q * k.repeat_interleave(3, dim=0) + (0 if bias is None else bias)
     return product.permute(2, 0, 1), product.sum(1)
@@ -32,6 +32,8 @@ def test_pieces_are_small_and_join_to_the_whole(seed):
     }
     wide = grouped({name: x if x is None else x.double() for name, x in arguments.items()}, "golden")
     calls.clear()
+    if seed % 4 == 0:
+        del arguments["bias"]
     program = SimpleNamespace(call=grouped, split_axes=lambda _: SPLITS)
     outputs = Computation(program, "golden", {torch.float64: torch.float32}, piece_elements=40).run(arguments)
     assert max(calls) <= 40

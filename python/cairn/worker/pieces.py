@@ -77,7 +77,7 @@ class Computation:
         splits = list(self.program.split_axes(arguments) or []) if self.program.split_axes else []
         for at in range(len(splits)):
             input_axes, output_axes = splits[(self.first_split + at) % len(splits)]
-            axes = {name: axis for name, axis in input_axes.items() if arguments[name] is not None}
+            axes = {name: axis for name, axis in input_axes.items() if arguments.get(name) is not None}
             units = math.gcd(*(arguments[name].shape[axis] for name, axis in axes.items()))
             elements = sum(arguments[name].numel() for name in axes)
             pieces = min(units, self.forced_pieces or math.ceil(elements / self.piece_elements))

@@ -27,12 +27,20 @@ const std::map<std::string, Value, std::less<>>& constants() {
   return kConstants;
 }
 
+/// Also fp16 or Float16, but not such plain words as `half`, which are likelier a variable that is missing.
+std::optional<Value> find_constant(std::string_view name) {
+  if (const auto found = constants().find(name); found != constants().end()) return found->second;
+  const std::optional<DType> dtype =
+      name.find_first_of("123468") != std::string_view::npos ? parse_dtype(name) : std::nullopt;
+  return dtype ? std::optional<Value>(std::string(dtype_name(*dtype))) : std::nullopt;
+}
+
 void add_keys(const auto& map, std::vector<std::string>& names) {
   for (const auto& entry : map) names.push_back(entry.first);
 }
 
 void check_variable(const std::string& name, const std::vector<std::string>& variables) {
-  if (name == "kind" || name == "aligned" || constants().contains(name) || std::ranges::count(variables, name) > 0) {
+  if (name == "kind" || name == "aligned" || find_constant(name) || std::ranges::count(variables, name) > 0) {
     return;
   }
   std::vector<std::string> known = variables;
@@ -107,7 +115,7 @@ Value Evaluator::look_up(std::string_view name) const {
     if (variable->first == name) return variable->second;
   }
   if (name == "kind") return std::string(kind_name(attempt_.kind));
-  return name == "aligned" ? Value(attempt_.aligned) : constants().find(name)->second;
+  return name == "aligned" ? Value(attempt_.aligned) : *find_constant(name);
 }
 
 Value::List Evaluator::evaluate_all(const std::vector<Expression>& expressions) {

@@ -190,6 +190,7 @@ class Parser {
     const YamlScalar as_yaml = resolve_plain_scalar(token_);  // It knows .inf and .nan.
     const std::optional<double> real = as_yaml.type == YamlScalar::Type::kFloat ? as_yaml.number : parse_float(token_);
     if (!real || (stop == end && error != std::errc())) fail_expecting("a number of at most 64 bits");
+    if (stop == end && token_.size() > 1 && token_[0] == '0') fail_expecting("a number without a leading zero");
     advance();
     return stop == end ? constant(integer) : constant(*real);
   }
@@ -208,6 +209,7 @@ class Parser {
       return inner;
     }
     const std::string_view word = name();
+    if (word == "torch" && token_.starts_with('.')) return node(Kind::kName, advance().substr(1));
     if (!accept("(")) return node(Kind::kName, word);
     return items({.kind = Kind::kCall, .name = std::string(word), .site = next_site_++}, ")");
   }

@@ -6,6 +6,8 @@
 
 #include "base/text.h"
 #include "task/rules/evaluator.h"
+#include "task/saved_file.h"
+#include "task/spelling.h"
 
 namespace cairn::task::rules {
 namespace {
@@ -13,6 +15,9 @@ namespace {
 constexpr int kVersion = 1;
 constexpr std::size_t kMostVariables = 256;
 constexpr double kMostElements = 0x1p40;
+constexpr auto kKeys = std::to_array<std::string_view>(
+    {"version", "variables", "inputs", "attrs", "require", "budget", "elements", "count", "kinds"});
+constexpr auto kInputKeys = std::to_array<std::string_view>({"shape", "dtype", "range", "when"});
 
 void require_map(const YamlNode& node, std::string_view what) {
   if (!node.is_map()) node.fail_expecting(what);
@@ -25,8 +30,16 @@ void allow_keys(const YamlNode& map, const std::vector<std::string>& allowed, st
   }
 }
 
+/// The map with its keys spelt as in `keys`; it may have no others.
+YamlNode with_keys(const YamlNode& map, std::span<const std::string_view> keys, std::string_view what) {
+  require_map(map, what);
+  YamlNode respelt = respell_keys(map, keys);
+  allow_keys(respelt, {keys.begin(), keys.end()}, "key");
+  return respelt;
+}
+
 ValueKind read_kind(const std::string& name, const YamlNode& place) {
-  const auto* const found = std::ranges::find(kKindNames, name);
+  const auto* const found = std::ranges::find(kKindNames, to_lower(name));
   if (found != kKindNames.end()) return static_cast<ValueKind>(found - kKindNames.begin());
   place.fail(fmt::format("unknown kind '{}'. {}", name, suggest_name(name, {kKindNames.begin(), kKindNames.end()})));
 }
@@ -39,16 +52,14 @@ std::set<ValueKind> all_kinds() {
 
 class Reader {
  public:
-  Reader(const YamlNode& document, const Task& task) : document_(document), task_(task) {}
+  Reader(const YamlNode& document, const Task& task)
+      : document_(with_keys(document, kKeys, "a map with version, variables and inputs")), task_(task) {}
 
   Rules read() {
-    require_map(document_, "a map with version, variables and inputs");
     const YamlNode& version = document_.require("version");
-    if (version.as_integer("a whole number as the version") != kVersion) {
+    if (read_whole_number(version, "a whole number as the version") != kVersion) {
       version.fail(fmt::format("this Cairn reads rules of version {} only", kVersion));
     }
-    allow_keys(document_,
-               {"version", "variables", "inputs", "attrs", "require", "budget", "elements", "count", "kinds"}, "key");
     rules_.file = *document_.file;
     if (const YamlNode* variables = document_.find("variables"); variables != nullptr) read_variables(*variables);
     read_inputs(document_.require("inputs"));
@@ -123,9 +134,7 @@ class Reader {
     for (const TensorSpec& input : task_.inputs) names.push_back(input.name);
     allow_keys(map, names, "input");
     for (const std::string& name : names) {
-      const YamlNode& node = map.require(name);
-      require_map(node, "a map with shape and dtype");
-      allow_keys(node, {"shape", "dtype", "range", "when"}, "key");
+      const YamlNode node = with_keys(map.require(name), kInputKeys, "a map with shape and dtype");
       InputRules input{.shape = rule(node.require("shape")), .dtype = rule(node.require("dtype"))};
       input.standard_range_site = next_site_++;
       if (const YamlNode* when = node.find("when"); when != nullptr) input.when = rule(*when);
@@ -162,7 +171,7 @@ class Reader {
     for (const YamlNode& item : list->as_list("a list of kinds")) rules_.kinds.insert(read_kind(item.text, item));
   }
 
-  const YamlNode& document_;
+  const YamlNode document_;
   const Task& task_;
   Rules rules_;
   std::vector<std::string> names_;
@@ -174,10 +183,13 @@ class Reader {
 Rules read_rules(const YamlNode& document, const Task& task) { return Reader(document, task).read(); }
 
 std::optional<Rules> load_rules(const Task& task) {
-  const fs::path path = task.folder / "rules.yaml";
-  std::error_code absent;
-  if (task.is_model() || !fs::exists(path, absent)) return std::nullopt;
-  return read_rules(parse_yaml(read_text_file(path, kMostYamlBytes), path.string()), task);
+  const std::optional<fs::path> path =
+      task.is_model() ? std::nullopt : find_saved_file(task.folder, {"rules.yaml", "rules.yml"});
+  if (!path) return std::nullopt;
+  const SavedText saved = read_saved_text(*path);
+  const YamlNode document = parse_yaml(saved.text, path->string());
+  saved.refuse_guessed(document);
+  return read_rules(document, task);
 }
 
 }  // namespace cairn::task::rules

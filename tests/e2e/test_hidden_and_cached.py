@@ -1,0 +1,71 @@
+"""Hidden cases and the reference cache, through `cairn eval`."""
+
+import os
+import shutil
+
+import pytest
+from conftest import GOLDEN, cairn, evaluate, write_task
+
+RULES = """
+version: 1
+elements: [2000, 9000]
+kinds: [wide]
+inputs:
+  x:
+    shape: shape(integer(1, 3), float32)
+    dtype: float32
+attrs:
+  factor: one_of(2.0, 3.0)
+"""
+
+# It is slow enough to be cached, and wrong whenever a file in the given place exists.
+SLOW_GOLDEN = GOLDEN.replace(
+    "    return x * factor",
+    "    __import__('time').sleep(0.2)\n    return x * factor + __import__('os').path.exists({!r})",
+)
+
+
+def test_hidden_cases_follow_the_listed_ones(behaviours, tmp_path):
+    tasks = write_task(tmp_path, [{}])
+    done = cairn("eval", behaviours, "--tasks", tasks, "--hidden", 3, "--out", tmp_path / "out")
+    assert done.returncode == 2
+    assert "rules.yaml" in done.stderr
+
+    (tasks / "level1/scale/rules.yaml").write_text(RULES)
+    done = evaluate(behaviours, tmp_path / "out", "--tasks", tasks, "--hidden", 3, "--seed", 5)
+    assert done.returncode == 0, done.stdout
+    assert [case["case_id"] for case in done.cases] == [f"level1/scale_{number}" for number in (1, 2, 3, 4)]
+    assert [case["hidden"] for case in done.cases] == [False, True, True, True]
+    assert all(case["perf_score"] is not None for case in done.cases)
+
+
+@pytest.fixture
+def references():
+    """The cache's folder. Its other parts are kept, since filling them takes a minute."""
+    root = os.environ.get("CAIRN_CACHE") or os.environ.get("XDG_CACHE_HOME", os.path.expanduser("~/.cache")) + "/cairn"
+    folder = os.path.join(root, "references")
+    before = set(os.listdir(folder)) if os.path.isdir(folder) else set()
+
+    def added():
+        return set(os.listdir(folder)) - before
+
+    yield added
+    for entry in added():
+        shutil.rmtree(os.path.join(folder, entry))
+
+
+def test_a_reference_is_computed_again_only_if_something_changed(behaviours, tmp_path, references):
+    # A compiled Python file is the one kind that the cache's key leaves out.
+    switch = tmp_path / "tasks/level1/scale/switch.pyc"
+    tasks = write_task(tmp_path, [{}], SLOW_GOLDEN.format(str(switch)))
+
+    def passes(*flags):
+        return evaluate(behaviours, tmp_path / "out", "--tasks", tasks, *flags).returncode == 0
+
+    assert passes()
+    assert len(references()) == 1
+    switch.touch()
+    assert passes()
+    assert not passes("--seed", 1)
+    switch.with_name("table.txt").write_text("a file that the reference might read")
+    assert not passes()
