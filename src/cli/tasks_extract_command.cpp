@@ -30,9 +30,11 @@ ExitCode extract(const Options& options) {
   const eval::Extracted extracted = eval::extract_task(request);
   for (const std::string& note : extracted.notes) fmt::print("{}\n", printable(note));
   for (const fs::path& file : extracted.files) fmt::print("Wrote {}\n", printable(file.string()));
-  fmt::print("Its {} at --size small.\n\n", extracted.cases == 1 ? "case runs" : fmt::format("{} cases run", extracted.cases));
-  fmt::print("Check it with\n  cairn tasks check --tasks {0}\nStart a submission for it with\n  cairn new --tasks {0}\n",
-             as_argument(extracted.files.front()));
+  fmt::print("Its {} at --size small.\n\n",
+             extracted.cases == 1 ? "case runs" : fmt::format("{} cases run", extracted.cases));
+  fmt::print(
+      "Check it with\n  cairn tasks check --tasks {0}\nStart a submission for it with\n  cairn new --tasks {0}\n",
+      as_argument(extracted.files.front()));
   return ExitCode::kPassed;
 }
 
@@ -46,7 +48,8 @@ Action add_tasks_extract_command(CLI::App& tasks) {
   const auto add_values = [&](const char* name, std::vector<std::string>& values, const char* help) {
     command.add_option(name, values, help)->allow_extra_args(false)->type_name("[NAME=]VALUE");
   };
-  add_values("--input", request.inputs, "The next argument of the call: 'float16[32,1024]', 'int64[32] in [0,9]', eps=1e-5");
+  add_values("--input", request.inputs,
+             "The next argument of the call: 'float16[32,1024]', 'int64[32] in [0,9]', eps=1e-5");
   add_values("--init", request.init, "The next argument of a class's constructor");
   command.add_option("--out", request.out, "A Python file or a folder (default: NAME_task.py)");
   command.add_flag("--force", request.overwrite, "Replace the files that are there");

@@ -25,9 +25,12 @@ ExitCode write_task(Options options) {
                                               : eval::scaffold_model_task(options.name, options.out);
   fmt::print("Wrote {}, with an example operator to replace by yours.\n\n", place);
   if (options.as_folder) {
-    fmt::print("After a change of rules.yaml, draw its cases again with\n  cairn tasks cases --tasks {} --write\n", as_argument(place));
+    fmt::print("After a change of rules.yaml, draw its cases again with\n  cairn tasks cases --tasks {} --write\n",
+               as_argument(place));
   }
-  fmt::print("Check it with\n  cairn tasks check --tasks {0}\nStart a submission for it with\n  cairn new --tasks {0}\n", as_argument(place));
+  fmt::print(
+      "Check it with\n  cairn tasks check --tasks {0}\nStart a submission for it with\n  cairn new --tasks {0}\n",
+      as_argument(place));
   return ExitCode::kPassed;
 }
 
@@ -37,7 +40,8 @@ Action add_tasks_new_command(CLI::App& tasks) {
   const auto options = std::make_shared<Options>();
   CLI::App& command = *tasks.add_subcommand("new", "Write a task to start from");
   command.add_option("NAME", options->name, "The operator, such as RowScale")->required();
-  command.add_flag("--folder", options->as_folder, "Write a folder with rules and 20 cases, and not one file with a Model");
+  command.add_flag("--folder", options->as_folder,
+                   "Write a folder with rules and 20 cases, and not one file with a Model");
   command.add_option("--out", options->out, "Where to write (default: NAME.py, or the folder NAME in snake case)");
   return [options] { return write_task(*options); };
 }

@@ -58,6 +58,7 @@ std::string chip_identity(const std::string& setting) {
 class Evaluation {
  public:
   Evaluation(Settings settings, const Observer& observer) : tasks_(std::move(settings)), observer_(observer) {
+    require_emulated(chip_);
     run_ = {.submission = settings_.submission,
             .submission_digest = submission_.digest(),
             .suite = settings_.tasks.empty() ? "cairn" : settings_.tasks,

@@ -104,7 +104,8 @@ std::size_t run_cases(const fs::path& file, Settings settings) {
   Reference& reference = open.reference();
   const TaskInterface interface = reference.describe(task);
   std::vector<std::uint64_t> costs;
-  for (const task::Case& full : task.cases) costs.push_back(estimate_memory_bytes(case_forms(full, Size::kSmall).front()));
+  for (const task::Case& full : task.cases)
+    costs.push_back(estimate_memory_bytes(case_forms(full, Size::kSmall).front()));
   run_within_budget(costs, open.settings().memory_bytes, thread_count(), [&](std::size_t at) {
     const task::Case form = case_forms(task.cases[at], Size::kSmall).front();
     try {
@@ -113,7 +114,8 @@ std::size_t run_cases(const fs::path& file, Settings settings) {
       const Inputs inputs = reference.make_inputs(task, interface, form, task::case_seed(task, form));
       (void)reference.compute(task, interface.arguments(form, inputs), inputs, {});
     } catch (const Failure& failure) {
-      throw Error(exit_code_of(failure.outcome), fmt::format("case {}: {}\n{}", form.id, failure.what(), failure.details));
+      throw Error(exit_code_of(failure.outcome),
+                  fmt::format("case {}: {}\n{}", form.id, failure.what(), failure.details));
     }
   });
   return task.cases.size();
@@ -128,7 +130,8 @@ std::size_t validate(const Draft& draft, const Settings& settings) {
     return run_cases(folder / name, settings);
   } catch (const Error& error) {
     const bool is_copy = !draft.original.empty();
-    std::string cause = replace_all(trim(error.what()), (folder / name).native(), (is_copy ? draft.original : draft.folder / name).native());
+    std::string cause = replace_all(trim(error.what()), (folder / name).native(),
+                                    (is_copy ? draft.original : draft.folder / name).native());
     cause = replace_all(cause, folder.native(), draft.original.parent_path().native());
     throw Error(error.code(), "the task does not run, so nothing was written: " + cause);
   }
@@ -139,7 +142,8 @@ std::size_t validate(const Draft& draft, const Settings& settings) {
 Extracted extract_task(const ExtractRequest& request) try {
   (void)read_file(request.source);
   const fs::path source = fs::canonical(request.source);
-  const Draft draft = is_multi_case(request, source) ? copy_multi_case(request, source) : write_single_case(request, source);
+  const Draft draft =
+      is_multi_case(request, source) ? copy_multi_case(request, source) : write_single_case(request, source);
   check_is_free(draft, request);
   Extracted extracted{.notes = draft.notes, .cases = validate(draft, request.settings)};
   for (const auto& [name, content] : draft.files) {

@@ -42,14 +42,17 @@ fs::path scaffold_model_task(const std::string& name, const fs::path& out) {
   }
   fs::path file = out.extension() == ".py" ? out : out / (name + ".py");
   std::error_code absent;
-  if (fs::exists(fs::symlink_status(file, absent))) throw InputError(file.string() + " exists. Name another with --out.");
+  if (fs::exists(fs::symlink_status(file, absent)))
+    throw InputError(file.string() + " exists. Name another with --out.");
   write_file(fs::absolute(file), fill("model.py", name));
   return file;
 }
 
 fs::path scaffold_folder_task(const std::string& name, const fs::path& out) {
   if (!is_function_name(snake_case(name))) {
-    throw InputError(fmt::format("{} cannot name an operator's function. Use letters, digits and underscores, and no keyword of Python.", dump_json(name)));
+    throw InputError(fmt::format(
+        "{} cannot name an operator's function. Use letters, digits and underscores, and no keyword of Python.",
+        dump_json(name)));
   }
   fs::path folder = out.empty() ? fs::path(snake_case(name)) : out;
   Files files;

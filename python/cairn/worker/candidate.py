@@ -91,7 +91,9 @@ def call(request: Message, job: Job) -> Message:
     encoder = Encoder(job.outputs)
 
     if request["is_model"]:
-        operator: Callable[[], object] = partial(call_model, load_entry(request["folder"], request["function"]), arguments)
+        operator: Callable[[], object] = partial(
+            call_model, load_entry(request["folder"], request["function"]), arguments
+        )
     else:
         function = find_operator(load_submission(request["folder"]), request)
         check_parameter_names(function, request["function"], list(arguments))

@@ -94,7 +94,9 @@ class FlagReader:
             case ast.Name(id=word):  # The shell has taken its quotes.
                 return {"true": "True", "false": "False"}.get(word, repr(word))
         value = ast.literal_eval(node)
-        return self.constant(name, value) if isinstance(value, (int, tuple, list)) and value not in (0, 1) else repr(value)
+        return (
+            self.constant(name, value) if isinstance(value, (int, tuple, list)) and value not in (0, 1) else repr(value)
+        )
 
 
 @dataclass
@@ -187,7 +189,9 @@ class CallFinder:
                 return self.construction(inner, before)
             case ast.Name(id=name):
                 for at, statement in reversed(list(enumerate(before))):
-                    if isinstance(statement, (ast.Assign, ast.Expr)) and (name in bound_names([statement]) or changed_name(statement) == name):
+                    if isinstance(statement, (ast.Assign, ast.Expr)) and (
+                        name in bound_names([statement]) or changed_name(statement) == name
+                    ):
                         found = self.construction(statement.value, before[:at])
                         if found or name in bound_names([statement]):
                             return found

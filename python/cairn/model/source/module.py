@@ -69,7 +69,10 @@ class Project:
         """None for a module that is not the user's."""
         parts = name.split(".") if name else []
         if level > 0:
-            return self.at([importer.folder, *importer.folder.parents, Path("/")][min(level - 1, len(importer.folder.parts))].joinpath(*parts))
+            package = importer.folder
+            for _ in range(level - 1):
+                package = package.parent
+            return self.at(package.joinpath(*parts))
         if parts[0] in NEVER_LOCAL:
             return None
         for root in self.roots:

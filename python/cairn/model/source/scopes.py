@@ -64,7 +64,9 @@ def changed_name(statement: ast.stmt) -> str | None:
     return target.id if isinstance(target, ast.Name) else None
 
 
-def global_names(node: ast.AST, local: frozenset[str] = frozenset(), in_class: frozenset[str] = frozenset()) -> Iterator[ast.Name]:
+def global_names(
+    node: ast.AST, local: frozenset[str] = frozenset(), in_class: frozenset[str] = frozenset()
+) -> Iterator[ast.Name]:
     """A name that a nested import binds counts too, since the import may have to be resolved."""
     inner: list[ast.AST] = []
     if isinstance(node, ast.Name):
@@ -90,5 +92,7 @@ def global_names(node: ast.AST, local: frozenset[str] = frozenset(), in_class: f
     elif isinstance(node, ast.ClassDef):
         for child in inner:  # `eps = eps` in a class reads the module's name.
             stored = bound_names([child], with_imports=False)
-            yield from (n for n in global_names(child, local, in_class) if isinstance(n.ctx, ast.Load) or n.id not in stored)
+            yield from (
+                n for n in global_names(child, local, in_class) if isinstance(n.ctx, ast.Load) or n.id not in stored
+            )
             in_class |= stored
