@@ -51,22 +51,6 @@ void keep_levels(const std::vector<int>& levels, std::initializer_list<std::vect
   }
 }
 
-void keep_cases(const std::vector<std::int64_t>& ids, std::vector<task::Task>& tasks) {
-  std::set<std::int64_t> present;
-  for (task::Task& task : tasks) {
-    std::erase_if(task.cases, [&](const task::Case& each) {
-      present.insert(each.id);
-      return !ids.empty() && std::ranges::count(ids, each.id) == 0;
-    });
-  }
-  for (const std::int64_t id : ids) {
-    if (present.contains(id)) continue;
-    throw InputError(
-        fmt::format("no selected task has a case {}; ids run from {} to {}", id, *present.begin(), *present.rbegin()));
-  }
-  std::erase_if(tasks, [](const task::Task& task) { return task.cases.empty(); });
-}
-
 }  // namespace
 
 OpenSuite::OpenSuite(Settings settings)
@@ -121,7 +105,7 @@ void OpenSuite::load_models(ModelFiles files, const task::Selection& selection) 
       suite_.unreadable.emplace_back(unreadable.what());
     }
   }
-  keep_cases(selection.case_ids, suite_.tasks);
+  task::keep_cases(selection.case_ids, suite_.tasks);
 }
 
 const Python& OpenSuite::python() {

@@ -107,20 +107,6 @@ void keep_levels(const std::vector<int>& levels, const fs::path& root, std::vect
   }
 }
 
-void keep_cases(const std::vector<std::int64_t>& ids, std::vector<Task>& tasks) {
-  std::set<std::int64_t> present;
-  for (Task& task : tasks) {
-    for (const Case& each : task.cases) present.insert(each.id);
-    std::erase_if(task.cases, [&](const Case& each) { return std::ranges::count(ids, each.id) == 0; });
-  }
-  for (const std::int64_t id : ids) {
-    if (present.contains(id)) continue;
-    throw InputError(
-        fmt::format("no selected task has a case {}; ids run from {} to {}", id, *present.begin(), *present.rbegin()));
-  }
-  std::erase_if(tasks, [](const Task& task) { return task.cases.empty(); });
-}
-
 void add_generated_cases(const Selection& selection, Task& task) {
   if (!selection.wants_small && selection.hidden_count == 0) return;
   const std::optional<rules::Rules> rules = rules::load_rules(task);
@@ -144,6 +130,22 @@ void add_generated_cases(const Selection& selection, Task& task) {
 }
 
 }  // namespace
+
+void keep_cases(const std::vector<std::int64_t>& ids, std::vector<Task>& tasks) {
+  std::set<std::int64_t> present;
+  for (Task& task : tasks) {
+    std::erase_if(task.cases, [&](const Case& each) {
+      present.insert(each.id);
+      return !ids.empty() && std::ranges::count(ids, each.id) == 0;
+    });
+  }
+  for (const std::int64_t id : ids) {
+    if (present.contains(id)) continue;
+    throw InputError(
+        fmt::format("no selected task has a case {}; ids run from {} to {}", id, *present.begin(), *present.rbegin()));
+  }
+  std::erase_if(tasks, [](const Task& task) { return task.cases.empty(); });
+}
 
 TaskFolders find_tasks(const fs::path& folder, const Selection& selection) {
   std::error_code error;
@@ -193,7 +195,7 @@ Suite load_suite(const fs::path& folder, const Selection& selection) {
   if (!suite.unreadable.empty() && (!selection.skip_unreadable || suite.tasks.empty())) {
     throw InputError(suite.unreadable.front());
   }
-  if (!selection.case_ids.empty()) keep_cases(selection.case_ids, suite.tasks);
+  keep_cases(selection.case_ids, suite.tasks);
   return suite;
 }
 

@@ -40,6 +40,10 @@ struct TaskFolders {
 /// The folders of the selected tasks, without reading their cases. Throws as load_suite does.
 [[nodiscard]] TaskFolders find_tasks(const fs::path& folder, const Selection& selection);
 
+/// Keeps the cases with these ids, or all if there are none, and the tasks that still have one.
+/// Throws InputError if an id matches nothing.
+void keep_cases(const std::vector<std::int64_t>& ids, std::vector<Task>& tasks);
+
 /// Reads the selected tasks at or below `folder`: a suite's root, a level or one operator. Only those are read whole.
 /// Throws InputError if a selected task is malformed, or an operator, level or case id matches nothing.
 [[nodiscard]] Suite load_suite(const fs::path& folder, const Selection& selection = {});

@@ -98,7 +98,7 @@ def test_parameters_named_unlike_the_schema_are_explained(tmp_path):
 )
 def test_a_failed_build_fails_every_case(tmp_path, script, words):
     (tmp_path / "build.sh").write_text(script)
-    done = evaluate(tmp_path, tmp_path / "out", "--build-timeout", 2)
+    done = evaluate(tmp_path, tmp_path / "out", "--build-timeout", 2, "--level", 1)
     assert (done.returncode, done.report["failed_cases"], done.report["overall_score"]) == (1, 160, 0)
     assert words in done.stdout
 

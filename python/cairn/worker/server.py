@@ -69,7 +69,7 @@ def is_out_of_memory(error: BaseException) -> bool:
 def describe_exception(error: BaseException) -> Message:
     """The exception, with the frames that are neither the workers' nor the import system's."""
     summary = traceback.TracebackException.from_exception(error)
-    ours = os.path.dirname(__file__)
+    ours = (os.path.dirname(__file__), os.path.join(os.path.dirname(os.path.dirname(__file__)), "model", ""))
     summary.stack[:] = [
         frame for frame in summary.stack if not frame.filename.startswith(ours) and "importlib" not in frame.filename
     ]

@@ -36,19 +36,14 @@ std::optional<Remark> attempt(const std::function<void()>& body) try {
   return Remark{Severity::kError, kDoesNotRun, error.what()};
 }
 
-std::vector<Remark> test_case(const Settings& settings, const task::Task& task, const task::Case& full,
+std::vector<Remark> test_case(const Settings& settings, const Subject& subject, const task::Case& full,
                               const CaseTest& test) {
   std::vector<Remark> remarks;
   for (const task::Case& form : case_forms(full, settings.size)) {
     const std::optional<Remark> failure = attempt([&] {
       if (!form.unsupported.empty()) throw NotSupportedError(form.unsupported);
-      if (estimate_memory_bytes(form) > settings.memory_bytes) {
-        throw Failure(
-            Outcome::kTooLarge,
-            fmt::format("too large for this machine: it needs about {} and {} is available. Try --size small.",
-                        format_bytes(estimate_memory_bytes(form)), format_bytes(settings.memory_bytes)));
-      }
-      remarks = test(form, task::case_seed(task, form, settings.seed));
+      check_fits_memory(form, subject.interface.can_split, settings);
+      remarks = test(form, task::case_seed(subject.task, form, settings.seed));
     });
     if (failure) remarks = {*failure};
     if (!failure || failure->kind != kDoesNotRun)
@@ -79,7 +74,7 @@ TaskRemarks survey_task(OpenSuite& tasks, const task::Task& task, const TestMake
   std::vector<double> seconds(costs.size());
   run_within_budget(costs, settings.memory_bytes / 2, thread_count(), [&](std::size_t at) {
     const sandbox::Clock::time_point started = sandbox::Clock::now();
-    remarks[at] = test_case(settings, task, task.cases[at], test);
+    remarks[at] = test_case(settings, subject, task.cases[at], test);
     seconds[at] = sandbox::seconds_since(started);
   });
   for (std::size_t at = 0; at < remarks.size(); ++at) {

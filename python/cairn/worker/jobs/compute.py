@@ -21,7 +21,7 @@ def run(program: Program, request: Message, job: Job) -> Message:
             for place, y in outputs
         ]
 
-    reply = {}
+    reply: Message = {}
     for variant in request["variants"]:
         try:
             reply[variant] = compute(variant)
