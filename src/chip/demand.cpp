@@ -63,6 +63,7 @@ class Wanted {
 
 Demand find_demand(const Graph& graph, const Flow& flow, Estimate estimate, double least_read_bytes) {
   const bool is_least = estimate == Estimate::kLeast;
+  const bool python_read_the_rest = graph.is_real_run && !is_least;
   std::vector<Wanted> wanted(graph.buffer_bytes.size());
   for (const Value& output : graph.outputs) wanted[output.buffer].add(Footprint(output), 1, estimate);
 
@@ -92,6 +93,7 @@ Demand find_demand(const Graph& graph, const Flow& flow, Estimate estimate, doub
       share = std::max(share, wanted_share(result) * (is_part ? 1 : kept));
       overwritten = is_part ? overwritten + window.bytes() : 0;
     }
+    if (share == 0 && python_read_the_rest) share = 1;
     const std::optional<Product> product = product_of(node);
     for (const Operand& operand : node.operands) {
       const double kept = flow.nodes[at].of(node, operand).kept_share;
@@ -110,7 +112,8 @@ Demand find_demand(const Graph& graph, const Flow& flow, Estimate estimate, doub
   std::set<std::size_t> input_buffers;
   for (const Value& input : graph.inputs) input_buffers.insert(input.buffer);
   for (const std::size_t buffer : input_buffers) {
-    const double bytes = std::min(wanted[buffer].bytes(), graph.buffer_bytes[buffer]);
+    double bytes = std::min(wanted[buffer].bytes(), graph.buffer_bytes[buffer]);
+    if (bytes == 0 && python_read_the_rest) bytes = graph.buffer_bytes[buffer];
     demand.input_bytes += is_least ? std::max(bytes - overwritten_bytes[buffer], 0.0) : bytes;
   }
   return demand;

@@ -100,7 +100,7 @@ Graph parse_graph(std::string_view text) try {
   }
   Json root = Json::parse(text);
   require(root.at("version") == kFormatVersion, "its version");
-  Graph graph{.buffer_bytes = root.at("buffer_bytes")};
+  Graph graph{.buffer_bytes = root.at("buffer_bytes"), .is_real_run = root.value("real_run", false)};
   require(std::ranges::all_of(graph.buffer_bytes, [](double bytes) { return bytes >= 0; }), "a buffer's size");
   std::vector<Value> values;
   for (const Json& entry : root.at("values")) values.push_back(read_value(entry, graph.buffer_bytes.size()));

@@ -55,6 +55,8 @@ struct Graph {
   std::vector<Value> inputs;
   std::vector<Node> nodes;  ///< In order. Views, and operators that give no tensor, are left out.
   std::vector<Value> outputs;
+  /// It comes from a real run, in which Python may have read any tensor. No node shows what depends on that.
+  bool is_real_run = false;
 };
 
 /// Throws InputError if the text is no such graph.

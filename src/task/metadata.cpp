@@ -164,7 +164,7 @@ Anchors Metadata::anchors(const Task& task, std::int64_t case_id) const {
     }
   }
   const double cap_us = baseline_cap_us(anchors.t_hw.time_us);
-  constexpr double kRoundingUs = 0.051;  // Files hold t_hw to two decimals.
+  constexpr double kRoundingUs = 0.09;  // Files hold t_hw to two decimals, rounded either way.
   if (anchors.baseline.source == AnchorSource::kNone) {
     anchors.baseline = {cap_us, AnchorSource::kCapped, anchors.t_hw.hardware};
   } else if (anchors.baseline.source == AnchorSource::kPublished &&

@@ -133,6 +133,7 @@ NAMED = {
     "view": ("a.T", [[4096, 4096]], "float32"),
     "unknown": ("twist(a)", [[N]], "float32"),
     "data": ("a[a > 2] if a.sum() > 0 else a", [[1000]], "float32"),
+    "steering": ("torch.tensor((a @ a).tolist()[0] + b.tolist())", [[64, 64], [1000]], "float32"),
     "broken": ("a @ a", [[2, 3]], "float32"),
 }
 
@@ -240,6 +241,11 @@ def test_what_shapes_cannot_tell_is_run_or_named(named):
     assert named["data"]["unit_us"]["mte3"] == 0
     assert "cannot be multiplied" in named["broken"]["problem"]
     assert "limit_us" not in named["broken"]
+
+
+def test_work_counts_even_if_only_python_reads_its_result(named):
+    assert named["steering"]["unit_us"]["cube"] == pytest.approx(8 * 64**3 / CUBE_FLOPS)
+    assert named["steering"]["unit_us"]["mte2"] == pytest.approx(4 * (64 * 64 + 1000) / READ_BYTES)
 
 
 def test_chips_differ_by_their_peaks(found):

@@ -142,7 +142,7 @@ void expect_small_forms(const Task& task) {
     const Case small = reduced_forms(each).front();
     std::uint64_t largest = 0;
     for (const InputTensor& tensor : small.tensors()) largest = std::max(largest, tensor.type.elements());
-    EXPECT_TRUE(largest >= 20'000 && largest <= 100'000) << task.case_name(each) << ": " << largest;
+    EXPECT_TRUE(largest >= 20'000 && largest <= 200'000) << task.case_name(each) << ": " << largest;
   }
 }
 

@@ -45,10 +45,11 @@ class Graph:
             return argument
         return str(argument).removeprefix("torch.")
 
-    def to_json(self, outputs: list[torch.Tensor]) -> Json:
+    def to_json(self, outputs: list[torch.Tensor], is_real_run: bool) -> Json:
         output_values = [self.value_of(output) for output in outputs]
         return {
             "version": FORMAT_VERSION,
+            "real_run": is_real_run,
             "buffer_bytes": self._buffer_bytes,
             "values": [
                 {"buffer": buffer, "dtype": self.encode(dtype), "shape": shape, "strides": strides, "offset": offset}

@@ -126,4 +126,4 @@ def trace(function: Callable[[dict[str, Any]], object], arguments: dict[str, Any
     recorder = Recorder(arguments)
     with torch.no_grad(), without_cpu_fusions(), recorder:
         result = function(arguments)
-    return recorder.graph.to_json(tensors_in(result))
+    return recorder.graph.to_json(tensors_in(result), is_real_run=not recorder.shapes_only)
