@@ -3,7 +3,7 @@ variables:
   dtype: one_of(float16, bfloat16)
   head_size: 256 if aligned and one_of(True, False) else one_of(64, 128, 128, 128, 96)
   group: one_of(1, 2, 4, 4, 7, 8, 12, 16)
-  key_heads: size(1, 8)
+  key_heads: size(1, 16)
   phase: one_of('decode', 'decode', 'decode', 'prefill', 'prefill', 'prefill', 'more keys', 'fewer keys')
   step: one_of(1, 1, 32)
   batch: size(1, 128) if phase == 'decode' else size(1, 4)
