@@ -74,7 +74,7 @@ std::byte* Core::access(const LocalRef& tensor, const char* role, const Footprin
       extent > limit - address) [[unlikely]] {
     check_unusual(tensor, role, extent, alignment, is_write);
   }
-  instruction_.accesses.push_back({Memory::kUb, is_write, address, footprint});
+  instruction_.accesses.push_back({Memory::kUb, is_write, address, footprint, role});
   parts_.totals.ub_peak_bytes = std::max(parts_.totals.ub_peak_bytes, address + extent);
   return parts_.ub.use(address, extent);
 }
@@ -144,7 +144,8 @@ std::byte* Core::access(GlobalRef tensor, const char* role, const Footprint& foo
   const bool is_atomic = instruction_.pipe == Pipe::kMte3 && parts_.block.atomic_mode.operation != sdk::Atomic::kNone;
   if (!is_atomic && parts_.atomics.may_touch(tensor.address, tensor.address + extent)) parts_.pause();
 
-  instruction_.accesses.push_back({Memory::kGm, is_write, tensor.address, footprint});
+  const bool bypasses_l2 = is_write ? tensor.writes_bypass_l2 : tensor.reads_bypass_l2;
+  instruction_.accesses.push_back({Memory::kGm, is_write, tensor.address, footprint, role, allocation, bypasses_l2});
   (is_write ? parts_.totals.gm_written_bytes : parts_.totals.gm_read_bytes) += footprint.bytes();
   return data;
 }

@@ -23,7 +23,6 @@ void CoreParts::start_launch(const CairnLaunch& call) {
   status = CoreStatus::kRunnable;
   totals = {};
   unsupported.reset();
-  clock.start_launch();
   fiber.start([this] {
     const auto wave = static_cast<std::int64_t>(chip.vector_cores);
     for (std::int64_t block_index = index; block_index < launch->blocks; block_index += wave) run_block(block_index);

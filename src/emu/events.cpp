@@ -42,6 +42,13 @@ void each_field(LaunchEvent& launch, auto visit) {
   visit("instructions", launch.instructions);
   visit("gm_read_bytes", launch.gm_read_bytes);
   visit("gm_written_bytes", launch.gm_written_bytes);
+  visit("checked", launch.checked);
+}
+
+void each_field(Note& note, auto visit) {
+  visit("file", note.file);
+  visit("line", note.line);
+  visit("message", note.message);
 }
 
 void each_field(Finding& finding, auto visit) {
@@ -54,6 +61,8 @@ void each_field(Finding& finding, auto visit) {
   visit("message", finding.message);
   visit("fix", finding.fix);
   visit("count", finding.count);
+  visit("rule", finding.rule);
+  visit("notes", finding.notes);
 }
 
 void each_field(UnsupportedEvent& unsupported, auto visit) {
@@ -90,6 +99,9 @@ void write_fields(Record& record, Json& object) {
       object[key] = names_of(value)[static_cast<std::size_t>(value)];
     } else if constexpr (std::is_same_v<T, PipeBusy>) {
       write_fields(value, object[key]);
+    } else if constexpr (std::is_same_v<T, std::vector<Note>>) {
+      object[key] = Json::array();
+      for (Note& note : value) write_fields(note, object[key].emplace_back());
     } else {
       object[key] = value;
     }
@@ -103,6 +115,8 @@ void read_fields(Record& record, const Json& object) {
       value = static_cast<T>(index_of(names_of(value), object.at(key)));
     } else if constexpr (std::is_same_v<T, PipeBusy>) {
       read_fields(value, object.at(key));
+    } else if constexpr (std::is_same_v<T, std::vector<Note>>) {
+      for (const Json& note : object.at(key)) read_fields(value.emplace_back(), note);
     } else {
       object.at(key).get_to(value);
     }
@@ -156,12 +170,17 @@ std::string format_finding(const Finding& finding) {
   const char* severity = names_of(finding.severity)[static_cast<std::size_t>(finding.severity)];
   std::string text =
       fmt::format("{}: {}: {} [{}]\n", place(finding.file, finding.line), severity, finding.message, finding.kind);
+  for (const Note& note : finding.notes) {
+    text += note.file.empty() ? "  note: " : place(note.file, note.line) + ": note: ";
+    text += note.message + '\n';
+  }
   if (!finding.kernel.empty()) {
     text += "  in " + finding.kernel;
     if (finding.core >= 0) text += fmt::format(", core {}", finding.core);
     if (finding.count > 1) text += fmt::format(", and {} more like it", finding.count - 1);
     text += '\n';
   }
+  if (!finding.rule.empty()) text += fmt::format("  rule: {}\n", finding.rule);
   if (!finding.fix.empty()) text += fmt::format("  fix: {}\n", finding.fix);
   return text;
 }

@@ -33,10 +33,19 @@ struct LaunchEvent {
   std::uint64_t instructions = 0;
   std::uint64_t gm_read_bytes = 0;
   std::uint64_t gm_written_bytes = 0;
+  bool checked = true;  ///< False if $CAIRN_BARE turned the checker and the timing model off.
   bool operator==(const LaunchEvent&) const = default;
 };
 
 enum class Severity : std::uint8_t { kWarning, kError };
+
+/// Another line that a finding involves, such as the other side of a race.
+struct Note {
+  std::string file;  ///< Empty if it has no place.
+  std::uint32_t line = 0;
+  std::string message;
+  bool operator==(const Note&) const = default;
+};
 
 struct Finding {
   std::string kind;
@@ -48,6 +57,8 @@ struct Finding {
   std::string message;
   std::string fix;
   std::uint64_t count = 1;  ///< How often this kind came up at this line in the launch.
+  std::string rule;         ///< The device's rule, in a sentence.
+  std::vector<Note> notes;
   bool operator==(const Finding&) const = default;
 };
 

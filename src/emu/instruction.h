@@ -36,11 +36,16 @@ struct Footprint {
   }
 };
 
+struct Allocation;
+
 struct Access {
   Memory memory;
   bool is_write;
   std::uint64_t address;  ///< In GM, the pointer's value.
   Footprint footprint;
+  const char* role = "";             ///< The operand's name, such as "src0".
+  Allocation* allocation = nullptr;  ///< In GM.
+  bool bypasses_l2 = false;
 };
 
 enum class Operation : std::uint8_t {
@@ -73,6 +78,10 @@ struct Instruction {
   std::vector<Access> accesses;
   VectorWork vector;
   std::uint32_t flag = 0;
+  /// A bit for each pipe that the scalar unit waits for, until it has done all that came before: first, if this is
+  /// the scalar unit's own instruction, as in the compiler's automatic sync; else after it, to fetch a result.
+  std::uint8_t awaited_pipes = 0;
+  bool misses_cache = false;  ///< A scalar access of GM whose line is not in the core's data cache.
 };
 
 }  // namespace cairn::emu

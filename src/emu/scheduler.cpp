@@ -49,12 +49,14 @@ std::string format_blocks(const std::vector<CoreParts*>& cores) {
 
 class Launch {
  public:
-  Launch(const Chip& chip, const CairnLaunch& call, std::vector<CoreParts*> cores)
-      : chip_(chip), call_(call), cores_(std::move(cores)), hbm_(chip) {
+  Launch(DeviceClock& clock, const CairnLaunch& call, std::vector<CoreParts*> cores)
+      : clock_(clock), call_(call), cores_(std::move(cores)) {
+    std::vector<CoreClock*> clocks;
     for (CoreParts* core : cores_) {
       core->start_launch(call);
-      clocks_.push_back(&core->clock);
+      clocks.push_back(&core->clock);
     }
+    clock_.start_launch(std::move(clocks), nullptr);
   }
 
   void run(LaunchResult& result) {
@@ -97,7 +99,7 @@ class Launch {
       std::fflush(stdout);
       core->output.clear();
     }
-    schedule_backlogs(clocks_, hbm_);
+    clock_.schedule_backlogs();
   }
 
   /// Called when no core can run. True if some now can.
@@ -121,7 +123,7 @@ class Launch {
       core->status = CoreStatus::kRunnable;
       clocks.push_back(&core->clock);
     }
-    release_barrier(chip_, clocks);
+    clock_.release_barrier(clocks);
     return true;
   }
 
@@ -138,20 +140,18 @@ class Launch {
     }
     result.findings = findings.take();
     launch.completed = with_status(CoreStatus::kFinished).size() == cores_.size();
-    summarize_times(chip_, clocks_, launch);
+    clock_.end_launch(launch);
   }
 
-  const Chip& chip_;
+  DeviceClock& clock_;
   const CairnLaunch& call_;
   std::vector<CoreParts*> cores_;
-  std::vector<CoreClock*> clocks_;
-  HbmCalendar hbm_;
   bool had_long_epoch_ = false;
 };
 
 }  // namespace
 
-Scheduler::Scheduler(const Chip& chip, GlobalMemory& memory) : chip_(chip), memory_(memory) {}
+Scheduler::Scheduler(const Chip& chip, GlobalMemory& memory) : chip_(chip), memory_(memory), clock_(chip) {}
 Scheduler::~Scheduler() = default;
 
 LaunchResult Scheduler::run(const CairnLaunch& call) {
@@ -168,7 +168,7 @@ LaunchResult Scheduler::run(const CairnLaunch& call) {
   }
   watch_signals(memory_);
   memory_.prepare_launch();
-  Launch(chip_, call, std::move(cores)).run(result);
+  Launch(clock_, call, std::move(cores)).run(result);
 
   if (const Allocation* overrun = memory_.close_all(); overrun != nullptr && result.launch.completed) {
     result.launch.completed = false;

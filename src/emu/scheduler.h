@@ -12,6 +12,7 @@
 #include "chip/chip.h"
 #include "emu/events.h"
 #include "emu/global_memory.h"
+#include "emu/timing.h"
 
 namespace cairn::emu {
 
@@ -29,10 +30,12 @@ class Scheduler {
   ~Scheduler();
 
   [[nodiscard]] LaunchResult run(const CairnLaunch& call);
+  [[nodiscard]] DeviceClock& clock() { return clock_; }
 
  private:
   const Chip& chip_;
   GlobalMemory& memory_;
+  DeviceClock clock_;
   std::vector<std::unique_ptr<CoreParts>> cores_;  ///< Made when first needed, and kept.
 };
 

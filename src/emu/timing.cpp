@@ -179,7 +179,14 @@ void CoreClock::forget_scheduled() {
   next_ = 0;
 }
 
-void schedule_backlogs(std::span<CoreClock* const> clocks, HbmCalendar& hbm) {
+void DeviceClock::start_launch(std::vector<CoreClock*> clocks, Timeline* /*timeline*/) {
+  clocks_ = std::move(clocks);
+  hbm_ = HbmCalendar(chip_);
+  for (CoreClock* clock : clocks_) clock->start_launch();
+}
+
+void DeviceClock::schedule_backlogs() {
+  const auto& clocks = clocks_;
   using Turn = std::pair<double, std::size_t>;
   std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns;
   const auto line_up = [&](std::size_t core) {
@@ -190,20 +197,21 @@ void schedule_backlogs(std::span<CoreClock* const> clocks, HbmCalendar& hbm) {
   while (!turns.empty() && clocks[turns.top().second]->backlog() > 0) {
     const std::size_t core = turns.top().second;
     turns.pop();
-    clocks[core]->schedule_copy(hbm);
+    clocks[core]->schedule_copy(hbm_);
     line_up(core);
   }
   for (CoreClock* clock : clocks) clock->forget_scheduled();
 }
 
-void release_barrier(const Chip& chip, std::span<CoreClock* const> clocks) {
+void DeviceClock::release_barrier(std::span<CoreClock* const> clocks) {
   double last = 0;
   for (const CoreClock* clock : clocks) last = std::max(last, clock->now());
-  for (CoreClock* clock : clocks) clock->wait_until(last + chip.sync_all_seconds * chip.clock_hz);
+  for (CoreClock* clock : clocks) clock->wait_until(last + chip_.sync_all_seconds * chip_.clock_hz);
 }
 
-void summarize_times(const Chip& chip, std::span<CoreClock* const> clocks, LaunchEvent& launch) {
-  const double us_per_cycle = 1e6 / chip.clock_hz;
+void DeviceClock::end_launch(LaunchEvent& launch) {
+  const auto& clocks = clocks_;
+  const double us_per_cycle = 1e6 / chip_.clock_hz;
   const auto mean_busy_us = [&](Pipe pipe) {
     double cycles = 0;
     for (const CoreClock* clock : clocks) cycles += clock->busy_cycles(pipe);
@@ -211,23 +219,23 @@ void summarize_times(const Chip& chip, std::span<CoreClock* const> clocks, Launc
   };
   double end = 0;
   for (const CoreClock* clock : clocks) end = std::max(end, clock->now());
-  launch.time_us = launch_us(chip, clocks.size()) + end * us_per_cycle;
+  launch.time_us = launch_us(chip_, clocks.size()) + end * us_per_cycle;
   launch.pipe_busy_us = {mean_busy_us(Pipe::kScalar), mean_busy_us(Pipe::kVector), mean_busy_us(Pipe::kMte2),
                          mean_busy_us(Pipe::kMte3)};
 }
 
-void estimate_builtin(const Chip& chip, LaunchEvent& launch) {
+void DeviceClock::estimate_builtin(LaunchEvent& launch) {
   const std::uint64_t tiles = std::max(launch.gm_read_bytes, launch.gm_written_bytes) / kBuiltinTileBytes;
-  const std::uint64_t cores = std::clamp<std::uint64_t>(tiles, 1, chip.vector_cores);
+  const std::uint64_t cores = std::clamp<std::uint64_t>(tiles, 1, chip_.vector_cores);
   const auto pipe_us = [&](std::uint64_t bytes, double core_rate) {
-    const double rate = std::min(core_rate * static_cast<double>(cores), chip.hbm_bytes_per_second);
-    return bytes == 0 ? 0 : (static_cast<double>(bytes) / rate + chip.copy_latency_cycles / chip.clock_hz) * 1e6;
+    const double rate = std::min(core_rate * static_cast<double>(cores), chip_.hbm_bytes_per_second);
+    return bytes == 0 ? 0 : (static_cast<double>(bytes) / rate + chip_.copy_latency_cycles / chip_.clock_hz) * 1e6;
   };
   PipeBusy& busy = launch.pipe_busy_us;
-  busy = {chip.block_setup_seconds * 1e6, 0, pipe_us(launch.gm_read_bytes, chip.core_read_bytes_per_second),
-          pipe_us(launch.gm_written_bytes, chip.core_write_bytes_per_second)};
+  busy = {chip_.block_setup_seconds * 1e6, 0, pipe_us(launch.gm_read_bytes, chip_.core_read_bytes_per_second),
+          pipe_us(launch.gm_written_bytes, chip_.core_write_bytes_per_second)};
   launch.blocks = static_cast<std::int64_t>(cores);
-  launch.time_us = launch_us(chip, cores) + busy.scalar + busy.mte2 + busy.mte3;
+  launch.time_us = launch_us(chip_, cores) + busy.scalar + busy.mte2 + busy.mte3;
 }
 
 }  // namespace cairn::emu

@@ -7,9 +7,11 @@
 #include <span>
 #include <vector>
 
+#include "cairn/plain_code.h"
 #include "chip/chip.h"
 #include "emu/events.h"
 #include "emu/instruction.h"
+#include "emu/timeline.h"
 
 namespace cairn::emu {
 
@@ -40,6 +42,9 @@ class CoreClock {
   void start_launch();
   void start_block() { scalar_cycles_ += chip_.block_setup_seconds * chip_.clock_hz; }
   void record(const Instruction& instruction);
+  void record(const CairnScalarWork& work) {
+    scalar_cycles_ += work.simple + work.floating + work.slow + work.branches;
+  }
   /// Steps recorded and not yet scheduled.
   [[nodiscard]] std::size_t backlog() const { return steps_.size() - next_; }
 
@@ -101,16 +106,29 @@ class CoreClock {
   std::vector<double> flag_times_;
 };
 
-/// Schedules the cores' backlogs in order of time, until a core that expects steps has none.
-void schedule_backlogs(std::span<CoreClock* const> clocks, HbmCalendar& hbm);
+/// What the cores share. It lasts from one launch to the next.
+class DeviceClock {
+ public:
+  explicit DeviceClock(const Chip& chip) : chip_(chip), hbm_(chip) {}
 
-/// Lets the cores leave a barrier together. None may have a backlog.
-void release_barrier(const Chip& chip, std::span<CoreClock* const> clocks);
+  /// `timeline` may be null.
+  void start_launch(std::vector<CoreClock*> clocks, Timeline* timeline);
+  /// Schedules the cores' backlogs in order of time, until a core that expects steps has none.
+  void schedule_backlogs();
+  /// Lets the cores leave a barrier together. None may have a backlog.
+  void release_barrier(std::span<CoreClock* const> clocks);
+  /// Fills in the launch's times.
+  void end_launch(LaunchEvent& launch);
 
-/// Fills in a launch's times from its cores' clocks.
-void summarize_times(const Chip& chip, std::span<CoreClock* const> clocks, LaunchEvent& launch);
+  /// Fills in the blocks and times of a built-in launch from the bytes it moves, taking it to be a well-written kernel.
+  void estimate_builtin(LaunchEvent& launch);
+  /// The range was freed, or written by the host or a built-in launch.
+  void forget(std::uintptr_t /*address*/, std::uint64_t /*bytes*/) {}
 
-/// Fills in the blocks and times of a built-in launch from the bytes it moves, taking it to be a well-written kernel.
-void estimate_builtin(const Chip& chip, LaunchEvent& launch);
+ private:
+  const Chip& chip_;
+  HbmCalendar hbm_;
+  std::vector<CoreClock*> clocks_;
+};
 
 }  // namespace cairn::emu

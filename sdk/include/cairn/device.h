@@ -8,6 +8,13 @@
 
 extern "C" {
 
+/// An argument of a launch, as findings show it.
+struct CairnArgument {
+  enum Kind : uint8_t { kPointer, kSigned, kUnsigned, kFloating, kOther } kind;
+  uint32_t bytes;
+  const void* value;
+};
+
 /// One `kernel<<<blocks, ub_bytes, stream>>>(...)`.
 struct CairnLaunch {
   const char* kernel;  ///< As the launch spells it.
@@ -18,6 +25,9 @@ struct CairnLaunch {
   void* stream;
   void (*run_block)(const void* arguments);  ///< Calls the kernel, on an emulated core.
   const void* arguments;
+  const CairnArgument* described_arguments = nullptr;
+  uint32_t argument_count = 0;
+  bool auto_sync_off = false;  ///< It was compiled with --cce-auto-sync=off.
 };
 
 /// Runs the launch to its end. A fault is reported as a finding and fails the next synchronisation.

@@ -55,7 +55,7 @@ aclError aclrtMallocAlign32(void** pointer, size_t bytes, aclrtMemMallocPolicy p
 
 aclError aclrtFree(void* pointer) {
   return Device::with([&](Device& device) {
-    if (device.memory().release(pointer)) return ACL_SUCCESS;
+    if (device.release(pointer)) return ACL_SUCCESS;
     return fail_call(ACL_ERROR_INVALID_PARAM, "aclrtFree: the pointer is not from aclrtMalloc, or is freed already");
   });
 }

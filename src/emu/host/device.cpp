@@ -73,6 +73,13 @@ void Device::defer_error(aclError error, const std::string& message) {
   deferred_message_ = message;
 }
 
+bool Device::release(void* pointer) {
+  if (const Allocation* allocation = memory_.find(reinterpret_cast<std::uintptr_t>(pointer))) {
+    scheduler_.clock().forget(allocation->begin, allocation->bytes);
+  }
+  return memory_.release(pointer);
+}
+
 void Device::launch(const CairnLaunch& call) {
   const LaunchResult result = scheduler_.run(call);
   for (const Finding& finding : result.findings) {
@@ -91,7 +98,7 @@ void Device::account_builtin(const char* name, std::uint64_t read_bytes, std::ui
   LaunchEvent launch{.kernel = name, .builtin = true, .completed = true};
   launch.gm_read_bytes = read_bytes;
   launch.gm_written_bytes = written_bytes;
-  estimate_builtin(chip(), launch);
+  scheduler_.clock().estimate_builtin(launch);
   emit(launch);
   elapsed_us_ += launch.time_us;
 }
@@ -106,6 +113,7 @@ bool Device::open_range(const char* what, const void* data, std::uint64_t bytes,
   Allocation* allocation = memory_.find(address);
   if (allocation != nullptr && allocation->holds(address, bytes)) {
     memory_.open(*allocation, overwriting && bytes == allocation->bytes);
+    if (overwriting) scheduler_.clock().forget(address, bytes);
     return true;
   }
   const std::string place = allocation != nullptr ? allocation->describe(address, bytes) : "not device memory";

@@ -24,6 +24,9 @@ class Device {
 
   [[nodiscard]] GlobalMemory& memory() { return memory_; }
 
+  /// False unless `pointer` starts an allocation.
+  [[nodiscard]] bool release(void* pointer);
+
   void launch(const CairnLaunch& call);
 
   /// Reports and times work that the runtime does on the device.

@@ -66,12 +66,15 @@ struct LocalRef {
   uint32_t end = 0;
   Memory memory = Memory::kNone;  ///< kNone until the tensor is given a buffer.
   uint8_t position = 0;           ///< An AscendC::TPosition.
+  uint16_t buffer = 0;            ///< One more than its buffer's place in the core's table; 0 for a static tensor.
 };
 
 /// A GlobalTensor without its type. `base` tells which allocation was meant, however far `address` strays.
 struct GlobalRef {
   uintptr_t address = 0;
   uintptr_t base = 0;
+  bool reads_bypass_l2 = false;
+  bool writes_bypass_l2 = false;
 };
 
 }  // namespace cairn::sdk

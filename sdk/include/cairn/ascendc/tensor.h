@@ -159,7 +159,7 @@ class GlobalTensor : public cairn::sdk::Shaped {
 
   /// The chip ignores `count`, so accesses are checked against the allocation instead.
   void SetGlobalBuffer(__gm__ PrimType* buffer, uint64_t count = 0) {
-    ref_.address = ref_.base = reinterpret_cast<uintptr_t>(buffer);
+    ref_ = {reinterpret_cast<uintptr_t>(buffer), reinterpret_cast<uintptr_t>(buffer)};
     count_ = count;
   }
 
@@ -192,16 +192,21 @@ class GlobalTensor : public cairn::sdk::Shaped {
   __gm__ PrimType* GetPhyAddr(uint64_t offset = 0) const { return reinterpret_cast<PrimType*>(at(offset).address); }
   uint64_t GetSize() const { return count_; }
 
-  /// A hint changes no result, and the timing model has no L2.
-  template <CacheRwMode = CacheRwMode::RW>
-  void SetL2CacheHint(CacheMode /*mode*/) {}
+  /// A hint changes the time, and no result.
+  template <CacheRwMode kDirection = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode mode) {
+    if (kDirection != CacheRwMode::WRITE) ref_.reads_bypass_l2 = mode == CacheMode::CACHE_MODE_DISABLE;
+    if (kDirection != CacheRwMode::READ) ref_.writes_bypass_l2 = mode == CacheMode::CACHE_MODE_DISABLE;
+  }
 
  private:
   template <class>
   friend class GlobalTensor;
 
   cairn::sdk::GlobalRef at(uint64_t offset) const {
-    return {ref_.address + cairn::sdk::bytes_of<T>(static_cast<int64_t>(offset)), ref_.base};
+    cairn::sdk::GlobalRef moved = ref_;
+    moved.address += cairn::sdk::bytes_of<T>(static_cast<int64_t>(offset));
+    return moved;
   }
 
   PrimType* element(uint64_t index, Access access, Site site) const {

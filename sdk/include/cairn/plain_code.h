@@ -1,0 +1,34 @@
+// The calls that the compiler driver adds to a kernel's plain C++, so that it is timed and checked like the API.
+// On a thread that runs no kernel they do nothing. In a kernel, any of them may end the launch or change threads.
+#pragma once
+
+#include "cairn/device.h"
+
+extern "C" {
+
+/// A straight run of the kernel's own code, without what it has inlined from Cairn's headers.
+struct CairnScalarWork {
+  const char* file;
+  uint32_t line;
+  uint32_t simple;    ///< Integer arithmetic, comparisons, selections and address sums.
+  uint32_t floating;  ///< Floating-point arithmetic, comparisons and conversions.
+  uint32_t slow;      ///< Divisions, remainders and square roots.
+  uint32_t branches;  ///< Conditional branches and calls.
+  uint32_t library;   ///< Calls of code that was not instrumented, such as expf.
+};
+
+/// A load or store through a pointer that is not known to lead to a local variable.
+struct CairnPointerAccess {
+  const char* file;
+  uint32_t line;
+  uint8_t is_write;
+  uint8_t is_integer;
+  uint8_t is_volatile;
+};
+
+/// Comes before the work. The structs are constants that outlive the launch.
+CAIRN_EXPORT void cairnScalarWork(const CairnScalarWork* work);
+/// Comes before the access. A memcpy is a read and a write.
+CAIRN_EXPORT void cairnPointerAccess(const CairnPointerAccess* access, const void* address, uint64_t bytes);
+
+}  // extern "C"
