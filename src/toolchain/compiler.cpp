@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/installation.h"
 #include "toolchain/dependency_file.h"
+#include "toolchain/instrument.h"
 #include "toolchain/source_scan.h"
 #include "toolchain/toolkit.h"
 
@@ -31,6 +32,40 @@ std::vector<fs::path> user_include_folders(std::vector<fs::path> folders) {
   return folders;
 }
 
+/// Stands for the current folder in the IR. Against the real one, clang would shorten the names of files.
+constexpr std::string_view kCurrentFolderMark = "/cairn-current-folder";
+
+bool asks_for_debug_information(const Words& flags) {
+  bool asks = false;
+  for (const std::string& flag : flags) {
+    const auto starts_flag = [&](std::string_view prefix) { return flag.starts_with(prefix); };
+    if (flag == "-g" ||
+        std::ranges::any_of(std::array{"-g1", "-g2", "-g3", "-ggdb", "-glldb", "-gdwarf", "-gline-tables"},
+                            starts_flag)) {
+      asks = true;
+    }
+    if (flag == "-g0" || flag == "-ggdb0") asks = false;
+  }
+  return asks;
+}
+
+/// What the instrumentation needs of the IR: lines, the truncation check, and one operation for each of the source's,
+/// whatever the host's vector unit is.
+Words instrumentation_flags(const Words& user_flags) {
+  Words flags = {"-fno-vectorize",
+                 "-fno-slp-vectorize",
+                 "-fno-unroll-loops",
+                 "-mllvm",
+                 "-disable-loop-idiom-all",
+                 "-fno-lto",
+                 "-fsanitize=implicit-integer-truncation",
+                 "-fsanitize-recover=implicit-integer-truncation",
+                 "-fno-sanitize-trap=implicit-integer-truncation",
+                 fmt::format("-fdebug-compilation-dir={}", kCurrentFolderMark)};
+  if (!asks_for_debug_information(user_flags)) flags.emplace_back("-gline-tables-only");
+  return flags;
+}
+
 /// The user's flags, then Cairn's, which win.
 Words clang_flags(const Source& source, const Invocation& invocation, const SourceScan& scan) {
   Words flags = invocation.compile_flags;
@@ -48,6 +83,8 @@ Words clang_flags(const Source& source, const Invocation& invocation, const Sour
                           "-Wno-unknown-attributes"};
     // At -O0, clang 19's quick instruction selector garbles a bfloat16 passed from one call to the next.
     if (has("-O0")) flags = flags + Words{"-mllvm", "-fast-isel=false"};
+    if (invocation.auto_sync_off) flags.emplace_back("-DCAIRN_AUTO_SYNC_OFF=true");
+    if (invocation.goal != Invocation::Goal::kOther) flags = flags + instrumentation_flags(invocation.compile_flags);
   }
   return flags + Words{"-fPIC", "-isystem" + (toolkit_folder() / "include").string()};
 }
@@ -57,12 +94,14 @@ class Job {
   Job(const Source& source, const Invocation& invocation)
       : source_(source),
         scan_(scan_source(source.path, user_include_folders(invocation.include_folders))),
-        flags_(clang_flags(source, invocation, scan_)) {}
+        flags_(clang_flags(source, invocation, scan_)),
+        keeps_debug_information_(asks_for_debug_information(invocation.compile_flags)) {}
 
   /// All that decides the object, but for the content of headers.
   [[nodiscard]] std::string key() const {
     Words pieces = flags_ + Words{scan_.files.begin(), scan_.files.end()};
     pieces = pieces + Words{source_.path, read_file(source_.path), std::to_string(static_cast<int>(source_.language))};
+    pieces.emplace_back(keeps_debug_information_ ? "debug" : "");
     // Relative paths and debug information both depend on the current folder.
     const bool is_rooted = is_within(fs::current_path(), root_.folder()) && source_.path.is_absolute();
     if (!is_rooted) pieces.push_back(fs::current_path());
@@ -94,7 +133,10 @@ class Job {
     const TempDir scratch;
     const fs::path object_file = scratch.path() / "object";
     const fs::path list_file = scratch.path() / "dependencies";
-    const Words words = command(scratch) + Words{"-c", "-o", object_file, "-MD", "-MT", "object", "-MF", list_file};
+    const fs::path ir_file = scratch.path() / "module.ll";
+    const bool is_kernel = source_.language == Language::kAscendC;
+    const Words goal = is_kernel ? Words{"-S", "-emit-llvm", "-o", ir_file} : Words{"-c", "-o", object_file};
+    const Words words = command(scratch) + goal + Words{"-MD", "-MT", "object", "-MF", list_file};
     const std::optional<fs::path> header = precompiled_torch_header();
     sandbox::Completion done = sandbox::run({.arguments = header ? words + Words{"-include-pch", *header} : words});
     if (header && !done.status.succeeded() && blames_precompiled_header(done.output)) {
@@ -103,6 +145,14 @@ class Job {
     }
     if (done.status.signal != 0) throw InternalError("clang " + done.status.describe());
     if (!done.status.succeeded()) return {.messages = done.output};
+    if (const auto generated = is_kernel ? generate_instrumented(ir_file, object_file) : done;
+        !generated.status.succeeded()) {
+      // Some of the user's errors, such as bad inline assembly, show only in the code generator.
+      done = sandbox::run({.arguments = command(scratch) + Words{"-c", "-o", object_file}});
+      if (done.status.signal == 0 && !done.status.succeeded()) return {.messages = done.output};
+      throw InternalError(
+          fmt::format("clang refused the instrumented code of {}:\n{}", source_.path.string(), generated.output));
+    }
 
     CompiledObject object{.bytes = read_file(object_file, 4 * kGiB), .warnings = done.output};
     for (const fs::path& file : parse_dependency_file(read_file(list_file))) {
@@ -114,6 +164,29 @@ class Job {
   }
 
  private:
+  [[nodiscard]] SourceNames source_names() const {
+    constexpr std::string_view kOption = "-fmacro-prefix-map=";
+    SourceNames names{.sdk_folder = (toolkit_folder() / "include" / "").string()};
+    for (const std::string& flag : flags_) {
+      if (flag.starts_with(kOption)) names.prefix_maps.push_back(flag.substr(kOption.size()));
+    }
+    if (!root_.folder().empty()) names.prefix_maps.push_back(root_.folder().string() + "/=");
+    return names;
+  }
+
+  /// Only generates code: the optimiser has run, and what it made has been counted.
+  [[nodiscard]] sandbox::Completion generate_instrumented(const fs::path& ir_file, const fs::path& object_file) const {
+    std::string text = instrument(read_file(ir_file, 4 * kGiB), source_names());
+    if (keeps_debug_information_) {
+      text = replace_all(text, ir::quote(kCurrentFolderMark), ir::quote(fs::current_path().native()));
+    } else {
+      text = replace_all(text, ", emissionKind: LineTablesOnly", ", emissionKind: NoDebug");
+    }
+    write_file(ir_file, text);
+    const Words goal = {"-w", "-Qunused-arguments", "-Xclang", "-disable-llvm-passes", "-c", "-o", object_file};
+    return sandbox::run({.arguments = Words{clang_} + flags_ + goal + Words{"-x", "ir", ir_file}});
+  }
+
   [[nodiscard]] Words compiler_identity() const {
     const fs::path binary = fs::canonical(clang_);
     return {binary, std::to_string(fs::last_write_time(binary).time_since_epoch().count()),
@@ -155,6 +228,7 @@ class Job {
   fs::path clang_ = find_clang();
   SourceScan scan_;
   Words flags_;
+  bool keeps_debug_information_;
 };
 
 }  // namespace

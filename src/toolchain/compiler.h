@@ -1,4 +1,4 @@
-// Compiling one source with clang: launches rewritten, PyTorch precompiled, the object cached.
+// Compiling one source with clang: launches rewritten, PyTorch precompiled, kernels instrumented, the object cached.
 #pragma once
 
 #include <optional>

@@ -87,10 +87,18 @@ class Parser {
       }
     }
     if (is_any(word, {"--asc-aicore-lang", "--cce-aicore-lang"})) all_are_ascend_c_ = true;
+    if (word == "--cce-auto-sync" || word.starts_with("--cce-auto-sync=")) take_auto_sync(word);
     if (word == "-mllvm") value_of(word);
     if (word == "-lib") result_.goal = Invocation::Goal::kArchive;
     return is_any(word, {"-mllvm", "-lib", "-dc", "--sanitizer"}) ||
            starts_with_any(word, {"--cce-", "--asc-", "--npu-", "-Xaicore-", "-Xhost-", "--run-mode"});
+  }
+
+  void take_auto_sync(const std::string& word) {
+    if (!is_any(word, {"--cce-auto-sync", "--cce-auto-sync=on", "--cce-auto-sync=off"})) {
+      throw InputError(fmt::format("{}: the value must be on or off", word));
+    }
+    result_.auto_sync_off = word.ends_with("=off");
   }
 
   bool take_driver_option(const std::string& word) {

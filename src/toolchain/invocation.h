@@ -31,6 +31,7 @@ struct Invocation {
   std::vector<std::string> link_arguments;  ///< Flags, objects and libraries, in their order.
   std::vector<fs::path> link_inputs;        ///< The files among them.
   std::vector<fs::path> include_folders;
+  bool auto_sync_off = false;  ///< --cce-auto-sync=off
   bool wants_dependency_file = false;
   fs::path dependency_file;
   std::string dependency_target;

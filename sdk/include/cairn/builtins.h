@@ -16,8 +16,9 @@
 
 #define CAIRN_NOT_SUPPORTED(name) __attribute__((unavailable("not supported by Cairn: " name)))
 
-#define __global__
-#define __aicore__
+// The compiler driver finds device code by `hot`, which reaches the IR, hinders no inlining and is never an error.
+#define __global__ __attribute__((hot, noinline))
+#define __aicore__ __attribute__((hot))
 #define __host__
 #define __host_aicore__
 #define __vector__

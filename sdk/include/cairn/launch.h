@@ -6,19 +6,48 @@
 // The arguments are evaluated once, on the host, and every block gets its own copy of them.
 #pragma once
 
+#include <type_traits>
+
 #include "cairn/device.h"
 
-#define CAIRN_KERNEL(...)                                                                                            \
-  ::cairn::sdk::name_kernel(                                                                                         \
-      #__VA_ARGS__, __FILE__, __LINE__, [&](auto keep) -> decltype(keep(__VA_ARGS__)) { return keep(__VA_ARGS__); }, \
-      [&](auto... cairn_arguments) { __VA_ARGS__(cairn_arguments...); })
+// The compiler driver defines it for --cce-auto-sync=off.
+#ifndef CAIRN_AUTO_SYNC_OFF
+#define CAIRN_AUTO_SYNC_OFF false
+#endif
+
+#define CAIRN_KERNEL(...)                                                          \
+  ::cairn::sdk::name_kernel(                                                       \
+      #__VA_ARGS__, __FILE__, __LINE__, CAIRN_AUTO_SYNC_OFF,                       \
+      [&](auto keep) -> decltype(keep(__VA_ARGS__)) { return keep(__VA_ARGS__); }, \
+      [&](auto&... cairn_arguments) { __VA_ARGS__(cairn_arguments...); })
 
 namespace cairn::sdk {
 
-template <class Block>
-void launch_blocks(CairnLaunch launch, const Block& block) {
-  launch.run_block = [](const void* arguments) { (*static_cast<const Block*>(arguments))(); };
+template <class T>
+CairnArgument describe_argument(const T& value) {
+  CairnArgument::Kind kind = CairnArgument::kOther;
+  if (std::is_pointer<T>::value || std::is_null_pointer<T>::value) kind = CairnArgument::kPointer;
+  if (std::is_integral<T>::value) kind = std::is_signed<T>::value ? CairnArgument::kSigned : CairnArgument::kUnsigned;
+  if (std::is_same<T, float>::value || std::is_same<T, double>::value) kind = CairnArgument::kFloating;
+  return {kind, sizeof(T), __builtin_addressof(value)};
+}
+
+/// Runs on the core. The copies escape, so that the optimiser cannot hand the kernel the host's originals instead.
+template <class Callee, class... Arguments>
+void call_with_copies(const Callee& callee, Arguments... copies) {
+  const void* addresses[] = {nullptr, __builtin_addressof(copies)...};
+  __asm__ volatile("" : : "r"(addresses) : "memory");
+  callee(copies...);
+}
+
+template <class Callee, class... Arguments>
+void launch_blocks(CairnLaunch launch, const Callee& callee, const Arguments&... arguments) {
+  const auto block = [&] { call_with_copies(callee, arguments...); };
+  const CairnArgument described[] = {describe_argument(arguments)..., {}};
+  launch.run_block = [](const void* closure) { (*static_cast<decltype(&block)>(closure))(); };
   launch.arguments = &block;
+  launch.described_arguments = described;
+  launch.argument_count = sizeof...(arguments);
   cairnLaunch(&launch);
 }
 
@@ -30,7 +59,7 @@ struct ConfiguredKernel {
 
   template <class... Arguments>
   void operator()(Arguments... arguments) const {
-    launch_blocks(launch, [&] { callee(arguments...); });
+    launch_blocks(launch, callee, arguments...);
   }
 };
 
@@ -40,9 +69,7 @@ struct ConfiguredKernel<void (*)(Parameters...)> {
   CairnLaunch launch;
   void (*callee)(Parameters...);
 
-  void operator()(Parameters... arguments) const {
-    launch_blocks(launch, [&] { callee(arguments...); });
-  }
+  void operator()(Parameters... arguments) const { launch_blocks(launch, callee, arguments...); }
 };
 
 /// A launch's second value: bytes of dynamic UB, or the null pointer that older code passes.
@@ -88,9 +115,10 @@ Generic choose_callee(Exact, Generic generic, long) {
 }
 
 template <class Exact, class Generic>
-auto name_kernel(const char* name, const char* file, uint32_t line, Exact exact, Generic generic) {
+auto name_kernel(const char* name, const char* file, uint32_t line, bool auto_sync_off, Exact exact, Generic generic) {
   auto callee = choose_callee(exact, generic, 0);
-  return NamedKernel<decltype(callee)>{{name, file, line, 0, 0, nullptr, nullptr, nullptr}, callee};
+  return NamedKernel<decltype(callee)>{{name, file, line, 0, 0, nullptr, nullptr, nullptr, nullptr, 0, auto_sync_off},
+                                       callee};
 }
 
 }  // namespace cairn::sdk

@@ -26,9 +26,17 @@ struct CairnPointerAccess {
   uint8_t is_volatile;
 };
 
+/// Where an integer is converted to a narrower type.
+struct CairnConversion {
+  const char* file;
+  uint32_t line;
+};
+
 /// Comes before the work. The structs are constants that outlive the launch.
 CAIRN_EXPORT void cairnScalarWork(const CairnScalarWork* work);
 /// Comes before the access. A memcpy is a read and a write.
 CAIRN_EXPORT void cairnPointerAccess(const CairnPointerAccess* access, const void* address, uint64_t bytes);
+/// An implicit conversion has changed `value`. `check` is the record of clang's -fsanitize=implicit-integer-truncation.
+CAIRN_EXPORT void cairnNarrowed(const CairnConversion* conversion, const void* check, uint64_t value);
 
 }  // extern "C"

@@ -1,0 +1,86 @@
+#include "toolchain/device_code.h"
+
+#include <algorithm>
+
+namespace cairn::toolchain {
+namespace {
+
+/// Host code may print and assert too.
+bool is_device_only_entry(const ir::Function* function) {
+  return function != nullptr && is_emulator_entry(*function) && !function->name.starts_with("@_ZN5cairn3sdk5printE") &&
+         !function->name.starts_with("@_ZN5cairn3sdk14fail_assertionE");
+}
+
+/// These headers compute in place, as with sqrt and AlignUp, and tell the emulator nothing of it.
+bool holds_scalar_arithmetic(std::string_view header) {
+  return header.ends_with("/builtins.h") || header.ends_with("/scalar.h") || header.ends_with("/traits.h");
+}
+
+bool is_standard_header(std::string_view file) {
+  return file.starts_with("/usr/include/") || file.find("/include/c++/") != std::string_view::npos;
+}
+
+}  // namespace
+
+bool is_emulator_entry(const ir::Function& function) {
+  return function.body.empty() && function.name.starts_with("@_ZN5cairn3sdk");
+}
+
+bool is_marked_for_device(const ir::Function& function) { return function.has_attribute("hot"); }
+
+std::unordered_set<const ir::Function*> find_device_functions(const ir::Module& module) {
+  std::vector<std::string_view> pending;
+  for (const ir::Function& function : module.functions()) {
+    const auto is_device_call = [&](std::string_view name) { return is_device_only_entry(module.function(name)); };
+    if (is_marked_for_device(function) || std::ranges::any_of(ir::names_in(function.body, '@'), is_device_call)) {
+      pending.push_back(function.name);
+    }
+  }
+  std::unordered_set<const ir::Function*> found;
+  std::unordered_set<std::string_view> seen;
+  while (!pending.empty()) {
+    const std::string_view name = pending.back();
+    pending.pop_back();
+    if (!seen.insert(name).second) continue;
+    std::string_view text;
+    if (const ir::Function* function = module.function(name)) text = function->body;
+    if (!text.empty()) found.insert(module.function(name));
+    if (const ir::Variable* variable = module.variable(name)) text = variable->definition;
+    for (const std::string_view next : ir::names_in(text, '@')) pending.push_back(next);
+  }
+  return found;
+}
+
+const Origin& Origins::at(std::string_view location) {
+  if (const auto found = known_.find(location); found != known_.end()) return found->second;
+  Origin origin;
+  bool is_innermost = true;
+  for (const ir::Frame& frame : module_.frames(location)) {
+    if (frame.file.starts_with(names_.sdk_folder)) {
+      origin.is_api |= !holds_scalar_arithmetic(frame.file);
+      origin.is_checked_access |= frame.function == "GetValue" || frame.function == "SetValue";
+    } else if (!is_standard_header(frame.file)) {
+      origin.file = site_name(frame.file);
+      origin.line = frame.line;
+      origin.is_users = is_innermost;
+      break;
+    }
+    is_innermost = false;
+  }
+  return known_[location] = origin;
+}
+
+std::string Origins::site_name(const std::string& file) const {
+  // The longest prefix wins, as in clang.
+  std::string name = file;
+  std::size_t longest = 0;
+  for (const std::string& map : names_.prefix_maps) {
+    const std::size_t equals = map.find('=');
+    if (equals == std::string::npos || equals <= longest || !file.starts_with(map.substr(0, equals))) continue;
+    longest = equals;
+    name = map.substr(equals + 1) + file.substr(equals);
+  }
+  return name;
+}
+
+}  // namespace cairn::toolchain
