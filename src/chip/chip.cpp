@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdlib>
 #include <map>
@@ -20,8 +21,8 @@ constexpr int kMaxNesting = 8;
 constexpr int kMaxBases = 4;
 
 constexpr std::array<const char*, kVectorClasses> kVectorClassNames = {
-    "one_source",   "two_source",    "exp",        "div",          "cast",
-    "multiply_add", "reduce_repeat", "sum_repeat", "reduce_block", "gather"};
+    "one_source",    "two_source", "exp",          "div",    "cast",         "multiply_add",
+    "reduce_repeat", "sum_repeat", "reduce_block", "gather", "gather_block", "gather_mask"};
 
 /// Where a parameter goes, and the values that the emulator can work with.
 struct Parameter {
@@ -31,6 +32,7 @@ struct Parameter {
   double high = 0;
   bool is_set = false;
   bool is_for_limits = false;
+  bool is_power_of_two = false;
 };
 
 using Parameters = std::map<std::string, Parameter>;
@@ -39,6 +41,10 @@ Parameters parameters_of(Chip& chip) {
   Parameters all;
   const auto count = [&](const char* name, std::uint64_t& to, double low, double high) {
     all[name] = {nullptr, &to, low, high};
+  };
+  const auto power_of_two = [&](const char* name, std::uint64_t& to, double low, double high) {
+    count(name, to, low, high);
+    all[name].is_power_of_two = true;
   };
   const auto size = [&](const char* name, std::uint64_t& to) { count(name, to, 1, 1e15); };
   const auto rate = [&](const char* name, double& to) { all[name] = {&to, nullptr, 1e8, 1e18}; };
@@ -82,21 +88,40 @@ Parameters parameters_of(Chip& chip) {
   size("bias_table_bytes", chip.bias_table_bytes);
   size("fixpipe_buffer_bytes", chip.fixpipe_buffer_bytes);
   count("reserved_bytes", chip.reserved_bytes, 0, 16 * kKiB);
-  rate("core_read_bytes_per_second", chip.core_read_bytes_per_second);
-  rate("core_write_bytes_per_second", chip.core_write_bytes_per_second);
-  cycles("copy_issue_cycles", chip.copy_issue_cycles);
-  cycles("copy_latency_cycles", chip.copy_latency_cycles);
-  cycles("copy_row_cycles", chip.copy_row_cycles);
-  size("gm_line_bytes", chip.gm_line_bytes);
+  share("hbm_write_efficiency", chip.hbm_write_efficiency);
+  all["hbm_latency_seconds"] = {&chip.hbm_latency_seconds, nullptr, 0, 1e-4};
+  width("uncached_burst_bytes", chip.uncached_burst_bytes);
+  rate("l2_bytes_per_second", chip.l2_bytes_per_second);
+  power_of_two("l2_sector_bytes", chip.l2_sector_bytes, 32, 4096);
+  power_of_two("gm_line_bytes", chip.gm_line_bytes, 32, 4096);
   share("misaligned_copy_efficiency", chip.misaligned_copy_efficiency);
+  share("same_address_efficiency", chip.same_address_efficiency);
+  width("core_read_bytes_per_cycle", chip.core_read_bytes_per_cycle);
+  width("core_write_bytes_per_cycle", chip.core_write_bytes_per_cycle);
+  cycles("read_latency_cycles", chip.read_latency_cycles);
+  cycles("write_latency_cycles", chip.write_latency_cycles);
+  cycles("copy_issue_cycles", chip.copy_issue_cycles);
+  cycles("copy_row_cycles", chip.copy_row_cycles);
+  power_of_two("ub_bank_groups", chip.ub_bank_groups, 8, 32);
+  count("ub_banks_per_group", chip.ub_banks_per_group, 1, 16);
   cycles("vector_issue_cycles", chip.vector_issue_cycles);
   for (std::size_t i = 0; i < kVectorClasses; ++i) {
     cycles(fmt::format("{}_16bit_cycles", kVectorClassNames[i]), chip.vector_repeat_cycles[i].narrow);
     cycles(fmt::format("{}_32bit_cycles", kVectorClassNames[i]), chip.vector_repeat_cycles[i].wide);
   }
   cycles("scalar_issue_cycles", chip.scalar_issue_cycles);
+  cycles("scalar_vector_cycles", chip.scalar_vector_cycles);
+  cycles("scalar_copy_cycles", chip.scalar_copy_cycles);
   cycles("scalar_queue_cycles", chip.scalar_queue_cycles);
-  cycles("scalar_access_cycles", chip.scalar_access_cycles);
+  cycles("scalar_read_cycles", chip.scalar_read_cycles);
+  cycles("scalar_write_cycles", chip.scalar_write_cycles);
+  cycles("scalar_cached_cycles", chip.scalar_cached_cycles);
+  cycles("scalar_simple_cycles", chip.scalar_simple_cycles);
+  cycles("scalar_floating_cycles", chip.scalar_floating_cycles);
+  cycles("scalar_divide_cycles", chip.scalar_divide_cycles);
+  cycles("scalar_branch_cycles", chip.scalar_branch_cycles);
+  cycles("scalar_library_cycles", chip.scalar_library_cycles);
+  cycles("flag_latency_cycles", chip.flag_latency_cycles);
   count("pipe_queue_depth", chip.pipe_queue_depth, 1, 1024);
   seconds("block_setup_seconds", chip.block_setup_seconds);
   seconds("launch_seconds_per_core", chip.launch_seconds_per_core);
@@ -139,6 +164,9 @@ void set_parameter(const fs::path& file, const std::string& name, const Json& en
   if (value < parameter.low || value > parameter.high || (parameter.whole != nullptr && value != std::floor(value))) {
     refuse(file, fmt::format("{}: \"value\" must be a {}number from {} to {}", name,
                              parameter.whole != nullptr ? "whole " : "", parameter.low, parameter.high));
+  }
+  if (parameter.is_power_of_two && !std::has_single_bit(static_cast<std::uint64_t>(value))) {
+    refuse(file, fmt::format("{}: \"value\" must be a power of two", name));
   }
   text_field(file, entry, "source", name + ": ");
   if (parameter.whole != nullptr) {

@@ -23,8 +23,10 @@ enum class VectorClass : std::uint8_t {
   kSumRepeat,     ///< The sum of each repeat.
   kReduceBlock,   ///< A reduction of each block or pair.
   kGather,        ///< Gather.
+  kGatherBlock,   ///< Gatherb.
+  kGatherMask,    ///< GatherMask.
 };
-inline constexpr std::size_t kVectorClasses = 10;
+inline constexpr std::size_t kVectorClasses = 12;
 
 struct RepeatCycles {
   double narrow = 0;  ///< Elements of 16 bits or fewer.
@@ -76,21 +78,41 @@ struct Chip {
 
   Peaks peaks;
 
-  double hbm_bytes_per_second = 0;  ///< Achieved, reads and writes together, all cores together.
-  double core_read_bytes_per_second = 0;
-  double core_write_bytes_per_second = 0;
-  double copy_issue_cycles = 0;    ///< A copy holds its pipe at least this long.
-  double copy_latency_cycles = 0;  ///< From a copy's last byte until a waiting pipe may go on.
-  double copy_row_cycles = 0;      ///< A row of a strided copy holds its pipe at least this long.
+  double hbm_bytes_per_second = 0;  ///< Achieved in reads, all cores together.
+  double hbm_write_efficiency = 0;  ///< The share of that rate at which HBM takes writes.
+  double hbm_latency_seconds = 0;   ///< What a miss in L2 adds to a copy's latency.
+  double uncached_burst_bytes = 0;  ///< The least that a row which bypasses L2 costs of HBM.
+  double l2_bytes_per_second = 0;   ///< Achieved, reads and writes together, all cores together.
+  std::uint64_t l2_sector_bytes = 0;
   std::uint64_t gm_line_bytes = 0;
   double misaligned_copy_efficiency = 0;  ///< The least share of the rate left to a copy off gm_line_bytes.
+  double same_address_efficiency = 0;     ///< The share left to one that starts in the line of another core's.
+
+  double core_read_bytes_per_cycle = 0;
+  double core_write_bytes_per_cycle = 0;
+  double read_latency_cycles = 0;  ///< From a copy's leaving its pipe until its bytes are in place, if L2 has them.
+  double write_latency_cycles = 0;
+  double copy_issue_cycles = 0;  ///< A copy holds its pipe at least this long.
+  double copy_row_cycles = 0;    ///< A row of a strided copy holds its pipe at least this long.
 
   double vector_issue_cycles = 0;
-  std::array<RepeatCycles, kVectorClasses> vector_repeat_cycles{};
+  std::array<RepeatCycles, kVectorClasses> vector_repeat_cycles{};  ///< Without bank conflicts.
+  std::uint64_t ub_bank_groups = 0;
+  std::uint64_t ub_banks_per_group = 0;
 
-  double scalar_issue_cycles = 0;   ///< To prepare and send one instruction to another pipe.
-  double scalar_queue_cycles = 0;   ///< One of AllocTensor, EnQue, DeQue and FreeTensor.
-  double scalar_access_cycles = 0;  ///< One GetValue or SetValue.
+  double scalar_issue_cycles = 0;   ///< To send a flag or a barrier to a pipe, or to set a mode.
+  double scalar_vector_cycles = 0;  ///< To prepare and send a vector instruction, with its mask.
+  double scalar_copy_cycles = 0;
+  double scalar_queue_cycles = 0;  ///< One of AllocTensor, EnQue, DeQue and FreeTensor.
+  double scalar_read_cycles = 0;   ///< An element of UB.
+  double scalar_write_cycles = 0;
+  double scalar_cached_cycles = 0;  ///< An element of GM in the core's data cache.
+  double scalar_simple_cycles = 0;  ///< These five price the counts of CairnScalarWork.
+  double scalar_floating_cycles = 0;
+  double scalar_divide_cycles = 0;
+  double scalar_branch_cycles = 0;
+  double scalar_library_cycles = 0;
+  double flag_latency_cycles = 0;  ///< From one pipe's setting a flag until another goes on.
   std::uint64_t pipe_queue_depth = 0;
 
   double block_setup_seconds = 0;

@@ -4,10 +4,19 @@ find_package(Boost REQUIRED CONFIG COMPONENTS context)
 add_library(cairn_events STATIC events.cpp)
 target_link_libraries(cairn_events PUBLIC cairn_base)
 
+# The timing model, which its tests also drive without an emulator.
+file(GLOB timing_sources CONFIGURE_DEPENDS timing/*.cpp)
+add_library(cairn_timing STATIC ${timing_sources})
+target_include_directories(cairn_timing PUBLIC ${PROJECT_SOURCE_DIR}/sdk/include)
+target_link_libraries(cairn_timing PUBLIC cairn_chip)
+cairn_tests(timing LINK cairn_timing)
+
 # The emulator, the ACL runtime and the platform API.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/emu/events\\.cpp$")
+list(REMOVE_ITEM sources ${timing_sources})
 add_library(ascendcl SHARED ${sources})
+target_link_libraries(ascendcl PRIVATE cairn_timing)
 target_include_directories(ascendcl PUBLIC ${PROJECT_SOURCE_DIR}/sdk/include)
 target_compile_options(ascendcl PUBLIC -fno-strict-aliasing)
 # Unoptimised, clang 19 corrupts a __bf16 that one call returns and the next takes, unless this selector is off.

@@ -16,6 +16,9 @@ enum class Wait : std::uint8_t {
   kSyncAll,    ///< For the other cores.
 };
 
+/// The name of the scalar unit's span before a block's first line. Its site is empty.
+inline constexpr const char* kBlockSetupName = "block set-up";
+
 /// A stretch of one pipe's time, in cycles from the start of the launch. A pipe's spans come in order and never
 /// overlap.
 struct Span {

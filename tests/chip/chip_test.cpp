@@ -23,11 +23,12 @@ std::string variant_of_910b2(const std::string& parameters) {
 }
 
 TEST(Chip, ListsAndLoadsItsOwnFiles) {
-  EXPECT_THAT(chip_names(), ElementsAre("910B1", "910B2", "910B3", "910B4", "910C", "950PR"));
+  EXPECT_THAT(chip_names(), ElementsAre("910B1", "910B2", "910B3", "910B4", "910C", "950PR", "A2-20c-1650MHz"));
   for (const std::string& name : chip_names()) {
     const Chip chip = load_chip(name);
     EXPECT_EQ(chip.name, name);
-    EXPECT_THAT(chip.soc_name, ::testing::StartsWith(name == "910C" ? "Ascend910_93" : "Ascend" + name));
+    const std::string model = name == "910C" ? "910_93" : name.starts_with("A2") ? "910B" : name;
+    EXPECT_THAT(chip.soc_name, ::testing::StartsWith("Ascend" + model));
     EXPECT_EQ(chip.vector_cores, 2 * chip.cube_cores);
   }
 }
@@ -64,6 +65,7 @@ TEST(Chip, SaysWhatIsWrongWithAFile) {
       {variant_of_910b2(R"("vector_core": {})"), "Did you mean vector_cores?"},
       {variant_of_910b2(R"("vector_cores": {"value": 0, "source": "s"})"), "a whole number from 1 to 1024"},
       {variant_of_910b2(R"("vector_cores": {"value": 2.5, "source": "s"})"), "a whole number"},
+      {variant_of_910b2(R"("gm_line_bytes": {"value": 384, "source": "s"})"), "must be a power of two"},
       {variant_of_910b2(R"("clock_hz": {"value": 1e9})"), "clock_hz: \"source\" must be given"},
   };
   for (const auto& test : cases) EXPECT_THAT([&] { return load_text(test.first); }, throws_with(test.second));

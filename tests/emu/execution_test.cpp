@@ -41,10 +41,10 @@ TEST(Execution, NothingDependsOnTheNumberOfThreads) {
   std::mt19937 random(3);
   std::vector<float> values(blocks * tiles * tile);
   for (float& value : values) value = std::ldexp(static_cast<float>(random() % 1000), static_cast<int>(random() % 20));
-  const DeviceArray<float> x(values);
 
   const auto run = [&](const char* threads) {
     setenv("CAIRN_THREADS", threads, 1);
+    const DeviceArray<float> x(values);  // Afresh, so that L2 is cold each time.
     const DeviceArray<float> y(values.size());
     const DeviceArray<float> sum(std::vector<float>(tile, 0));
     const auto kernel = [&] {

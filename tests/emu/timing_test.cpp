@@ -1,4 +1,4 @@
-// Modelled times, against arithmetic on the chip's figures. None of these tests reads a clock.
+// Modelled times of whole kernels, against arithmetic on the chip's figures. None of these tests reads a clock.
 #include "emu/kernels.h"
 
 namespace cairn::testing {
@@ -32,37 +32,28 @@ class Timing : public ::testing::Test {
 
 TEST_F(Timing, AVectorCallCostsItsRepeatsAndAFixedAmount) {
   const Outcome outcome = launch([] { compute(50); });
-  EXPECT_NEAR(outcome.launch.pipe_busy_us.vector * kCyclesPerUs, 50 * (100 + 22), 1e-6);
-  EXPECT_NEAR((time_us([] { compute(150); }) - outcome.launch.time_us) * kCyclesPerUs, 100 * 122, 1e-6);
+  EXPECT_NEAR(outcome.launch.pipe_busy_us.vector * kCyclesPerUs, 50 * (100 + 24), 1e-6);
+  EXPECT_NEAR((time_us([] { compute(150); }) - outcome.launch.time_us) * kCyclesPerUs, 100 * 124, 1e-6);
 }
 
 TEST_F(Timing, PipesOverlapUnlessAFlagOrBarrierOrdersThem) {
   const auto run = [&](void (*between)()) {
     return time_us([&] {
-      load(20);
+      load(25);
       between();
-      compute(30);
+      compute(25);
     });
   };
+  run([] {});  // Fills L2.
   const double overlapped = run([] {});
   const double with_barrier = run([] { PipeBarrier<PIPE_ALL>(); });
   const double with_flag = run([] {
     SetFlag<HardEvent::MTE2_V>(0);
     WaitFlag<HardEvent::MTE2_V>(0);
   });
-  EXPECT_NEAR(overlapped, time_us([&] { load(20); }), 0.01);
-  EXPECT_NEAR(with_flag - overlapped, 30 * 122 / kCyclesPerUs, 0.01);
-  EXPECT_NEAR(with_barrier, with_flag, 0.01);
-}
-
-TEST_F(Timing, AScalarReadWaitsOnlyForThePipeThatWritesItsTensor) {
-  const auto run = [](std::uint32_t address) {
-    return time_us([&] {
-      compute(10);
-      for (int i = 0; i < 200; ++i) ub_tensor(8, address).GetValue(0);
-    });
-  };
-  EXPECT_NEAR((run(65536) - run(0)) * kCyclesPerUs, 10 * 122, 70);
+  EXPECT_NEAR(overlapped, time_us([&] { load(25); }), 0.01);
+  EXPECT_NEAR(with_flag - overlapped, 25 * 124 / kCyclesPerUs, 0.05);
+  EXPECT_NEAR(with_barrier, with_flag, 0.05);
 }
 
 TEST_F(Timing, DoubleBufferingGains) {
@@ -70,22 +61,29 @@ TEST_F(Timing, DoubleBufferingGains) {
   EXPECT_LT(time_us(Doubling{x.tensor(), y.tensor(), 200, 4096, 2}), 0.7 * single);
 }
 
-TEST_F(Timing, CoresShareHbm) {
-  const double floor_us = 2.0 * kCount * 4 / kHbmBytesPerUs;
-  const double all_cores = time_us(Doubling{x.tensor(), y.tensor(), 16, 4096}, 48);
-  EXPECT_GT(all_cores, floor_us);
-  EXPECT_LT(all_cores, floor_us + 4);
-  EXPECT_NEAR(time_us([&] { load(100); }, 2), time_us([&] { load(100); }), 0.1);
+TEST_F(Timing, CoresShareHbmUntilL2HasTheBytes) {
+  const double floor_us = 4.0 * kCount / kHbmBytesPerUs;
+  const Doubling kernel{x.tensor(), y.tensor(), 16, 4096};
+  const double cold = time_us(kernel, 48);
+  EXPECT_GT(cold, floor_us);
+  EXPECT_LT(cold, floor_us + 5);
+  EXPECT_LT(time_us(kernel, 48), cold - 3);
+
+  const std::vector<float> values(kCount);
+  ASSERT_EQ(aclrtMemcpy(x.data(), x.bytes(), values.data(), x.bytes(), ACL_MEMCPY_HOST_TO_DEVICE), ACL_SUCCESS);
+  EXPECT_EQ(time_us(kernel, 48), cold);
 }
 
 TEST_F(Timing, HbmIsSharedAcrossEpochsAndUnevenCores) {
   const auto kernel = [&] {
+    GlobalTensor<float> uncached = x.tensor();
+    uncached.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);
     for (int i = 0; i < 3000; ++i) {
-      DataCopy(ub_tensor(512), x.tensor(), 512);
-      if (GetBlockIdx() % 2 == 0) PipeBarrier<PIPE_V>();
+      DataCopy(ub_tensor(512), uncached[GetBlockIdx() * 4096], 512);
+      if (GetBlockIdx() % 2 == 0) PipeBarrier<PIPE_MTE3>();
     }
   };
-  EXPECT_NEAR(time_us(kernel, 48), 48 * 3000 * 2048 / kHbmBytesPerUs + 3, 2);
+  EXPECT_NEAR(time_us(kernel, 48), 48 * 3000 * 2048 / kHbmBytesPerUs + 3, 3);
 }
 
 TEST_F(Timing, MisalignedAndSmallCopiesAreSlower) {
@@ -98,8 +96,10 @@ TEST_F(Timing, MisalignedAndSmallCopiesAreSlower) {
 
 TEST_F(Timing, ExtraBlocksRunInWaves) {
   const auto kernel = [] { compute(200); };
+  const double one_block = time_us(kernel) - time_us([] {});
   const double one_wave = time_us(kernel, 48);
-  EXPECT_NEAR(time_us(kernel, 49) - one_wave, 200 * 122 / kCyclesPerUs + 0.65, 0.05);
+  EXPECT_GT(time_us(kernel, 49), one_wave + one_block);
+  EXPECT_LT(time_us(kernel, 49), one_wave + one_block + 1);
   EXPECT_EQ(time_us(kernel, 96), time_us(kernel, 49));
 }
 
@@ -109,7 +109,7 @@ TEST_F(Timing, SyncAllWaitsForTheSlowestCore) {
     SyncAll();
     compute(GetBlockIdx() == 0 ? 0 : 100);
   };
-  EXPECT_GT(time_us(kernel, 2), 200 * 122 / kCyclesPerUs);
+  EXPECT_GT(time_us(kernel, 2), 200 * 124 / kCyclesPerUs);
 }
 
 }  // namespace

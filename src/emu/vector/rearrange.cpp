@@ -273,8 +273,7 @@ void gather_blocks(const Operand& dst, const LocalRef& src, const LocalRef& offs
       if (std::ranges::any_of(own, is_written)) report_overlap(core, Overlap::kWithinRepeat, "src");
     });
   }
-  // The chip gathers a repeat of blocks in 3 cycles; this class is the nearest.
-  core.issue(emu::VectorWork{VectorClass::kTwoSource, size_of(dst.element), sweep.repeats});
+  core.issue(emu::VectorWork{VectorClass::kGatherBlock, size_of(dst.element), sweep.repeats});
 }
 
 uint64_t gather_mask(const GatherMaskCall& call, Site site) {
@@ -291,7 +290,7 @@ uint64_t gather_mask(const GatherMaskCall& call, Site site) {
     kept = size_of(call.src.element) == 2 ? gather_by_mask<std::uint16_t>(core, call, row)
                                           : gather_by_mask<std::uint32_t>(core, call, row);
   }
-  core.issue(emu::VectorWork{VectorClass::kTwoSource, size_of(call.src.element), row.repeats * call.repeats});
+  core.issue(emu::VectorWork{VectorClass::kGatherMask, size_of(call.src.element), row.repeats * call.repeats});
   return kept;
 }
 

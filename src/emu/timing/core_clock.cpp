@@ -1,0 +1,169 @@
+#include "emu/timing/core_clock.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "emu/global_memory.h"
+
+namespace cairn::emu {
+namespace {
+
+constexpr std::uint64_t kRegisterBytes = 8;
+
+/// Nothing needs more cycles of the banks for a repeat, but for several strided sources at once.
+constexpr double kSlowRepeatCycles = 8;
+
+/// What misalignment multiplies a copy's time by: each row that spreads over more lines than it needs costs one more.
+double inflation_of(const GmRows& rows, const Chip& chip) {
+  const std::uint64_t line = chip.gm_line_bytes;
+  const std::uint64_t room = -rows.row_bytes & (line - 1);
+  if (((rows.offset | rows.stride_bytes) & (line - 1)) == 0) return 1;
+  // The rows' places in their lines recur, so the first few stand for all.
+  const std::uint32_t sample = std::min<std::uint32_t>(rows.count, 16);
+  std::uint32_t spread = 0;
+  for (std::uint32_t row = 0; row < sample; ++row) {
+    spread += ((rows.offset + row * rows.stride_bytes) & (line - 1)) > room ? 1 : 0;
+  }
+  if (spread == 0) return 1;
+  return std::min(1 + static_cast<double>(spread * line) / static_cast<double>(sample * rows.row_bytes),
+                  1 / chip.misaligned_copy_efficiency);
+}
+
+}  // namespace
+
+void CoreClock::start_launch(std::uint32_t core, Timeline* timeline) {
+  scalar_cycles_ = 0;
+  spans_ = timeline != nullptr ? std::make_unique<SpanWriter>(*timeline, core) : nullptr;
+  pipelines_.start_launch(core, spans_.get());
+}
+
+void CoreClock::start_block() {
+  const double cycles = chip_.block_setup_seconds * chip_.clock_hz;
+  scalar_cycles_ += cycles;
+  if (spans_) spans_->note_scalar(kBlockSetupName, Site(Site::Here(), "", 0), cycles);
+}
+
+void CoreClock::record(const CairnScalarWork& work) {
+  const double cycles = work.simple * chip_.scalar_simple_cycles + work.floating * chip_.scalar_floating_cycles +
+                        work.slow * chip_.scalar_divide_cycles + work.branches * chip_.scalar_branch_cycles +
+                        work.library * chip_.scalar_library_cycles;
+  scalar_cycles_ += cycles;
+  if (spans_) [[unlikely]] {
+    spans_->note_scalar("", Site(Site::Here(), work.file, work.line), cycles);
+  }
+}
+
+inline void CoreClock::spend(const Instruction& instruction, double cycles) {
+  scalar_cycles_ += cycles;
+  if (spans_) [[unlikely]] {
+    spans_->note_scalar(instruction.name, instruction.site, cycles);
+  }
+}
+
+[[gnu::always_inline]] inline void CoreClock::push(const Instruction& instruction, StepKind kind, Pipe pipe,
+                                                   double cycles, double conflict_cycles) {
+  backlog_.steps.push_back(
+      {static_cast<float>(scalar_cycles_), static_cast<float>(cycles), instruction.flag, kind, pipe});
+  scalar_cycles_ = 0;
+  if (spans_) [[unlikely]] {
+    spans_->note_step(instruction.name, instruction.site, conflict_cycles);
+  }
+}
+
+void CoreClock::record(const Instruction& instruction) {
+  const Pipe pipe = instruction.pipe;
+  const auto flag_cycles = [&] {
+    return instruction.flag >= kFirstQueueFlag ? chip_.scalar_queue_cycles : chip_.scalar_issue_cycles;
+  };
+  switch (instruction.operation) {
+    case Operation::kScalar:
+      return record_scalar(instruction);
+    case Operation::kQueue:
+      spend(instruction, chip_.scalar_queue_cycles);
+      break;
+    case Operation::kVector:
+      record_vector(instruction);
+      break;
+    case Operation::kCopy:
+      spend(instruction, chip_.scalar_copy_cycles);
+      for (const Access& access : instruction.accesses) {
+        if (access.memory == Memory::kGm) record_transfer(instruction, access);
+      }
+      break;
+    case Operation::kSetFlag:
+      spend(instruction, flag_cycles());
+      push(instruction, StepKind::kSetFlag, pipe, chip_.flag_latency_cycles);
+      break;
+    case Operation::kWaitFlag:
+      spend(instruction, flag_cycles());
+      push(instruction, StepKind::kWaitFlag, pipe);
+      break;
+    case Operation::kBarrier:
+    case Operation::kSyncAll:
+      spend(instruction, chip_.scalar_issue_cycles);
+      // The vector unit's fixed cost has it drained between instructions already.
+      if (pipe != Pipe::kVector) push(instruction, pipe == Pipe::kAll ? StepKind::kDrain : StepKind::kBarrier, pipe);
+      break;
+  }
+  if (instruction.awaited_pipes != 0) await_pipes(instruction);
+}
+
+void CoreClock::await_pipes(const Instruction& instruction) {
+  for (unsigned pipes = instruction.awaited_pipes; pipes != 0; pipes &= pipes - 1) {
+    push(instruction, StepKind::kAwait, static_cast<Pipe>(std::countr_zero(pipes)), chip_.flag_latency_cycles);
+  }
+}
+
+inline void CoreClock::record_scalar(const Instruction& instruction) {
+  if (instruction.awaited_pipes != 0) await_pipes(instruction);
+  if (instruction.accesses.empty()) return spend(instruction, chip_.scalar_issue_cycles);
+  const Access& access = instruction.accesses.front();
+  if (instruction.misses_cache) record_transfer(instruction, access);
+  double cycles = access.memory == Memory::kGm ? chip_.scalar_cached_cycles
+                  : access.is_write            ? chip_.scalar_write_cycles
+                                               : chip_.scalar_read_cycles;
+  if (const std::uint64_t bytes = access.footprint.run_bytes; bytes > kRegisterBytes) [[unlikely]] {
+    const std::uint64_t registers = (bytes + kRegisterBytes - 1) / kRegisterBytes;
+    cycles *= static_cast<double>(registers);
+  }
+  spend(instruction, cycles);
+}
+
+void CoreClock::record_vector(const Instruction& instruction) {
+  const VectorWork& work = instruction.vector;
+  const RepeatCycles& rate = chip_.vector_repeat_cycles[static_cast<std::size_t>(work.kind)];
+  const double computing = work.element_bytes <= 2 ? rate.narrow : rate.wide;
+  const double feeding =
+      computing < kSlowRepeatCycles && work.repeats > 0 ? banks_.repeat_cycles(instruction.accesses, work.repeats) : 0;
+  const auto repeats = static_cast<double>(work.repeats);
+  const double conflict_cycles = repeats * std::max(feeding - computing, 0.0);
+  spend(instruction, chip_.scalar_vector_cycles * work.instructions);
+  push(instruction, StepKind::kWork, instruction.pipe,
+       chip_.vector_issue_cycles * work.instructions + repeats * computing + conflict_cycles, conflict_cycles);
+}
+
+void CoreClock::record_transfer(const Instruction& instruction, const Access& access) {
+  const Footprint& footprint = access.footprint;
+  if (access.allocation == nullptr || footprint.bytes() == 0) return;
+  GmRows rows{access.allocation, access.address - access.allocation->begin, footprint.run_bytes,
+              footprint.run_stride_bytes, footprint.runs};
+  if (rows.count == 1 || rows.stride_bytes == rows.row_bytes) {
+    rows = {rows.allocation, rows.offset, rows.row_bytes * rows.count, 0, 1};
+  }
+  if (instruction.pipe == Pipe::kScalar) {
+    // The data cache fetches a line before it writes to it, too.
+    backlog_.transfers.push_back({rows, 1, false, false});
+    return push(instruction, StepKind::kTransfer, Pipe::kScalar);
+  }
+
+  const double rate = access.is_write ? chip_.core_write_bytes_per_cycle : chip_.core_read_bytes_per_cycle;
+  for (std::uint32_t group = 0; group < footprint.groups; ++group, rows.offset += footprint.group_stride_bytes) {
+    const double inflation = inflation_of(rows, chip_);
+    const double streaming = static_cast<double>(rows.row_bytes * rows.count) * inflation / rate;
+    backlog_.transfers.push_back({rows, static_cast<float>(inflation), access.is_write, access.bypasses_l2});
+    push(instruction, StepKind::kTransfer, instruction.pipe,
+         std::max({chip_.copy_issue_cycles, chip_.copy_row_cycles * rows.count, streaming}));
+  }
+}
+
+}  // namespace cairn::emu
