@@ -113,7 +113,7 @@ class Job {
     Words words = Words{clang_, "-x", source_.language == Language::kC ? "c" : "c++"} + flags_;
     if (!root_.folder().empty()) words.push_back(fmt::format("-fmacro-prefix-map={}/=", root_.folder().string()));
     if (source_.language == Language::kAscendC) {
-      words = words + Words{"-include", "cairn/builtins.h", "-include", "cairn/launch.h"};
+      words = words + Words{"-include", "cairn/builtins.h", "-include", "cairn/launch.h", "-include", "cairn/fits.h"};
       // Remapping keeps each file's own name in messages and findings.
       for (const auto& [file, text] : scan_.rewritten) {
         const fs::path copy = scratch.path() / digest(file.native());

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "toolchain/count_casts.h"
 #include "toolchain/launch_rewriter.h"
 #include "toolchain/tokens.h"
 
@@ -44,7 +45,8 @@ class Scanner {
     if (std::ranges::find(scan_.files, file) != scan_.files.end()) return;
     scan_.files.push_back(file);
     const std::string text = read_file(file);
-    if (std::string rewritten = rewrite_launches(text); rewritten != text) scan_.rewritten[file] = std::move(rewritten);
+    std::string rewritten = rewrite_launches(mark_count_casts(text));
+    if (rewritten != text) scan_.rewritten[file] = std::move(rewritten);
 
     const std::vector<Directive> all = find_directives(text);
     const bool has_guard = all.size() >= 2 && all[0].name == "ifndef" && all[1].name == "define" &&

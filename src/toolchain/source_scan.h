@@ -12,7 +12,7 @@ namespace cairn::toolchain {
 struct SourceScan {
   /// The source and the user's headers. It errs towards too many: conditions are not evaluated.
   std::vector<fs::path> files;
-  /// The new text of those files that hold a launch.
+  /// The new text of those files that hold a launch, or a cast of a count.
   std::map<fs::path, std::string> rewritten;
   bool uses_torch = false;
   /// The PyTorch headers that are included unconditionally and before any macro that could change them.

@@ -15,11 +15,12 @@
 #define CAIRN_AUTO_SYNC_OFF false
 #endif
 
-#define CAIRN_KERNEL(...)                                                          \
-  ::cairn::sdk::name_kernel(                                                       \
-      #__VA_ARGS__, __FILE__, __LINE__, CAIRN_AUTO_SYNC_OFF,                       \
-      [&](auto keep) -> decltype(keep(__VA_ARGS__)) { return keep(__VA_ARGS__); }, \
-      [&](auto&... cairn_arguments) { __VA_ARGS__(cairn_arguments...); })
+// Both lambdas are marked as device code, so that what they name is instrumented even if it is not marked itself.
+#define CAIRN_KERNEL(...)                                                                                        \
+  ::cairn::sdk::name_kernel(                                                                                     \
+      #__VA_ARGS__, __FILE__, __LINE__, CAIRN_AUTO_SYNC_OFF,                                                     \
+      [&](auto keep) __attribute__((hot, optnone)) -> decltype(keep(__VA_ARGS__)) { return keep(__VA_ARGS__); }, \
+      [&](auto&... cairn_arguments) __attribute__((hot, noinline)) { __VA_ARGS__(cairn_arguments...); })
 
 namespace cairn::sdk {
 

@@ -38,5 +38,7 @@ CAIRN_EXPORT void cairnScalarWork(const CairnScalarWork* work);
 CAIRN_EXPORT void cairnPointerAccess(const CairnPointerAccess* access, const void* address, uint64_t bytes);
 /// An implicit conversion has changed `value`. `check` is the record of clang's -fsanitize=implicit-integer-truncation.
 CAIRN_EXPORT void cairnNarrowed(const CairnConversion* conversion, const void* check, uint64_t value);
+/// An explicit cast to an unsigned type of `bits` has changed a count.
+CAIRN_EXPORT void cairnCountNarrowed(CairnConversion cast, uint64_t value, bool is_signed, uint32_t bits);
 
 }  // extern "C"

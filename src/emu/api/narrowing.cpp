@@ -8,46 +8,55 @@
 
 namespace {
 
-constexpr std::string_view kKind = "counter-overflow";
-
-/// An integer type, as clang's sanitizers describe it. Its quoted name follows it.
 struct IntegerType {
+  unsigned bits;
+  bool is_signed;
+
+  [[nodiscard]] std::string name() const { return fmt::format("{}int{}_t", is_signed ? "" : "u", bits); }
+
+  /// The low bits of `value`, read as this type.
+  [[nodiscard]] std::string format(std::uint64_t value) const {
+    const unsigned unused = 64 - bits;
+    value <<= unused;
+    return is_signed ? std::to_string(static_cast<std::int64_t>(value) >> unused) : std::to_string(value >> unused);
+  }
+};
+
+// These two are laid out by clang.
+struct SanitizerType {
   std::uint16_t kind;
   std::uint16_t log_bits_and_sign;
 
-  [[nodiscard]] unsigned bits() const { return 1U << (log_bits_and_sign >> 1); }
-  [[nodiscard]] bool is_signed() const { return (log_bits_and_sign & 1) != 0; }
-
-  /// As a kernel would spell it, since clang's own name may be a long alias.
-  [[nodiscard]] std::string name() const { return fmt::format("{}int{}_t", is_signed() ? "" : "u", bits()); }
-
-  /// The low bits of `value`, read as this type. It has at most 64 bits.
-  [[nodiscard]] std::string format(std::uint64_t value) const {
-    const unsigned unused = 64 - bits();
-    value <<= unused;
-    return is_signed() ? std::to_string(static_cast<std::int64_t>(value) >> unused) : std::to_string(value >> unused);
-  }
+  [[nodiscard]] IntegerType decode() const { return {1U << (log_bits_and_sign >> 1), (log_bits_and_sign & 1) != 0}; }
 };
 
 struct ConversionCheck {
   const char* file;
   std::uint32_t line;
   std::uint32_t column;
-  const IntegerType* from;
-  const IntegerType* to;
+  const SanitizerType* from;
+  const SanitizerType* to;
 };
+
+void warn(const char* name, CairnConversion conversion, std::uint64_t value, IntegerType from, IntegerType to) {
+  constexpr std::string_view kKind = "counter-overflow";
+  cairn::emu::CoreParts* parts = cairn::emu::CoreParts::running();
+  if (parts == nullptr || from.bits > 64) return;  // A wider value comes as an address.
+  cairn::emu::Core& core = parts->core;
+  core.blame(name, cairn::sdk::Site({}, conversion.file, conversion.line));
+  if (core.repeats_warning(kKind)) return;
+  core.warn(kKind,
+            fmt::format("{} does not fit in {}, and becomes {}", from.format(value), to.name(), to.format(value)),
+            "Use a wider type, or split the work into pieces that fit: one instruction takes at most 255 repeats.");
+}
 
 }  // namespace
 
 void cairnNarrowed(const CairnConversion* conversion, const void* check, std::uint64_t value) {
-  cairn::emu::CoreParts* parts = cairn::emu::CoreParts::running();
   const auto& types = *static_cast<const ConversionCheck*>(check);
-  if (parts == nullptr || types.from->bits() > 64 || types.to->bits() > 64) return;
-  cairn::emu::Core& core = parts->core;
-  core.blame("conversion", cairn::sdk::Site({}, conversion->file, conversion->line));
-  if (core.repeats_warning(kKind)) return;
-  core.warn(kKind,
-            fmt::format("{} does not fit in {}, and becomes {}", types.from->format(value), types.to->name(),
-                        types.to->format(value)),
-            "Use a wider type, or split the work into pieces that fit: one instruction takes at most 255 repeats.");
+  warn("conversion", *conversion, value, types.from->decode(), types.to->decode());
+}
+
+void cairnCountNarrowed(CairnConversion cast, std::uint64_t value, bool is_signed, std::uint32_t bits) {
+  warn("cast", cast, value, {64, is_signed}, {bits, false});
 }
