@@ -40,7 +40,7 @@ bool asks_for_debug_information(const Words& flags) {
   for (const std::string& flag : flags) {
     const auto starts_flag = [&](std::string_view prefix) { return flag.starts_with(prefix); };
     if (flag == "-g" ||
-        std::ranges::any_of(std::array{"-g1", "-g2", "-g3", "-ggdb", "-glldb", "-gdwarf", "-gline-tables"},
+        std::ranges::any_of(std::array{"-g1", "-g2", "-g3", "-ggdb", "-glldb", "-gdwarf", "-gline-tables", "-gmlt"},
                             starts_flag)) {
       asks = true;
     }
@@ -78,6 +78,11 @@ Words clang_flags(const Source& source, const Invocation& invocation, const Sour
   // Binding code is never timed, and optimising it would take most of the build.
   if (scan.uses_torch && !is_kernel) flags.emplace_back("-O0");
   if (is_kernel) {
+    // The instrumentation tells Cairn's headers from the user's by their real names in the line tables.
+    std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-fdebug-prefix-map="); });
+    for (std::string& flag : flags) {
+      if (flag.starts_with("-ffile-prefix-map=")) flag.replace(0, std::string_view("-ffile").size(), "-fmacro");
+    }
     flags = flags + Words{has("-O0") ? "-O0" : "-O2", "-fno-strict-aliasing", "-fwrapv",
                           "-ffp-contract=off",        "-fno-fast-math",       "-Wno-unknown-pragmas",
                           "-Wno-unknown-attributes"};

@@ -96,11 +96,15 @@ std::string size_of(std::string_view type) {
 }
 
 std::vector<Access> accesses_of_call(const ir::Instruction& call) {
-  const bool copies = call.callee.starts_with("@llvm.memcpy.") || call.callee.starts_with("@llvm.memmove.");
+  // With -fno-builtin they are plain calls.
+  const auto calls = [&](std::string_view name) {
+    return call.callee.starts_with(fmt::format("@llvm.{}.", name)) || call.callee == fmt::format("@{}", name);
+  };
+  const bool copies = calls("memcpy") || calls("memmove");
   std::vector<Access> accesses;
-  if (copies || call.callee.starts_with("@llvm.memset.")) {
+  if (copies || calls("memset")) {
     const std::string bytes(call.operand(2).value);
-    const bool is_volatile = call.operand(3).value == "true";
+    const bool is_volatile = call.operands.back().ends_with(" true");
     if (copies) accesses.push_back({call.operand(1).value, bytes, false, false, is_volatile});
     accesses.push_back({call.operand(0).value, bytes, true, false, is_volatile});
     return accesses;

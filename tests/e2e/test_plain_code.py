@@ -51,9 +51,12 @@ def test_each_line_reports_its_work_its_accesses_and_what_narrows(tmp_path):
 
 
 def test_an_unoptimised_build_is_instrumented_and_keeps_its_debug_information(tmp_path):
-    lines, findings = build_and_run(tmp_path, "src/../src/k.asc", "-O0", "-g", "--cce-auto-sync=off")
+    lines, findings = build_and_run(
+        tmp_path, "./src/k.asc", "-O0", "-g", "--cce-auto-sync=off", "-ffile-prefix-map=./src=x"
+    )
     assert lines[0].startswith("auto sync off")
-    assert f"{at('raw loop', findings[1]['file'])} floating 200" in lines
+    assert f"{at('raw loop', 'x/k.asc')} floating 200" in lines
+    assert [finding["file"] for finding in findings] == ["x/k.asc", "x/k.asc"]
     program = (tmp_path / "program").read_bytes()
     assert (b".debug_line" in program, b"/cairn-current-folder" in program) == (True, False)
 

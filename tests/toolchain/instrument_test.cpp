@@ -105,6 +105,11 @@ TEST(Instrument, ReportsAccessesButThoseThatAreSureToBeSafe) {
                           "PointerAccess 12 0 1 0 @counter", "PointerAccess 11 0 0 0 %p"));
 }
 
+TEST(Instrument, ACallOfMemmoveReadsAndWrites) {
+  EXPECT_THAT(hooks_in(kernel_with("  %a = call ptr @memmove(ptr %p, ptr %q, i64 %bytes), !dbg !1\n")),
+              ElementsAre("ScalarWork 11 0 0 0 0 1", "PointerAccess 11 0 0 0 %q", "PointerAccess 11 1 0 0 %p"));
+}
+
 TEST(Instrument, AMovedAccessTakesTheLineOfItsUse) {
   EXPECT_THAT(hooks_in(kernel_with("  %a = load i32, ptr %p\n  %b = zext i32 %a to i64, !dbg !2\n")),
               ElementsAre("PointerAccess 12 0 1 0 %p"));
