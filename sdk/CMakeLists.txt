@@ -4,7 +4,7 @@ set(torch_npu ${toolkit}/python/torch_npu)
 
 install(TARGETS ascendcl DESTINATION ${toolkit}/lib64)
 install(DIRECTORY include DESTINATION ${toolkit})
-install(FILES toolkit/set_env.sh toolkit/unsupported.txt DESTINATION ${toolkit})
+install(FILES toolkit/cairn_gdb.py toolkit/set_env.sh toolkit/unsupported.txt DESTINATION ${toolkit})
 foreach(folder ${CMAKE_SYSTEM_PROCESSOR}-linux compiler tools)
   install(PROGRAMS toolkit/bisheng.sh DESTINATION ${toolkit}/${folder}/ccec_compiler/bin RENAME bisheng)
 endforeach()

@@ -24,7 +24,7 @@ packages_of() {
       echo libarchive-dev libboost-context-dev libcli11-dev libfmt-dev libhwy-dev libseccomp-dev libsodium-dev
       echo libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev
       ;;
-    test) echo libgtest-dev libgmock-dev libbenchmark-dev ;;
+    test) echo libgtest-dev libgmock-dev libbenchmark-dev gdb ;;
     lint) echo clang-format-19 clang-tidy-19 ;;
   esac
 }

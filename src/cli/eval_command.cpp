@@ -8,6 +8,7 @@
 #include "report/html.h"
 #include "report/json_report.h"
 #include "report/markdown.h"
+#include "report/sarif.h"
 #include "report/terminal.h"
 #include "sandbox/interrupt.h"
 
@@ -36,11 +37,13 @@ ExitCode evaluate(const Options& options) {
     write_users_file(settings.out / "report.json", dump_json(report::render_json(run), 2) + "\n");
     write_users_file(settings.out / "report.md", report::render_markdown(run));
     write_users_file(settings.out / "report.html", report::render_html(run));
+    write_users_file(settings.out / "report.sarif",
+                     report::render_sarif(run, report::SarifRoots::around(settings.submission)));
   };
   const eval::RunResult run =
       eval::evaluate(settings, {std::bind_front(&report::Progress::announce, &progress),
                                 std::bind_front(&report::Progress::case_ended, &progress), publish});
-  fmt::print("{}Reports: {}.html, .md and .json\n", report::render_terminal(run, options.verbose),
+  fmt::print("{}Reports: {}.html, .md, .json and .sarif\n", report::render_terminal(run, options.verbose),
              (settings.out / "report").string());
   return run.exit_code();
 }

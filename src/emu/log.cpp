@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "base/descriptor.h"
+#include "emu/debugger.h"
 
 namespace cairn::emu {
 namespace {
@@ -23,6 +24,7 @@ int open_log() {
 }  // namespace
 
 void emit(const Event& event) {
+  if (const auto* finding = std::get_if<Finding>(&event)) debugger::show(*finding);
   static const int fd = open_log();
   if (fd >= 0 && write_all(fd, event_to_json(event) + '\n')) return;
   if (const auto* finding = std::get_if<Finding>(&event)) print(format_finding(*finding));
@@ -37,6 +39,7 @@ Finding* FindingSet::find(std::string_view kind, Severity severity, std::string_
 }
 
 void FindingSet::add(Finding finding) {
+  debugger::show(finding);
   if (Finding* known = find(finding.kind, finding.severity, finding.file, finding.line)) {
     finding.count += known->count;
     if (finding.core < known->core) {

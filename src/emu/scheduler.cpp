@@ -8,6 +8,7 @@
 
 #include "base/parallel.h"
 #include "emu/core_parts.h"
+#include "emu/debugger.h"
 #include "emu/signals.h"
 
 namespace cairn::emu {
@@ -163,7 +164,10 @@ LaunchResult Scheduler::run(const CairnLaunch& call) {
 
   std::vector<CoreParts*> cores;
   while (cores.size() < std::min<std::uint64_t>(call.blocks, chip_.vector_cores)) {
-    if (cores_.size() == cores.size()) cores_.push_back(std::make_unique<CoreParts>(chip_, memory_, cores.size()));
+    if (cores_.size() == cores.size()) {
+      const CoreParts& core = *cores_.emplace_back(std::make_unique<CoreParts>(chip_, memory_, cores.size()));
+      debugger::add_core(core.fiber.stack(), core.ub.pages(), core.block.index);
+    }
     cores.push_back(cores_[cores.size()].get());
   }
   watch_signals(memory_);

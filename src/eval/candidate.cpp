@@ -30,6 +30,9 @@ void check_events(const WorkerResult& worker) {
       const std::string text = format_finding(*finding);
       throw Failure(Outcome::kDeviceFault, std::string(first_line(text)), text);
     }
+    if (const auto* launch = std::get_if<emu::LaunchEvent>(&event); launch && !launch->checked) {
+      throw Failure(Outcome::kDeviceFault, launch->kernel + " ran unchecked and untimed: the submission set $CAIRN_BARE");
+    }
   }
   if (worker.too_many_events)
     throw Failure(Outcome::kNotSupported, "not supported by Cairn: so many launches in a case");
@@ -95,6 +98,9 @@ WorkerResult Candidate::run(Json request, const sandbox::SharedMemory& inputs) {
   worker.log = as_users_text(worker.log);
   const auto relocate = [&](auto& event) {
     if constexpr (requires { event.file; }) event.file = as_users_file(event.file);
+    if constexpr (requires { event.notes; }) {
+      for (emu::Note& note : event.notes) note.file = as_users_file(note.file);
+    }
   };
   for (emu::Event& event : worker.events) std::visit(relocate, event);
   return worker;

@@ -24,7 +24,8 @@ bool is_litter(const fs::directory_entry& entry, int depth) {
 }
 
 bool is_report_file(const std::string& name) {
-  return name.starts_with(".cairn-") || name == "report.json" || name == "report.md" || name == "report.html";
+  return name.starts_with(".cairn-") || name == "report.json" || name == "report.md" || name == "report.html" ||
+         name == "report.sarif";
 }
 
 Snapshot take_snapshot(const Submission& submission, const fs::path& ignored) {

@@ -6,6 +6,7 @@
 #include "base/installation.h"
 #include "base/text.h"
 #include "eval/score.h"
+#include "report/findings.h"
 
 namespace cairn::report {
 namespace {
@@ -27,6 +28,19 @@ Json events_json(const std::vector<Event>& events) {
   Json list = Json::array();
   for (const Event& event : events) list.push_back(eval::event_json(event));
   return list;
+}
+
+/// A launch that was not timed has no times, which is not to say 0.
+Json launches_json(const std::vector<emu::LaunchEvent>& launches) {
+  Json list = events_json(launches);
+  for (Json& launch : list) {
+    if (launch["checked"] == false) launch["time_us"] = launch["pipe_busy_us"] = nullptr;
+  }
+  return list;
+}
+
+Json coverage_json(const Coverage& coverage) {
+  return {{"checked", coverage.checked}, {"not_checked", coverage.not_checked}};
 }
 
 Json case_json(const OperatorResult& owner, const CaseResult& result) {
@@ -68,7 +82,7 @@ Json case_json(const OperatorResult& owner, const CaseResult& result) {
       {"bottleneck", or_null(result.anchors.bottleneck)},
       {"anchor_problem", or_null(result.anchors.problem)},
       {"hidden", result.is_hidden},
-      {"launches", events_json(result.launches)},
+      {"launches", launches_json(result.launches)},
       {"findings", events_json(result.findings)},
       {"log", result.log},
   };
@@ -172,6 +186,7 @@ Json render_json(const RunResult& run) {
                  {"comparable", score.not_comparable.empty()},
                  {"not_comparable_because", score.not_comparable},
                  {"exit_code", static_cast<int>(run.exit_code())},
+                 {"checks", coverage_json(coverage_of(run))},
                  {"submission", run.submission},
                  {"submission_digest", run.submission_digest},
                  {"chip", run.chip},
@@ -198,13 +213,6 @@ Json render_json(const RunResult& run) {
 }
 
 Json render_json(const eval::ProgramResult& result) {
-  std::vector<emu::Finding> findings = result.findings;
-  for (const toolchain::CompileError& error : result.compile_errors) {
-    findings.push_back({.kind = "compile-error",
-                        .file = error.file,
-                        .line = static_cast<std::uint32_t>(error.line),
-                        .message = error.message});
-  }
   return {{"format_version", kFormatVersion},
           {"passed", result.exit_code() == ExitCode::kPassed},
           {"exit_code", static_cast<int>(result.exit_code())},
@@ -214,8 +222,11 @@ Json render_json(const eval::ProgramResult& result) {
                                            {"signal", result.status->signal},
                                            {"timed_out", result.status->timed_out}}
                                     : Json()},
-          {"findings", events_json(findings)},
-          {"launches", events_json(result.launches)},
+          {"checks", coverage_json(coverage_of(result))},
+          {"ub_peak_bytes", result.ub_peak_bytes()},
+          {"ub_bytes", result.ub_bytes},
+          {"findings", events_json(all_findings(result))},
+          {"launches", launches_json(result.launches)},
           {"unsupported", events_json(result.unsupported)}};
 }
 

@@ -99,6 +99,30 @@ std::string anchor_sources(const RunResult& run, task::Anchor task::Anchors::* w
   return join(parts, ", ");
 }
 
+std::vector<emu::Finding> errors_of(const CaseResult& result) {
+  std::vector<emu::Finding> errors = fold_findings(result.findings);
+  std::erase_if(errors, [](const emu::Finding& finding) { return finding.severity != emu::Severity::kError; });
+  return errors;
+}
+
+/// Two races may have the same words, and differ in their other line.
+std::string failure_key(const CaseResult& result) {
+  std::string key = result.message;
+  for (const emu::Finding& error : errors_of(result)) key += "\n" + fold_key(error);
+  return key;
+}
+
+/// A fault's details are those of its first error, and a launch may have several.
+std::string explain_failure(const CaseResult& result) {
+  constexpr std::size_t kMostErrors = 8;
+  const std::vector<emu::Finding> errors = errors_of(result);
+  if (result.outcome != eval::Outcome::kDeviceFault || errors.empty()) return result.details;
+  std::string text;
+  for (std::size_t at = 0; at < std::min(errors.size(), kMostErrors); ++at) text += format_finding(errors[at]);
+  if (errors.size() > kMostErrors) text += fmt::format("... and {} more in report.json\n", errors.size() - kMostErrors);
+  return text;
+}
+
 }  // namespace
 
 std::string format_number(std::optional<double> value, int decimals) {
@@ -195,6 +219,7 @@ std::vector<std::string> caveats(const RunResult& run) {
       fmt::format("Times are modelled for the {}, not measured, and do not rank with measured ones.", run.chip),
       fmt::format("Baselines: {}. Limits: {}.", anchor_sources(run, &task::Anchors::baseline),
                   anchor_sources(run, &task::Anchors::t_hw))};
+  for (std::string& sentence : coverage_of(run).sentences()) sentences.push_back(std::move(sentence));
   if (run.hidden_count > 0) {
     sentences.push_back(fmt::format("The same hidden cases are drawn again by --hidden {} --seed {}.", run.hidden_count,
                                     run.hidden_seed));
@@ -242,44 +267,18 @@ std::vector<Problem> failures(const RunResult& run) {
   for (const OperatorResult& result : run.operators) {
     std::set<std::string> told;
     for (const CaseResult& first : result.cases) {
-      if (first.passed() || !told.insert(first.message).second) continue;
+      const std::string key = failure_key(first);
+      if (first.passed() || !told.insert(key).second) continue;
       std::vector<std::string> ids;
       for (const CaseResult& one : result.cases) {
-        if (one.message == first.message) ids.push_back(std::to_string(one.id));
+        if (failure_key(one) == key) ids.push_back(std::to_string(one.id));
       }
       problems.push_back(
           {fmt::format("{} case{} {}: {}", result.name, ids.size() > 1 ? "s" : "", join(ids, ", "), first.message),
-           fmt::format("case {}: {}\n{}", first.id, first.inputs, first.details)});
+           fmt::format("case {}: {}\n{}", first.id, first.inputs, explain_failure(first))});
     }
   }
   return problems;
-}
-
-std::vector<emu::Finding> fold_findings(const std::vector<emu::Finding>& findings) {
-  std::vector<emu::Finding> folded;
-  for (const emu::Finding& finding : findings) {
-    const auto same = std::ranges::find_if(folded, [&](const emu::Finding& seen) {
-      return std::tie(seen.kind, seen.severity, seen.file, seen.line) ==
-             std::tie(finding.kind, finding.severity, finding.file, finding.line);
-    });
-    if (same == folded.end()) {
-      folded.push_back(finding);
-    } else {
-      same->count += finding.count;
-    }
-  }
-  return folded;
-}
-
-std::vector<emu::Finding> warnings(const RunResult& run) {
-  std::vector<emu::Finding> all;
-  for (const OperatorResult& result : run.operators) {
-    for (const CaseResult& one : result.cases) {
-      std::ranges::copy_if(one.findings, std::back_inserter(all),
-                           [](const emu::Finding& finding) { return finding.severity == emu::Severity::kWarning; });
-    }
-  }
-  return fold_findings(all);
 }
 
 }  // namespace cairn::report

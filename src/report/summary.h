@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "eval/result.h"
+#include "report/findings.h"
 
 namespace cairn::report {
 
@@ -42,10 +43,6 @@ struct Problem {
 
 /// The failed build, or else the failed cases. Those of an operator that fail in the same words are one problem.
 [[nodiscard]] std::vector<Problem> failures(const eval::RunResult& run);
-
-/// One for each kind and line, with the counts added up.
-[[nodiscard]] std::vector<emu::Finding> fold_findings(const std::vector<emu::Finding>& findings);
-[[nodiscard]] std::vector<emu::Finding> warnings(const eval::RunResult& run);
 
 /// "-" where there is no value.
 [[nodiscard]] std::string format_number(std::optional<double> value, int decimals);

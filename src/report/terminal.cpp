@@ -45,28 +45,33 @@ std::string render(const std::vector<Problem>& problems) {
   return problems.size() > kMostExplained ? text + "\n" : text;
 }
 
-/// A row for each place that launches, with the mean time of its launches.
-Table launch_table(const std::vector<emu::LaunchEvent>& launches) {
+/// A row for each place that launches, with the mean time and the peak use of UB of its launches.
+Table launch_table(const eval::ProgramResult& result) {
   struct Site {
     const emu::LaunchEvent* first;
-    std::size_t count;
-    double total_us;
+    std::size_t count = 0;
+    double total_us = 0;
+    std::uint64_t ub_peak_bytes = 0;
+  };
+  const auto key_of = [](const emu::LaunchEvent& launch) {
+    return std::tie(launch.kernel, launch.file, launch.line, launch.blocks, launch.completed, launch.checked);
   };
   std::vector<Site> sites;
-  for (const emu::LaunchEvent& launch : launches) {
-    auto site = std::ranges::find_if(sites, [&](const Site& seen) {
-      return std::tie(seen.first->kernel, seen.first->line, seen.first->blocks, seen.first->completed) ==
-             std::tie(launch.kernel, launch.line, launch.blocks, launch.completed);
-    });
-    if (site == sites.end()) site = sites.insert(site, {&launch, 0, 0});
+  for (const emu::LaunchEvent& launch : result.launches) {
+    auto site = std::ranges::find_if(sites, [&](const Site& seen) { return key_of(*seen.first) == key_of(launch); });
+    if (site == sites.end()) site = sites.insert(site, {&launch});
     ++site->count;
     site->total_us += launch.time_us;
+    site->ub_peak_bytes = std::max(site->ub_peak_bytes, launch.ub_peak_bytes);
   }
-  Table table{.columns = {{"Kernel"}, {"Launches", true}, {"Blocks", true}, {"UB used", true}, {"Modelled us", true}}};
-  for (const auto& [first, count, total_us] : sites) {
-    table.rows.push_back({first->kernel, std::to_string(count), std::to_string(first->blocks),
-                          format_bytes(first->ub_peak_bytes),
-                          first->completed ? format_number(total_us / static_cast<double>(count), 2) : "faulted"});
+  Table table{.columns = {{"Kernel"}, {"Launches", true}, {"Blocks", true}, {"Peak UB", true}, {"Modelled us", true}}};
+  for (const auto& [first, count, total_us, ub_peak_bytes] : sites) {
+    std::string time = first->completed ? format_number(total_us / static_cast<double>(count), 2) : "faulted";
+    if (first->completed && !first->checked) time = "unchecked, untimed";
+    table.rows.push_back(
+        {first->kernel, std::to_string(count), std::to_string(first->blocks),
+         first->builtin ? "-" : fmt::format("{} of {}", format_bytes(ub_peak_bytes), format_bytes(result.ub_bytes)),
+         time});
   }
   return table;
 }
@@ -91,9 +96,10 @@ std::string render_terminal(const eval::ProgramResult& result) {
   std::string text;
   for (const emu::Finding& finding : fold_findings(result.findings)) text += format_finding(finding);
   for (const emu::UnsupportedEvent& lacking : result.unsupported) text += format_unsupported(lacking);
-  if (!result.status) return printable(text + "cairn: the program did not compile.\n");
+  if (!result.status) return printable(text + "cairn: the program did not compile, so nothing was checked.\n");
 
-  if (!result.launches.empty()) text += "\n" + render(launch_table(result.launches));
+  if (!result.launches.empty()) text += "\n" + render(launch_table(result));
+  text += join(coverage_of(result).sentences(), "\n") + "\n";
   const auto errors = std::ranges::count(result.findings, emu::Severity::kError, &emu::Finding::severity);
   text += fmt::format("cairn: launches {}, errors {}, warnings {}, on an emulated {}. The program {}.\n",
                       result.launches.size(), errors, std::ssize(result.findings) - errors, result.chip,

@@ -8,6 +8,7 @@
 
 #include "cairn/ascendc/debug_calls.h"
 #include "emu/core_parts.h"
+#include "emu/debugger.h"
 #include "tensor/float16.h"
 
 namespace cairn::sdk {
@@ -16,6 +17,7 @@ namespace {
 using emu::Core;
 
 void add_output(emu::CoreParts& core, std::string_view text) {
+  if (emu::debugger::prints_at_once(text)) return;
   core.output += text;
   if (core.output.size() >= emu::CoreParts::kEpochPendingBytes) core.pause();
 }
