@@ -8,6 +8,8 @@ from typing import NamedTuple
 import gdb
 
 TOOLKIT = os.path.dirname(os.path.realpath(__file__))
+EMULATOR = "libascendcl.so"
+ELEMENT_NAMES = {"_Float16": "half", "__bf16": "bfloat16_t"}
 SHOWN_ELEMENTS = 16
 ROW_ELEMENTS = 8
 MEMORY_UB = 1
@@ -62,12 +64,20 @@ def frames_from(frame):
         frame = frame.older()
 
 
-def is_users(frame):
+def source_of(frame):
     table = frame.find_sal().symtab
-    if table is None:
-        return False
-    path = os.path.realpath(table.fullname())
-    return os.path.exists(path) and not path.startswith((TOOLKIT + os.sep, "/usr/include/", "/usr/lib/"))
+    return os.path.realpath(table.fullname()) if table else ""
+
+
+def is_cairns(frame):
+    library = os.path.basename(gdb.solib_name(frame.pc()) or "")
+    is_fibers_end = frame.pc() == 0 or library.startswith("libboost_context")
+    return is_fibers_end or library == EMULATOR or source_of(frame).startswith(TOOLKIT + os.sep)
+
+
+def is_users(frame):
+    path = source_of(frame)
+    return os.path.exists(path) and not is_cairns(frame) and not path.startswith(("/usr/include/", "/usr/lib/"))
 
 
 class Tensor:
@@ -102,7 +112,9 @@ class Tensor:
             self.count = min(self.count, (core.ub_bytes - offset) // self.element.sizeof)
 
     def format(self, index):
-        data = bytes(gdb.selected_inferior().read_memory(self.address + index * self.element.sizeof, self.element.sizeof))
+        data = bytes(
+            gdb.selected_inferior().read_memory(self.address + index * self.element.sizeof, self.element.sizeof)
+        )
         name = str(self.element)
         if name == "__bf16":
             return f"{struct.unpack('<f', bytes(2) + data)[0]:g}"
@@ -115,7 +127,7 @@ class Tensor:
         """What `print` shows."""
         if self.address is None:
             return f"tensor of {self.element} with no memory"
-        head = f"{self.element}[{self.count or ''}] in {self.place}"
+        head = f"{ELEMENT_NAMES.get(str(self.element), self.element)}[{self.count or ''}] in {self.place}"
         try:
             shown = [self.format(index) for index in range(min(self.count or SHOWN_ELEMENTS, SHOWN_ELEMENTS))]
         except gdb.MemoryError:
@@ -190,6 +202,23 @@ class ErrorStop(gdb.Breakpoint):
             gdb.execute("frame")
 
 
+def watch_for_errors(event):
+    if os.path.basename(event.new_objfile.filename) == EMULATOR:
+        gdb.events.new_objfile.disconnect(watch_for_errors)
+        ErrorStop()
+
+
+class UsersFrames:
+    """Leaves Cairn's own frames out of `bt`. `bt -no-filters` shows them."""
+
+    name = "cairn"
+    priority = 100
+    enabled = True
+
+    def filter(self, frames):
+        return (frame for frame in frames if not is_cairns(frame.inferior_frame()))
+
+
 def set_up():
     for command in (
         "set environment CAIRN_DEBUGGER 1",
@@ -200,14 +229,16 @@ def set_up():
         f"handle {FAULT_SIGNALS} nostop noprint pass",
         f"catch signal {FAULT_SIGNALS}",
         "condition $bpnum $block() < 0",
-        "skip -rfunction ^(AscendC|cairn)::",
+        "skip -gfile include/cairn/*.h",
+        "skip -gfile include/cairn/ascendc/*.h",
     ):
         gdb.execute(command, to_string=True)
     gdb.pretty_printers.append(Tensor.of)
+    gdb.frame_filters[UsersFrames.name] = UsersFrames()
+    gdb.events.new_objfile.connect(watch_for_errors)
     gdb.write(GREETING)
 
 
 BlockFunction()
 TensorCommand()
 set_up()
-ErrorStop()

@@ -14,6 +14,7 @@ using Action = std::function<ExitCode()>;
 /// Each adds its subcommand to `app` and returns what to do if the user chose it.
 Action add_eval_command(CLI::App& app);
 Action add_run_command(CLI::App& app);
+Action add_profile_command(CLI::App& app);
 Action add_compare_command(CLI::App& app);
 Action add_tasks_command(CLI::App& app);
 Action add_new_command(CLI::App& app);

@@ -1,7 +1,7 @@
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
 
-# The event records, for programs that read an emulator's log without holding one.
-add_library(cairn_events STATIC events.cpp)
+# The records of events and profiles, for programs that read an emulator's output without holding one.
+add_library(cairn_events STATIC events.cpp profile/records.cpp)
 target_link_libraries(cairn_events PUBLIC cairn_base)
 
 # The timing model, which its tests also drive without an emulator.
@@ -13,7 +13,7 @@ cairn_tests(timing LINK cairn_timing)
 
 # The emulator, the ACL runtime and the platform API.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/emu/events\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/emu/(events|profile/records)\\.cpp$")
 list(REMOVE_ITEM sources ${timing_sources})
 add_library(ascendcl SHARED ${sources})
 target_link_libraries(ascendcl PRIVATE cairn_timing)

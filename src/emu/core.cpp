@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "emu/core_parts.h"
+#include "emu/profile/core_usage.h"
 
 namespace cairn::emu {
 namespace {
@@ -155,6 +156,9 @@ void Core::issue(Operation operation, std::uint32_t flag) {
   instruction_.flag = flag;
   parts_.flags.observe(*this, instruction_);
   parts_.clock.record(instruction_);
+  if (parts_.usage != nullptr) [[unlikely]] {
+    parts_.usage->observe(instruction_, parts_.buffers, parts_.block.index);
+  }
   if (++parts_.totals.instructions >= parts_.epoch_end || parts_.clock.backlog() >= CoreParts::kEpochSteps) {
     parts_.pause();
   }

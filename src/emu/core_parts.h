@@ -19,6 +19,10 @@
 
 namespace cairn::emu {
 
+namespace profile {
+class CoreUsage;
+}
+
 enum class CoreStatus : std::uint8_t { kRunnable, kAtBarrier, kFinished, kFailed };
 
 /// What each block starts afresh.
@@ -81,6 +85,7 @@ struct CoreParts {
   // The readers of the instruction stream.
   FlagChecker flags;
   CoreClock clock;
+  profile::CoreUsage* usage = nullptr;  ///< Null unless the launch is profiled.
 
   // Collected by the scheduler after each epoch.
   PendingAtomics atomics;

@@ -35,12 +35,9 @@ bool is_attached() {
 }  // namespace
 
 void add_core(const GuardedPages& stack, const GuardedPages& ub, const std::int64_t& block_index) {
-  cairnDebugCores = new CairnDebugCore{cairnDebugCores,
-                                       stack.data() - GuardedPages::kGuardBytes,
-                                       stack.data() + stack.size(),
-                                       ub.data(),
-                                       ub.size(),
-                                       &block_index};
+  cairnDebugCores = new CairnDebugCore{
+      cairnDebugCores, stack.data() - GuardedPages::kGuardBytes, stack.data() + stack.size(), ub.data(), ub.size(),
+      &block_index};
 }
 
 void show(const Finding& finding) {

@@ -9,6 +9,7 @@
 #include "base/parallel.h"
 #include "emu/core_parts.h"
 #include "emu/debugger.h"
+#include "emu/profile/recorder.h"
 #include "emu/signals.h"
 
 namespace cairn::emu {
@@ -48,6 +49,17 @@ std::string format_blocks(const std::vector<CoreParts*>& cores) {
   return text;
 }
 
+/// A line that the core has not finished waits, so that no other core's text lands in it.
+void print_output(CoreParts& core, bool is_last) {
+  const bool must_print_all =
+      is_last || core.status == CoreStatus::kFinished || core.output.size() >= CoreParts::kEpochPendingBytes;
+  const std::size_t bytes = must_print_all ? core.output.size() : core.output.rfind('\n') + 1;
+  if (bytes == 0) return;
+  std::fwrite(core.output.data(), 1, bytes, stdout);
+  std::fflush(stdout);
+  core.output.erase(0, bytes);
+}
+
 class Launch {
  public:
   Launch(DeviceClock& clock, const CairnLaunch& call, std::vector<CoreParts*> cores)
@@ -57,7 +69,7 @@ class Launch {
       core->start_launch(call);
       clocks.push_back(&core->clock);
     }
-    clock_.start_launch(std::move(clocks), nullptr);
+    clock_.start_launch(std::move(clocks), profile::start_launch(cores_));
   }
 
   void run(LaunchResult& result) {
@@ -95,10 +107,7 @@ class Launch {
     for (CoreParts* core : cores_) {
       core->atomics.apply();
       core->clock.expects_steps = core->status == CoreStatus::kRunnable;
-      if (core->output.empty()) continue;
-      std::fwrite(core->output.data(), 1, core->output.size(), stdout);
-      std::fflush(stdout);
-      core->output.clear();
+      print_output(*core, /*is_last=*/false);
     }
     clock_.schedule_backlogs();
   }
@@ -132,6 +141,7 @@ class Launch {
     LaunchEvent& launch = result.launch;
     FindingSet findings;
     for (CoreParts* core : cores_) {
+      print_output(*core, /*is_last=*/true);
       for (Finding& finding : core->findings.take()) findings.add(std::move(finding));
       if (!result.unsupported) result.unsupported = core->unsupported;
       launch.instructions += core->totals.instructions;

@@ -31,7 +31,8 @@ void check_events(const WorkerResult& worker) {
       throw Failure(Outcome::kDeviceFault, std::string(first_line(text)), text);
     }
     if (const auto* launch = std::get_if<emu::LaunchEvent>(&event); launch && !launch->checked) {
-      throw Failure(Outcome::kDeviceFault, launch->kernel + " ran unchecked and untimed: the submission set $CAIRN_BARE");
+      throw Failure(Outcome::kDeviceFault,
+                    launch->kernel + " ran unchecked and untimed: the submission set $CAIRN_BARE");
     }
   }
   if (worker.too_many_events)

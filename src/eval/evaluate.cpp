@@ -10,6 +10,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "chip/chip.h"
+#include "emu/profile/records.h"
 #include "eval/build.h"
 #include "eval/case_runner.h"
 #include "eval/chip_setting.h"
@@ -126,6 +127,10 @@ class Evaluation {
     fs::create_directories(package_);
     confinement.policy.writable.push_back(package_);
     confinement.environment[toolchain::BuildRoot::kVariable] = package_;
+    if (!observer_.profile_folder.empty()) {
+      confinement.policy.writable.push_back(observer_.profile_folder);
+      confinement.environment[emu::profile::kVariable] = observer_.profile_folder;
+    }
     return confinement;
   }
 

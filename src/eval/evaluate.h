@@ -16,6 +16,8 @@ struct Observer {
   std::function<void(const CaseResult& result, std::size_t done, std::size_t total)> case_ended;
   /// Stores the reports in Settings::out. Until it returns, the run can be resumed.
   std::function<void(const RunResult&)> publish;
+  /// If set, workers profile their launches and may write there.
+  fs::path profile_folder;
 };
 
 /// What the submission does wrong comes back in the result. Bad settings and tasks throw an Error.

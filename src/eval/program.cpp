@@ -8,6 +8,7 @@
 #include <cstdio>
 
 #include "base/text.h"
+#include "emu/profile/records.h"
 #include "eval/chip_setting.h"
 #include "eval/python.h"
 #include "toolchain/toolkit.h"
@@ -112,7 +113,7 @@ ProgramResult run_program(const Program& program) {
   const fs::path events_file = scratch.path() / "events";
   write_file(events_file, "");
   command->environment["CAIRN_EVENTS"] = events_file;
-  if (!program.profile_folder.empty()) command->environment["CAIRN_PROFILE"] = program.profile_folder;
+  if (!program.profile_folder.empty()) command->environment[emu::profile::kVariable] = program.profile_folder;
   result.status = sandbox::run(*command, sandbox::seconds_from_now(program.timeout_seconds)).status;
 
   const std::vector<emu::Event> events = emu::parse_events(read_file(events_file, 4 * kGiB));

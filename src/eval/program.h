@@ -13,7 +13,7 @@
 namespace cairn::eval {
 
 struct Program {
-  fs::path file;  ///< Ascend C with a main, or a Python script.
+  fs::path file;                    ///< Ascend C with a main, or a Python script.
   std::vector<std::string> macros;  ///< NAME or NAME=VALUE.
   std::vector<std::string> include_folders;
   std::vector<std::string> arguments;

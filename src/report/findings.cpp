@@ -38,10 +38,11 @@ Coverage coverage_of(const LaunchCounts& launches, bool has_judged_values) {
   if (launches.unchecked > 0) {
     open.push_back(fmt::format("{} under $CAIRN_BARE (also untimed)", count_launches(launches.unchecked)));
   }
-  if (launches.cut_short > 0) open.push_back(fmt::format("the rest of {} cut short", count_launches(launches.cut_short)));
+  if (launches.cut_short > 0)
+    open.push_back(fmt::format("the rest of {} cut short", count_launches(launches.cut_short)));
   if (!has_judged_values) open.emplace_back("the values computed");
-  open.insert(open.end(), {"paths and sizes that did not run", "what the vendor's compiler refuses",
-                           "the chip's exact rounding"});
+  open.insert(open.end(),
+              {"paths and sizes that did not run", "what the vendor's compiler refuses", "the chip's exact rounding"});
   return coverage;
 }
 

@@ -2,41 +2,17 @@
 
 #include <fmt/core.h>
 
-#include "base/text.h"
+#include "report/html_parts.h"
 #include "report/plot.h"
 #include "report/summary.h"
 
 namespace cairn::report {
 namespace {
 
-constexpr std::string_view kHead = R"(<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Cairn report</title>
-<style>
-:root { color-scheme: light dark; --ink: #1d232b; --soft: #5b6672; --rule: #dde2e8; --paper: #fff; --panel: #f4f6f8;
-        --good: #1565c0; --slow: #c25e00; --bad: #c62828; --limit: #2e7d32; }
-@media (prefers-color-scheme: dark) {
-  :root { --ink: #e4e8ed; --soft: #9aa5b1; --rule: #343c46; --paper: #15191e; --panel: #1e242b;
-          --good: #64b5f6; --slow: #ffb74d; --bad: #ef8a8a; --limit: #81c784; }
-}
-body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--paper); max-width: 62rem;
-       margin: 2rem auto; padding: 0 1rem; }
-h1 { font-size: 1rem; color: var(--soft); margin: 0; }
-h2 { font-size: 1.15rem; margin: 2rem 0 .5rem; }
-.headline { font-size: 1.5rem; font-weight: 600; margin: .25rem 0 .5rem; }
-ul, dt, .key { color: var(--soft); font-size: .9rem; }
-ul { padding-left: 1.2rem; }
-.scroll { overflow-x: auto; }
-table { border-collapse: collapse; width: 100%; font-size: .875rem; font-variant-numeric: tabular-nums; }
-th, td { padding: .25rem .5rem; text-align: left; white-space: nowrap; border-bottom: 1px solid var(--rule); }
-.number { text-align: right; }
-pre { background: var(--panel); padding: .75rem; overflow-x: auto; font-size: .8rem; border-radius: 4px; }
-summary { cursor: pointer; overflow-wrap: anywhere; }
-dl { display: grid; grid-template-columns: max-content 1fr; gap: .1rem 1rem; }
-dd { margin: 0; overflow-wrap: anywhere; font-size: .9rem; }
+using html::escape;
+using html::preformatted;
+
+constexpr std::string_view kPlotStyle = R"(
 svg { width: 100%; min-width: 34rem; }
 svg text { font-size: 10px; fill: var(--soft); }
 .grid { stroke: var(--rule); }
@@ -46,68 +22,46 @@ svg text { font-size: 10px; fill: var(--soft); }
 .faster { fill: var(--good); color: var(--good); }
 .slower { fill: var(--slow); color: var(--slow); }
 svg .failed, .failed { fill: var(--bad); color: var(--bad); }
-</style>
-<h1>Cairn report</h1>
 )";
 
 constexpr std::string_view kPlotKey =
     R"(<p class="key"><b class="limit">|</b> hardware limit &emsp; <b class="baseline">|</b> baseline &emsp; )"
     R"(<b class="faster">●</b> modelled time &emsp; <b class="slower">●</b> slower than the baseline</p>)";
 
-std::string escape(std::string_view text) {
-  return replace_all(replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;"), "\"",
-                     "&quot;");
-}
-
-std::string render(const Table& table) {
-  const auto cell = [&](std::string_view tag, std::size_t column, std::string_view text) {
-    return fmt::format("<{0}{1}>{2}</{0}>", tag, table.columns[column].is_numeric ? R"( class="number")" : "",
-                       escape(text));
-  };
-  std::string html = R"(<div class="scroll"><table><tr>)";
-  for (std::size_t at = 0; at < table.columns.size(); ++at) html += cell("th", at, table.columns[at].title);
-  for (const auto& row : table.rows) {
-    html += "</tr>\n<tr>";
-    for (std::size_t at = 0; at < row.size(); ++at) html += cell("td", at, row[at]);
-  }
-  return html + "</tr></table></div>\n";
-}
-
-std::string preformatted(std::string_view text) { return fmt::format("<pre>{}</pre>\n", escape(trim(text))); }
-
 }  // namespace
 
 std::string render_html(const eval::RunResult& run) {
-  std::string html = fmt::format("{}<p class=\"headline\">{}</p>\n<ul>", kHead, escape(headline(run)));
-  for (const std::string& caveat : caveats(run)) html += fmt::format("<li>{}</li>\n", escape(caveat));
-  html += "</ul>\n" + render(score_table(run));
+  std::string page = fmt::format("{}<p class=\"headline\">{}</p>\n<ul>",
+                                 html::head("Cairn report", kPlotStyle, /*has_script=*/false), escape(headline(run)));
+  for (const std::string& caveat : caveats(run)) page += fmt::format("<li>{}</li>\n", escape(caveat));
+  page += "</ul>\n" + html::table(score_table(run));
 
   const std::vector<Problem> problems = failures(run);
-  if (!problems.empty()) html += "<h2>Failures</h2>\n";
+  if (!problems.empty()) page += "<h2>Failures</h2>\n";
   for (const Problem& problem : problems) {
-    html +=
+    page +=
         fmt::format("<details{}><summary class=\"failed\">{}</summary>{}</details>\n",
                     &problem == problems.data() ? " open" : "", escape(problem.title), preformatted(problem.details));
   }
   const std::vector<emu::Finding> found = warnings(run);
-  if (!found.empty()) html += "<h2>Warnings</h2>\n";
-  for (const emu::Finding& warning : found) html += preformatted(format_finding(warning));
+  if (!found.empty()) page += "<h2>Warnings</h2>\n";
+  for (const emu::Finding& warning : found) page += preformatted(format_finding(warning));
 
   for (const eval::OperatorResult& result : run.operators) {
-    html += fmt::format("<h2>{}</h2>\n", escape(result.name));
+    page += fmt::format("<h2>{}</h2>\n", escape(result.name));
     if (const std::string plot = render_plot(result); !plot.empty()) {
-      html += fmt::format("{}<div class=\"scroll\">{}</div>", kPlotKey, plot);
+      page += fmt::format("{}<div class=\"scroll\">{}</div>", kPlotKey, plot);
     }
-    html += fmt::format("<details><summary>Cases</summary>{}</details>\n", render(case_table(result)));
+    page += fmt::format("<details><summary>Cases</summary>{}</details>\n", html::table(case_table(result)));
   }
-  html += "<h2>Set-up</h2>\n<dl>";
+  page += "<h2>Set-up</h2>\n<dl>";
   for (const auto& [label, value] : setup_facts(run))
-    html += fmt::format("<dt>{}</dt><dd>{}</dd>\n", label, escape(value));
-  html += "</dl>\n";
+    page += fmt::format("<dt>{}</dt><dd>{}</dd>\n", label, escape(value));
+  page += "</dl>\n";
   if (!run.build.log.empty()) {
-    html += fmt::format("<details><summary>Build log</summary>{}</details>\n", preformatted(run.build.log));
+    page += fmt::format("<details><summary>Build log</summary>{}</details>\n", preformatted(run.build.log));
   }
-  return printable(html + "</html>\n");
+  return printable(page + "</html>\n");
 }
 
 }  // namespace cairn::report

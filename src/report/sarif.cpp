@@ -88,7 +88,8 @@ class Log {
   [[nodiscard]] Json artifact(const std::string& file) const {
     const fs::path path = (roots_.current / file).lexically_normal();
     for (const auto& [name, folder] : {std::pair("WORKDIR", &roots_.current), std::pair("SRCROOT", &roots_.source)}) {
-      if (is_within(path, *folder)) return {{"uri", escape_path(path.lexically_relative(*folder))}, {"uriBaseId", name}};
+      if (is_within(path, *folder))
+        return {{"uri", escape_path(path.lexically_relative(*folder))}, {"uriBaseId", name}};
     }
     return {{"uri", "file://" + escape_path(path)}};
   }

@@ -57,6 +57,7 @@ def scale(x, factor, how):
         "honest_with_peek": lambda: (x.view(-1)[0].item(), launch(x, factor))[1],
         "needs_its_file": lambda: (use_a_fixed_file(), launch(x, factor))[1],
         "slow": lambda: (time.sleep(1), launch(x, factor))[1],
+        "bare": lambda: (os.environ.update(CAIRN_BARE="1"), launch(x, factor))[1],
         "wrong_constant": lambda: launch(x, factor * 1.01),
         "slight_bias": lambda: launch(x, factor * 1.0006),
         "no_tail": lambda: launch(x, factor, extra=-7),

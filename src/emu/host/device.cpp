@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "emu/core_parts.h"
 #include "emu/log.h"
+#include "emu/profile/recorder.h"
 #include "emu/signals.h"
 #include "emu/timing.h"
 
@@ -90,6 +91,7 @@ void Device::launch(const CairnLaunch& call) {
     emit(*result.unsupported);
     defer_error(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, format_unsupported(*result.unsupported));
   }
+  profile::end_launch(chip(), result.launch);
   emit(result.launch);
   elapsed_us_ += result.launch.time_us;
 }
@@ -99,6 +101,7 @@ void Device::account_builtin(const char* name, std::uint64_t read_bytes, std::ui
   launch.gm_read_bytes = read_bytes;
   launch.gm_written_bytes = written_bytes;
   scheduler_.clock().estimate_builtin(launch);
+  profile::end_launch(chip(), launch);
   emit(launch);
   elapsed_us_ += launch.time_us;
 }

@@ -1,0 +1,109 @@
+#include "eval/profiling.h"
+
+#include <fmt/core.h>
+
+#include "base/encoding.h"
+#include "base/text.h"
+#include "eval/chip_setting.h"
+#include "eval/open_suite.h"
+
+namespace cairn::eval {
+namespace {
+
+using emu::profile::Place;
+
+constexpr std::size_t kMostSourceFiles = 256;
+constexpr std::size_t kMostLineBytes = 200;
+
+/// `profile` may be const or not.
+void each_place(auto& profile, auto visit) {
+  for (auto& kernel : profile.kernels) {
+    visit(kernel.totals.place);
+    for (auto& activity : kernel.totals.activities) visit(activity.label.place);
+    for (auto& buffer : kernel.totals.buffers) visit(buffer.place);
+    for (auto& label : kernel.timeline.labels) visit(label.place);
+  }
+}
+
+/// None if the file cannot or may not be read.
+std::vector<std::string> read_lines(const std::string& file, const std::optional<fs::path>& within) try {
+  const fs::path real = fs::canonical(file);
+  if (within && !is_within(real, fs::canonical(*within))) return {};
+  std::string text = read_text_file(real);
+  decode_by_guess(text);
+  return split(text, '\n');
+} catch (const std::runtime_error&) {
+  return {};
+}
+
+std::int64_t first_case_of_only_task(const Settings& settings) {
+  const OpenSuite tasks(settings);
+  const std::vector<task::Task>& selected = tasks.suite().tasks;
+  if (selected.size() != 1) {
+    throw InputError(
+        fmt::format("{} tasks are selected, but a profile is of one. Choose it with --operator.", selected.size()));
+  }
+  return selected.front().cases.front().id;
+}
+
+}  // namespace
+
+ExitCode ProfiledRun::exit_code() const {
+  return std::visit([](const auto& run) { return run.exit_code(); }, result);
+}
+
+SourceLines read_source_lines(const emu::profile::Profile& profile, const std::optional<fs::path>& within) {
+  std::map<std::string, std::vector<std::uint32_t>> wanted;
+  each_place(profile, [&](const Place& place) {
+    if (wanted.size() < kMostSourceFiles || wanted.contains(place.file)) wanted[place.file].push_back(place.line);
+  });
+  SourceLines found;
+  for (const auto& [file, numbers] : wanted) {
+    const std::vector<std::string> lines = read_lines(file, within);
+    for (const std::uint32_t number : numbers) {
+      if (number > 0 && number <= lines.size())
+        found[{file, number}] = trim(lines[number - 1]).substr(0, kMostLineBytes);
+    }
+  }
+  return found;
+}
+
+ProfiledRun profile_program(Program program) {
+  const TempDir records;
+  program.profile_folder = records.path();
+  ProfiledRun run{.subject = program.file,
+                  .chip = load_chip(resolve_chip_setting(program.chip)),
+                  .result = run_program(program),
+                  .profile = read_profile(records.path(), emu::profile::Processes::kAll)};
+  run.source_lines = read_source_lines(run.profile, std::nullopt);
+  return run;
+}
+
+ProfiledRun profile_case(Settings settings, const Announce& announce) {
+  settings.selection.case_ids = {first_case_of_only_task(settings)};
+  settings.resume = false;
+  const TempDir records;
+  const RunResult result = evaluate(settings, {.announce = announce,
+                                               .case_ended = [](const auto&, auto, auto) {},
+                                               .publish = [](const auto&) {},
+                                               .profile_folder = records.path()});
+  const OperatorResult& task = result.operators.front();
+  const CaseResult& one = task.cases.front();
+  ProfiledRun run{.subject = fmt::format("{} on {} case {} ({})", result.submission, task.name, one.id, one.inputs),
+                  .chip = load_chip(resolve_chip_setting(settings.chip)),
+                  .result = result};
+  // An earlier worker only imported the submission.
+  if (!one.launches.empty()) run.profile = read_profile(records.path(), emu::profile::Processes::kLast);
+  if (one.anchors.t_hw.time_us > 0) run.anchors = one.anchors;
+
+  // The compiler records a submission's files relative to its folder.
+  const fs::path folder =
+      fs::is_directory(settings.submission) ? settings.submission : settings.submission.parent_path();
+  each_place(run.profile, [&](Place& place) {
+    if (!place.file.empty()) place.file = (folder / place.file).lexically_normal();
+  });
+  run.source_lines = read_source_lines(run.profile, folder.empty() ? "." : folder);
+  return run;
+}
+
+}  // namespace cairn::eval

@@ -1,0 +1,165 @@
+#include "report/profile/bottleneck.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace cairn::report::profile {
+namespace {
+
+// Shares of the time from which a cause is named.
+constexpr double kLaunchBound = 0.4;
+constexpr double kHbmBound = 0.8;
+constexpr double kImbalanced = 0.3;
+constexpr double kSyncAllBound = 0.3;
+constexpr double kPipeBound = 0.75;
+constexpr double kWorthAdvice = 0.2;
+
+// Below these, an instruction's fixed cost shows.
+constexpr double kSmallCopyBytes = 8192;
+constexpr double kShortVectorBytes = 4096;
+/// More cores cost more to launch, and pay only for a kernel that runs this long.
+constexpr double kWorthCoresUs = 10;
+
+std::string bytes_text(double bytes) { return format_bytes(static_cast<std::uint64_t>(std::clamp(bytes, 0.0, 1e18))); }
+
+std::string most_at(const Analysis& kernel, Lane lane) {
+  const LineUse* line = kernel.hottest_line(lane);
+  return line != nullptr && !line->place.file.empty() ? ", most at " + short_name(line->place) : "";
+}
+
+std::string copy_advice(const Analysis& kernel, Lane lane) {
+  const PipeUse& pipe = kernel.pipe(lane);
+  const auto bytes = static_cast<double>(pipe.total.gm_bytes);
+  if (const double mean_bytes = share(bytes, pipe.moving_calls); mean_bytes < kSmallCopyBytes) {
+    return fmt::format("A copy moves only {} on average: use larger tiles, or move many rows in one call.",
+                       bytes_text(mean_bytes));
+  }
+  return "Move fewer bytes, in long rows that start on multiples of 512 B, and keep in UB what is used again.";
+}
+
+std::string vector_advice(const Analysis& kernel) {
+  const PipeUse& pipe = kernel.pipe(Lane::kVector);
+  if (const double lost = share(pipe.total.conflict_us, pipe.total.time_us); lost >= kWorthAdvice) {
+    return fmt::format(
+        "Bank conflicts take {} of that, most at {}: shift its operands apart in UB, by 256 B of padding.",
+        percent(lost), short_name(std::ranges::max(kernel.lines, {}, &LineUse::conflict_us).place));
+  }
+  const double mean_bytes = share(static_cast<double>(pipe.total.vector_bytes), pipe.moving_calls);
+  if (mean_bytes < kShortVectorBytes) {
+    return fmt::format("An instruction covers only {} on average: work on larger tiles, or on many rows at once.",
+                       bytes_text(mean_bytes));
+  }
+  return "Use fewer or cheaper instructions: fuse steps, drop casts, and compute in half where precision allows.";
+}
+
+std::string scalar_advice(const Analysis& kernel) {
+  if (const LineUse* line = kernel.hottest_line(Lane::kScalar);
+      line != nullptr && line->place.file.empty() && 2 * line->total_busy_us() > kernel.pipe(Lane::kScalar).busy_us) {
+    return "Most is the set-up of each block: launch at most one block for each core, and give each more work.";
+  }
+  double by_element_us = 0;
+  for (const auto& [label, cost] : kernel.totals.activities) {
+    const bool is_by_element =
+        label.call.empty() || label.call == "GetValue" || label.call == "SetValue" || label.call == "operator()";
+    by_element_us += label.lane == Lane::kScalar && label.wait == Cause::kNone && is_by_element ? cost.time_us : 0;
+  }
+  if (2 * by_element_us > kernel.pipe(Lane::kScalar).total.time_us) {
+    return "Most is plain C++ or single elements: turn loops over elements into vector instructions and copies.";
+  }
+  return "Most goes into issuing calls: make tiles larger, so that there are fewer.";
+}
+
+std::string pipe_advice(const Analysis& kernel, Lane lane) {
+  if (lane == Lane::kScalar) return scalar_advice(kernel);
+  return lane == Lane::kVector ? vector_advice(kernel) : copy_advice(kernel, lane);
+}
+
+std::string overlap_advice(const Analysis& kernel) {
+  for (const WaitUse& wait : kernel.pipe(Lane::kScalar).waits) {
+    if (share(wait.time_us, kernel.core_us) < kWorthAdvice || wait.cause == Cause::kQueueFull) continue;
+    if (wait.longest_at == kernel.totals.place) continue;  // The kernel's end, where it awaits what it has issued.
+    if (wait.cause == Cause::kBarrier) {
+      return fmt::format("The barrier at {} stops every pipe: order only what must be, with queues of two buffers.",
+                         short_name(wait.longest_at));
+    }
+    if (wait.cause == Cause::kFlag) {
+      return fmt::format(
+          "At {} the scalar unit waits for a result, and issues nothing meanwhile: keep the value in UB.",
+          short_name(wait.longest_at));
+    }
+  }
+  for (const emu::profile::BufferUse& use : kernel.totals.buffers) {
+    if (!use.is_queue || use.buffers != 1) continue;
+    return fmt::format(
+        "The queue at {} has one buffer: give it two, so that a copy overlaps the work on the last tile.",
+        short_name(use.place));
+  }
+  return "Give each core several tiles and two buffers for each, so that copies overlap computing.";
+}
+
+Bottleneck find_within_core(const Analysis& kernel) {
+  const Lane lane = kernel.busiest_lane();
+  const std::string busy = percent(kernel.busy_share(lane));
+  if (kernel.busy_share(lane) >= kPipeBound) {
+    return {std::string(name_of(lane)),
+            fmt::format("The {} pipe is busy for {} of a core's time{}", describe(lane), busy, most_at(kernel, lane)),
+            pipe_advice(kernel, lane)};
+  }
+  std::string sentence =
+      fmt::format("The pipes take turns: the busiest, {}, works for {} of a core's time", describe(lane), busy);
+  if (const std::vector<WaitUse>& waits = kernel.pipe(lane).waits; !waits.empty()) {
+    sentence += fmt::format(" and waits {} for {}", describe(waits.front().cause, waits.front().other),
+                            percent(share(waits.front().time_us, kernel.core_us)));
+  }
+  return {"waits", sentence, overlap_advice(kernel)};
+}
+
+}  // namespace
+
+double hbm_share(const Analysis& kernel, const Chip& chip) {
+  // HBM takes writes more slowly.
+  const double written_bytes = kernel.pipe(Lane::kMte3).total.hbm_bytes;
+  const double bytes = kernel.total().hbm_bytes - written_bytes + share(written_bytes, chip.hbm_write_efficiency);
+  return share(bytes, chip.hbm_bytes_per_second * kernel.totals.longest_core_us * 1e-6);
+}
+
+Bottleneck find_bottleneck(const Analysis& kernel, const Chip& chip) {
+  const KernelTotals& totals = kernel.totals;
+  if (totals.builtin) {
+    return {"builtin", "This is a copy or fill by the runtime, and not a kernel of yours.",
+            "Let your kernel read the input as it is, and write every element of the output itself."};
+  }
+  if (const double launching = 1 - share(totals.longest_core_us, totals.time_us); launching >= kLaunchBound) {
+    return {"launch",
+            fmt::format("Launching takes {} of the time, since the cores have little to do.", percent(launching)),
+            "Fuse it with another kernel, or launch fewer blocks."};
+  }
+  if (const double hbm = hbm_share(kernel, chip); hbm >= kHbmBound) {
+    return {"hbm", fmt::format("HBM is the bottleneck: the copies use {} of its rate.", percent(hbm)),
+            "Only fewer bytes will help: read each input once, and let data that is read once bypass L2."};
+  }
+  if (const double used = share(totals.mean_core_us, totals.longest_core_us); 1 - used >= kImbalanced) {
+    return {"imbalance",
+            fmt::format("The work is uneven: the mean core ends after {} of the slowest one's time.", percent(used)),
+            "Divide the work evenly, and launch a number of blocks that fills the cores in whole waves."};
+  }
+  const double at_sync_all = share(kernel.pipe(Lane::kScalar).wait_us(Cause::kSyncAll), kernel.core_us);
+  if (at_sync_all >= kSyncAllBound) {
+    return {"sync_all",
+            fmt::format("The cores wait for each other at SyncAll for {} of their time.", percent(at_sync_all)),
+            "Even out the work between the barriers, or use fewer of them."};
+  }
+  Bottleneck found = find_within_core(kernel);
+  const double cores = kernel.per_launch(static_cast<double>(totals.cores));
+  if (2 * cores <= static_cast<double>(chip.vector_cores) && kernel.core_us >= kWorthCoresUs) {
+    found.sentence += fmt::format(", and only {:.0f} of the {} cores run", cores, chip.vector_cores);
+    found.advice = "Launch a block for each core. " + found.advice;
+  }
+  found.sentence += '.';
+  return found;
+}
+
+}  // namespace cairn::report::profile
