@@ -33,6 +33,7 @@ check-tasks: deps all
 bench: developer-build
 	cmake --build build --target benchmarks
 	build/bench/compare_bench
+	build/bench/emulator_bench
 	.venv/bin/cairn run bench/emulated_sigmoid.py
 	.venv/bin/python bench/edit_loop.py
 

@@ -83,6 +83,7 @@ Parameters parameters_of(Chip& chip) {
 
   count("ub_bytes", chip.ub_bytes, 32 * kKiB, 16 * kMiB);
   count("l1_bytes", chip.l1_bytes, 32 * kKiB, 1e15);
+  count("auto_sync", chip.auto_sync, 0, 1);
   size("l0a_bytes", chip.l0a_bytes);
   size("l0b_bytes", chip.l0b_bytes);
   size("bias_table_bytes", chip.bias_table_bytes);

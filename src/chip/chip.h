@@ -76,6 +76,8 @@ struct Chip {
   std::uint64_t fixpipe_buffer_bytes = 0;
   std::uint64_t reserved_bytes = 0;  ///< Of UB and of L1: left out of the sizes that the platform API reports.
 
+  std::uint64_t auto_sync = 0;  ///< 1 if its compiler orders V after V, and scalar tensor accesses against all pipes.
+
   Peaks peaks;
 
   double hbm_bytes_per_second = 0;  ///< Achieved in reads, all cores together.

@@ -27,6 +27,7 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(ascendcl PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined LINKER:-z,nodelete)
 set_target_properties(ascendcl PROPERTIES LINK_DEPENDS ${exports})
 
+cairn_benchmark(emulator LINK ascendcl fmt::fmt)
 cairn_tests(emu LINK ascendcl cairn_events cairn_tensor)
 cairn_tests(vector LINK ascendcl cairn_events cairn_tensor)
 if(TARGET vector_tests)

@@ -44,6 +44,13 @@ struct BufferTable {
     }
     return nullptr;
   }
+
+  [[nodiscard]] const Buffer* holding(std::uint64_t address) const {
+    for (const Buffer& buffer : buffers) {
+      if (buffer.pool != 0 && address >= buffer.tensor.begin && address < buffer.tensor.end) return &buffer;
+    }
+    return nullptr;
+  }
 };
 
 }  // namespace cairn::emu

@@ -38,8 +38,15 @@ Core& Core::begin(const char* name, Pipe pipe, Site site) {
   CoreParts* parts = CoreParts::running();
   if (parts == nullptr) refuse_host_call(name, site);
   Core& core = parts->core;
+  if (parts->checker.expects_scalar_store()) {
+    parts->checker.finish_scalar_store();
+    parts->pause_if_due();
+  }
   core.blame(name, site);
   core.instruction_.pipe = pipe;
+  core.instruction_.scalar = {};
+  core.instruction_.awaited_pipes = 0;
+  core.instruction_.misses_cache = false;
   core.instruction_.accesses.clear();
   return core;
 }
@@ -75,9 +82,33 @@ std::byte* Core::access(const LocalRef& tensor, const char* role, const Footprin
       extent > limit - address) [[unlikely]] {
     check_unusual(tensor, role, extent, alignment, is_write);
   }
-  instruction_.accesses.push_back({Memory::kUb, is_write, address, footprint, role});
+  if (tensor.buffer != 0) check_state(tensor, role);
+  instruction_.accesses.push_back({.memory = Memory::kUb,
+                                   .is_write = is_write,
+                                   .address = address,
+                                   .footprint = footprint,
+                                   .role = role,
+                                   .overruns = address + extent > limit});
   parts_.totals.ub_peak_bytes = std::max(parts_.totals.ub_peak_bytes, address + extent);
   return parts_.ub.use(address, extent);
+}
+
+/// These are warnings: where the result can differ, there is also a race.
+void Core::check_state(const LocalRef& tensor, const char* role) {
+  const std::vector<Buffer>& table = parts_.buffers.buffers;
+  if (tensor.buffer > table.size()) return;
+  const Buffer& buffer = table[tensor.buffer - 1];
+  if (buffer.state == Buffer::State::kHeld || buffer.state == Buffer::State::kScratch) [[likely]]
+    return;
+  if (buffer.pool == 0 || buffer.tensor.begin != tensor.begin) return;
+  if (buffer.state == Buffer::State::kFree) {
+    if (repeats_warning("use-after-free")) return;
+    warn("use-after-free", fmt::format("{} was freed at line {}", role, buffer.changed_at.line),
+         "Call FreeTensor after the tensor's last use.");
+  } else if (!repeats_warning("queue-misuse")) {
+    warn("queue-misuse", fmt::format("{} is in its queue, since the EnQue at line {}", role, buffer.changed_at.line),
+         "Call EnQue after the tensor is filled, and DeQue before it is used.");
+  }
 }
 
 /// Returns only for a read that passes its buffer's end by less than a repeat, as rounding a count up does.
@@ -127,14 +158,19 @@ std::byte* Core::access(GlobalRef tensor, const char* role, const Footprint& foo
   }
   if (!allocation->holds(tensor.address, extent)) [[unlikely]] {
     const std::uint64_t offset = tensor.address - allocation->begin;
-    const std::uint64_t limit = allocation->bytes + kReadSlackBytes;
+    // The scalar unit reads in order to use the value, unless it copies a struct in whole blocks.
+    const std::uint64_t limit = instruction_.pipe == Pipe::kScalar && !instruction_.scalar.is_dump
+                                    ? (allocation->bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes + 1
+                                    : allocation->bytes + kReadSlackBytes;
     const bool is_tolerated = !is_write && offset < limit && extent < limit - offset;
     const auto message = [&] {
       return fmt::format("{} {} {} in GM", role, verb(is_write), allocation->describe(tensor.address, extent));
     };
     if (!is_tolerated) {
       fault("out-of-bounds", message(),
-            "Check the offset and length of the last tile and the last core. DataCopyPad moves a tail exactly.");
+            instruction_.pipe == Pipe::kScalar
+                ? "Check the index, and the size of what the host allocated and passed for it."
+                : "Check the offset and length of the last tile and the last core. DataCopyPad moves a tail exactly.");
     }
     if (!repeats_warning("out-of-bounds")) {
       warn("out-of-bounds", message(), "The extra bytes are undefined. DataCopyPad reads a tail exactly.");
@@ -146,7 +182,8 @@ std::byte* Core::access(GlobalRef tensor, const char* role, const Footprint& foo
   if (!is_atomic && parts_.atomics.may_touch(tensor.address, tensor.address + extent)) parts_.pause();
 
   const bool bypasses_l2 = is_write ? tensor.writes_bypass_l2 : tensor.reads_bypass_l2;
-  instruction_.accesses.push_back({Memory::kGm, is_write, tensor.address, footprint, role, allocation, bypasses_l2});
+  instruction_.accesses.push_back(
+      {Memory::kGm, is_write, tensor.address, footprint, role, allocation, bypasses_l2, is_atomic});
   (is_write ? parts_.totals.gm_written_bytes : parts_.totals.gm_read_bytes) += footprint.bytes();
   return data;
 }
@@ -154,14 +191,15 @@ std::byte* Core::access(GlobalRef tensor, const char* role, const Footprint& foo
 void Core::issue(Operation operation, std::uint32_t flag) {
   instruction_.operation = operation;
   instruction_.flag = flag;
-  parts_.flags.observe(*this, instruction_);
-  parts_.clock.record(instruction_);
+  if (is_checked_) {
+    parts_.checker.observe(instruction_);
+    parts_.clock.record(instruction_);
+  }
   if (parts_.usage != nullptr) [[unlikely]] {
     parts_.usage->observe(instruction_, parts_.buffers, parts_.block.index);
   }
-  if (++parts_.totals.instructions >= parts_.epoch_end || parts_.clock.backlog() >= CoreParts::kEpochSteps) {
-    parts_.pause();
-  }
+  ++parts_.totals.instructions;
+  if (!parts_.checker.expects_scalar_store()) parts_.pause_if_due();
 }
 
 void Core::issue(const VectorWork& work) {
@@ -179,6 +217,12 @@ void Core::warn(std::string_view kind, std::string_view message, std::string_vie
 }
 
 bool Core::repeats_warning(std::string_view kind) { return parts_.findings.count_repeat(kind, instruction_.site); }
+
+void Core::fault_count(const char* parameter, std::int64_t value, std::int64_t most) {
+  fault("counter-overflow", fmt::format("{} is {}, but must be from 0 to {}", parameter, value, most),
+        value < 0 ? "Look for a subtraction that goes below zero, or a product that passes 32 bits."
+                  : fmt::format("Split the work into calls of at most {}, and one for the rest.", most));
+}
 
 void Core::fault_range(const char* parameter, std::int64_t value, std::int64_t low, std::int64_t high) {
   fault("parameter-range", fmt::format("{} is {}, but must be from {} to {}", parameter, value, low, high));

@@ -38,6 +38,10 @@ class Core {
   const std::byte* read(GlobalRef tensor, const char* role, const Footprint& footprint);
   std::byte* write(GlobalRef tensor, const char* role, const Footprint& footprint);
 
+  /// Makes the scalar unit wait for `pipe`, as a call does that fetches a result from it.
+  void await(Pipe pipe) { instruction_.awaited_pipes |= pipe_bit(pipe); }
+  void describe(const ScalarUse& use) { instruction_.scalar = use; }
+
   /// The whole of UB as a tensor, for operands that are bare addresses.
   [[nodiscard]] LocalRef whole_ub() const;
 
@@ -58,6 +62,11 @@ class Core {
     if (value < low || value > high) fault_range(parameter, value, low, high);
   }
 
+  /// Faults, as "counter-overflow", unless the chip's field holds the count.
+  void require_count(const char* parameter, std::int64_t value, std::int64_t most) {
+    if (value < 0 || value > most) fault_count(parameter, value, most);
+  }
+
   /// Places the findings that follow at an earlier call.
   void blame(const char* name, Site site) {
     instruction_.name = name;
@@ -70,6 +79,9 @@ class Core {
   [[nodiscard]] VectorState& vector_state() { return vector_state_; }
   [[nodiscard]] const Instruction& instruction() const { return instruction_; }
   [[nodiscard]] const Chip& chip() const;
+  /// False while a benchmark has turned the readers of the stream off.
+  [[nodiscard]] bool is_checked() const { return is_checked_; }
+  void set_checked(bool is_checked) { is_checked_ = is_checked; }
 
   /// Everything else that a core has: buffers, flags, modes, its fiber.
   [[nodiscard]] CoreParts& parts() { return parts_; }
@@ -80,11 +92,14 @@ class Core {
   std::byte* access(GlobalRef tensor, const char* role, const Footprint& footprint, bool is_write);
   void check_unusual(const LocalRef& tensor, const char* role, std::uint64_t extent, std::uint32_t alignment,
                      bool is_write);
+  void check_state(const LocalRef& tensor, const char* role);
+  [[noreturn]] void fault_count(const char* parameter, std::int64_t value, std::int64_t most);
   [[noreturn]] void fault_range(const char* parameter, std::int64_t value, std::int64_t low, std::int64_t high);
 
   CoreParts& parts_;
   Instruction instruction_;
   VectorState vector_state_;
+  bool is_checked_ = true;
 };
 
 }  // namespace cairn::emu

@@ -13,15 +13,18 @@ namespace {
 }  // namespace
 
 CoreParts::CoreParts(const Chip& chip, GlobalMemory& memory, std::int64_t index)
-    : chip(chip), memory(memory), index(index), ub(chip.ub_bytes), clock(chip) {}
+    : chip(chip), memory(memory), index(index), ub(chip.ub_bytes), checker(core, chip.ub_bytes), clock(chip) {}
 
 // Never inlined: a fiber may change threads, and the compiler would keep the old thread's address.
 [[gnu::noinline]] CoreParts* CoreParts::running() { return running_core; }
 
-void CoreParts::start_launch(const CairnLaunch& call) {
+void CoreParts::start_launch(const CairnLaunch& call, bool is_checked) {
   launch = &call;
+  core.set_checked(is_checked);
+  checker.start_launch(call);
   status = CoreStatus::kRunnable;
   totals = {};
+  static_segments.clear();
   unsupported.reset();
   fiber.start([this] {
     const auto wave = static_cast<std::int64_t>(chip.vector_cores);
@@ -44,7 +47,7 @@ void CoreParts::run_block(std::int64_t block_index) {
   core.vector_state() = {};
   ub.start_block();
   buffers.clear();
-  flags.start_block();
+  checker.start_block(block_index, chip.auto_sync != 0 && !launch->auto_sync_off);
   clock.start_block();
   core.blame("", launch_site);
 
@@ -57,24 +60,21 @@ void CoreParts::run_block(std::int64_t block_index) {
   if (status == CoreStatus::kFailed) fail();
 
   Core::begin("", Pipe::kAll, launch_site).issue(Operation::kBarrier);
-  flags.end_block(core);
-  if (block.atomic_mode.operation != sdk::Atomic::kNone) {
-    core.blame("", block.atomic_mode.site);
-    core.warn("leftover-mode", "the atomic mode is still on when the kernel ends",
-              "Call SetAtomicNone after the last atomic copy: on the chip, the mode stays on for the next kernel.");
-  }
+  checker.end_block();
 }
 
 void CoreParts::fail() {
   status = CoreStatus::kFailed;
-  pause();
+  fiber.pause();
   std::abort();  // A failed core is never resumed.
 }
 
-void CoreParts::report(Severity severity, std::string_view kind, std::string message, std::string_view fix) {
+void CoreParts::report(Severity severity, std::string_view kind, std::string message, std::string_view fix,
+                       std::vector<Note> notes) {
   const Site site = core.instruction().site;
   findings.add({std::string(kind), severity, site.file, site.line, launch->kernel, block.index, std::move(message),
-                std::string(fix)});
+                std::string(fix), 1, "", std::move(notes)},
+               severity == Severity::kError);
 }
 
 }  // namespace cairn::emu

@@ -9,9 +9,9 @@
 #include "cairn/device.h"
 #include "emu/atomics.h"
 #include "emu/buffer_table.h"
+#include "emu/check/checker.h"
 #include "emu/core.h"
 #include "emu/fiber.h"
-#include "emu/flag_checker.h"
 #include "emu/global_memory.h"
 #include "emu/log.h"
 #include "emu/timing.h"
@@ -29,15 +29,17 @@ enum class CoreStatus : std::uint8_t { kRunnable, kAtBarrier, kFinished, kFailed
 struct BlockState {
   std::int64_t index = 0;
   AtomicMode atomic_mode;
-  std::uint64_t pad_bits = ~std::uint64_t{0};  ///< DataCopyPad's register: poison until it is set.
-  std::array<void*, 2> pointers{};             ///< By sdk::CorePointer.
-  std::uintptr_t polled_address = 0;
-  std::uint32_t polls = 0;
+  std::optional<std::uint64_t> pad_bits;  ///< DataCopyPad's register.
+  std::array<void*, 2> pointers{};        ///< By sdk::CorePointer.
+  /// What operator() returned last. The kernel's accesses to these are the tensor's, and not a raw pointer's.
+  std::array<const void*, 4> references{};
+  std::uint32_t next_reference = 0;
 };
 
 /// A core's share of a launch's record.
 struct CoreTotals {
   std::uint64_t instructions = 0;
+  std::uint64_t plain_runs = 0;  ///< Straight runs of plain C++.
   std::uint64_t gm_read_bytes = 0;
   std::uint64_t gm_written_bytes = 0;
   std::uint64_t ub_peak_bytes = 0;
@@ -55,16 +57,26 @@ struct CoreParts {
   [[nodiscard]] static CoreParts* running();
 
   // Called by the scheduler.
-  void start_launch(const CairnLaunch& call);
+  void start_launch(const CairnLaunch& call, bool is_checked);
   void run_epoch();
 
   // Called on the fiber.
   /// Ends this core's epoch. It returns in a later one, if the status then is kRunnable.
-  void pause() { fiber.pause(); }
+  void pause() {
+    checker.finish_scalar_store();
+    fiber.pause();
+  }
+  void pause_if_due() {
+    if (totals.instructions >= epoch_end || clock.backlog() >= kEpochSteps ||
+        checker.global.log().size() >= kEpochSteps || checker.global.polls().wants_turn()) [[unlikely]] {
+      pause();
+    }
+  }
   [[noreturn]] void fail();
 
   /// Places a finding at the current instruction.
-  void report(Severity severity, std::string_view kind, std::string message, std::string_view fix);
+  void report(Severity severity, std::string_view kind, std::string message, std::string_view fix,
+              std::vector<Note> notes = {});
 
   const Chip& chip;
   GlobalMemory& memory;
@@ -81,9 +93,10 @@ struct CoreParts {
 
   BlockState block;
   BufferTable buffers;
+  std::vector<ByteRange> static_segments;  ///< Of the program, which the kernel has been seen to use.
 
   // The readers of the instruction stream.
-  FlagChecker flags;
+  Checker checker;
   CoreClock clock;
   profile::CoreUsage* usage = nullptr;  ///< Null unless the launch is profiled.
 

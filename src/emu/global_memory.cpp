@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/parallel.h"
+#include "emu/check/global_shadow.h"
 
 namespace cairn::emu {
 namespace {
@@ -82,6 +83,7 @@ std::variant<void*, MemoryLimit> GlobalMemory::allocate(std::uint64_t bytes) {
   allocation.begin = round_up(reservation + kGuardBytes, is_huge ? kHugePageBytes : 1);
   allocation.bytes = bytes;
   allocation.usable_bytes = usable_bytes;
+  allocation.shadow = std::make_shared<GlobalShadow>(bytes, fresh_byte_ != kPoison);
   auto* data = reinterpret_cast<void*>(allocation.begin);
   if (is_huge) madvise(data, usable_bytes, MADV_HUGEPAGE);
   used_bytes_ += bytes;

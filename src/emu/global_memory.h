@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <variant>
@@ -20,6 +21,8 @@ inline constexpr int kPoison = 0xFF;
 /// A read may pass an allocation's end by less than this, as allocators on the chip pad by up to so much.
 inline constexpr std::uint64_t kReadSlackBytes = 512;
 
+class GlobalShadow;
+
 /// A reservation holds a guard, the bytes asked for, poisoned slack up to a page's end, and another guard.
 struct Allocation {
   std::uintptr_t reservation = 0;
@@ -29,6 +32,7 @@ struct Allocation {
   std::uint64_t usable_bytes = 0;  ///< With the slack.
   bool is_fresh = true;            ///< Not yet poisoned. That is put off, since most are overwritten first.
   std::atomic<bool> is_open = false;
+  std::shared_ptr<GlobalShadow> shadow;
 
   [[nodiscard]] bool holds(std::uintptr_t address, std::uint64_t count) const {
     return address >= begin && address - begin <= bytes && count <= bytes - (address - begin);

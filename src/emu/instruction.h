@@ -20,6 +20,8 @@ inline constexpr std::size_t kPipes = 8;
 inline constexpr std::uint32_t kBlockBytes = 32;
 inline constexpr std::uint32_t kRepeatBytes = 256;
 
+[[nodiscard]] constexpr std::uint8_t pipe_bit(Pipe pipe) { return 1U << static_cast<unsigned>(pipe); }
+
 /// The bytes of an operand, from its address on: `groups` groups of `runs` runs of `run_bytes` each.
 /// `{n}` is n bytes in a row; a strided copy has runs; a vector instruction's repeats are groups.
 struct Footprint {
@@ -29,6 +31,7 @@ struct Footprint {
   std::uint32_t groups = 1;
   std::uint64_t group_stride_bytes = 0;
 
+  bool operator==(const Footprint&) const = default;
   [[nodiscard]] std::uint64_t bytes() const { return run_bytes * runs * groups; }
   /// From the first byte to just past the last.
   [[nodiscard]] std::uint64_t extent() const {
@@ -46,6 +49,8 @@ struct Access {
   const char* role = "";             ///< The operand's name, such as "src0".
   Allocation* allocation = nullptr;  ///< In GM.
   bool bypasses_l2 = false;
+  bool is_atomic = false;
+  bool overruns = false;  ///< A read that passes the end of its buffer in UB, by as little as is tolerated.
 };
 
 enum class Operation : std::uint8_t {
@@ -70,6 +75,15 @@ struct VectorWork {
 inline constexpr std::uint32_t kEventIds = 8;
 inline constexpr std::uint32_t kFirstQueueFlag = kPipes * kPipes * kEventIds;
 
+/// How the scalar unit makes an access.
+struct ScalarUse {
+  bool is_raw = false;  ///< Through a pointer, where the compiler's automatic sync does not reach.
+  bool is_integer = false;
+  bool is_volatile = false;
+  bool bypasses_cache = false;
+  bool is_dump = false;  ///< For DumpTensor, which changes nothing that the checker knows.
+};
+
 struct Instruction {
   const char* name = "";  ///< The API's, such as "Add".
   Site site;
@@ -77,6 +91,7 @@ struct Instruction {
   Operation operation = Operation::kScalar;
   std::vector<Access> accesses;
   VectorWork vector;
+  ScalarUse scalar;
   std::uint32_t flag = 0;
   /// A bit for each pipe that the scalar unit waits for, until it has done all that came before: first, if this is
   /// the scalar unit's own instruction, as in the compiler's automatic sync; else after it, to fetch a result.

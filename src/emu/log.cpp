@@ -3,15 +3,19 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "base/descriptor.h"
+#include "emu/check/wording.h"
 #include "emu/debugger.h"
 
 namespace cairn::emu {
 namespace {
 
 void print(const std::string& text) { static_cast<void>(write_all(STDERR_FILENO, text)); }
+
+std::uint32_t other_line_of(const Finding& finding) { return finding.notes.empty() ? 0 : finding.notes[0].line; }
 
 int open_log() {
   const char* path = std::getenv("CAIRN_EVENTS");
@@ -23,7 +27,8 @@ int open_log() {
 
 }  // namespace
 
-void emit(const Event& event) {
+void emit(Event event) {
+  if (auto* finding = std::get_if<Finding>(&event)) finding->rule = rule_of(finding->kind);
   if (const auto* finding = std::get_if<Finding>(&event)) debugger::show(*finding);
   static const int fd = open_log();
   if (fd >= 0 && write_all(fd, event_to_json(event) + '\n')) return;
@@ -31,31 +36,39 @@ void emit(const Event& event) {
   if (const auto* unsupported = std::get_if<UnsupportedEvent>(&event)) print(format_unsupported(*unsupported));
 }
 
-Finding* FindingSet::find(std::string_view kind, Severity severity, std::string_view file, std::uint32_t line) {
+Finding* FindingSet::find(std::string_view kind, Severity severity, std::string_view file, std::uint32_t line,
+                          std::uint32_t other_line) {
   for (Finding& known : findings_) {
-    if (known.line == line && known.severity == severity && known.kind == kind && known.file == file) return &known;
+    if (known.line == line && known.severity == severity && known.kind == kind && known.file == file &&
+        other_line_of(known) == other_line) {
+      return &known;
+    }
   }
   return nullptr;
 }
 
-void FindingSet::add(Finding finding) {
+bool FindingSet::is_full_of(Severity severity) const {
+  return std::ranges::count(findings_, severity, &Finding::severity) >= kMaxOfEachSeverity;
+}
+
+void FindingSet::add(Finding finding, bool ends_launch) {
   debugger::show(finding);
-  if (Finding* known = find(finding.kind, finding.severity, finding.file, finding.line)) {
+  if (Finding* known = find(finding.kind, finding.severity, finding.file, finding.line, other_line_of(finding))) {
     finding.count += known->count;
     if (finding.core < known->core) {
       *known = std::move(finding);
     } else {
       known->count = finding.count;
     }
-  } else if (finding.severity == Severity::kError || findings_.size() < kMaxWarnings) {
+  } else if (ends_launch || !is_full_of(finding.severity)) {
     findings_.push_back(std::move(finding));
   }
 }
 
-bool FindingSet::count_repeat(std::string_view kind, sdk::Site site) {
-  Finding* known = find(kind, Severity::kWarning, site.file, site.line);
+bool FindingSet::count_repeat(std::string_view kind, sdk::Site site, Severity severity, std::uint32_t other_line) {
+  Finding* known = find(kind, severity, site.file, site.line, other_line);
   if (known != nullptr) ++known->count;
-  return known != nullptr || findings_.size() >= kMaxWarnings;
+  return known != nullptr || is_full_of(severity);
 }
 
 }  // namespace cairn::emu

@@ -12,23 +12,29 @@
 
 namespace cairn::emu {
 
-void emit(const Event& event);
+/// A finding is given the rule of its kind.
+void emit(Event event);
 
-/// Findings, folded by kind, severity and line. It holds a bounded number of warnings, and every error.
+/// Findings, folded by kind, severity and lines. It holds a bounded number of warnings, and of errors.
 class FindingSet {
  public:
-  void add(Finding finding);
+  /// An error that ends the launch is always kept.
+  void add(Finding finding, bool ends_launch = false);
 
-  /// Counts one more of a warning that is already here. False if it would be a new entry.
-  bool count_repeat(std::string_view kind, sdk::Site site);
+  /// Counts one more of a finding that is already here. False if it would be a new entry.
+  /// `other_line` is that of its first note.
+  bool count_repeat(std::string_view kind, sdk::Site site, Severity severity = Severity::kWarning,
+                    std::uint32_t other_line = 0);
 
   /// Empties the set.
   [[nodiscard]] std::vector<Finding> take() { return std::exchange(findings_, {}); }
 
  private:
-  static constexpr std::size_t kMaxWarnings = 32;
+  static constexpr std::ptrdiff_t kMaxOfEachSeverity = 32;
 
-  Finding* find(std::string_view kind, Severity severity, std::string_view file, std::uint32_t line);
+  Finding* find(std::string_view kind, Severity severity, std::string_view file, std::uint32_t line,
+                std::uint32_t other_line);
+  [[nodiscard]] bool is_full_of(Severity severity) const;
 
   std::vector<Finding> findings_;
 };

@@ -5,8 +5,12 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
 
 #include "base/parallel.h"
+#include "emu/check/arguments.h"
+#include "emu/check/global_races.h"
+#include "emu/check/stalls.h"
 #include "emu/core_parts.h"
 #include "emu/debugger.h"
 #include "emu/profile/recorder.h"
@@ -38,15 +42,17 @@ std::optional<Finding> check_launch(const Chip& chip, const CairnLaunch& call) {
   return std::nullopt;
 }
 
-/// "0-3, 7".
-std::string format_blocks(const std::vector<CoreParts*>& cores) {
-  std::string text;
-  for (std::size_t first = 0, last = 0; first < cores.size(); first = ++last) {
-    while (last + 1 < cores.size() && cores[last + 1]->block.index == cores[last]->block.index + 1) ++last;
-    text += fmt::format("{}{}", first > 0 ? ", " : "", cores[first]->block.index);
-    if (last > first) text += fmt::format("-{}", cores[last]->block.index);
-  }
-  return text;
+/// For benchmarks: it turns the checker and the timing model off.
+bool runs_bare() {
+  const char* setting = std::getenv("CAIRN_BARE");
+  return setting != nullptr && std::string_view(setting) == "1";
+}
+
+std::vector<GlobalLog*> logs_of(const std::vector<CoreParts*>& cores) {
+  std::vector<GlobalLog*> logs;
+  logs.reserve(cores.size());
+  for (CoreParts* core : cores) logs.push_back(&core->checker.global.log());
+  return logs;
 }
 
 /// A line that the core has not finished waits, so that no other core's text lands in it.
@@ -63,10 +69,10 @@ void print_output(CoreParts& core, bool is_last) {
 class Launch {
  public:
   Launch(DeviceClock& clock, const CairnLaunch& call, std::vector<CoreParts*> cores)
-      : clock_(clock), call_(call), cores_(std::move(cores)) {
+      : clock_(clock), cores_(std::move(cores)), races_(call.blocks, logs_of(cores_)) {
     std::vector<CoreClock*> clocks;
     for (CoreParts* core : cores_) {
-      core->start_launch(call);
+      core->start_launch(call, is_checked_);
       clocks.push_back(&core->clock);
     }
     clock_.start_launch(std::move(clocks), profile::start_launch(cores_));
@@ -77,7 +83,7 @@ class Launch {
     while (!failed && (!with_status(CoreStatus::kRunnable).empty() || pass_barrier())) {
       run_epoch();
       merge_epoch();
-      failed = !with_status(CoreStatus::kFailed).empty();
+      failed = !with_status(CoreStatus::kFailed).empty() || report_endless_spin(cores_);
     }
     summarize(result);
   }
@@ -95,6 +101,13 @@ class Launch {
     std::vector<CoreParts*> ready = with_status(CoreStatus::kRunnable);
     std::erase_if(ready, [](const CoreParts* core) { return core->clock.backlog() > CoreParts::kEpochSteps / 2; });
 
+    // One that may be waiting for another's write runs alone.
+    std::erase_if(ready, [](CoreParts* core) {
+      if (!core->checker.global.polls().take_wish_for_turn()) return false;
+      core->run_epoch();
+      return true;
+    });
+
     const auto start = std::chrono::steady_clock::now();
     const auto is_long = [&] { return std::chrono::steady_clock::now() - start > kWorthThreads; };
     std::size_t done = 0;
@@ -104,7 +117,9 @@ class Launch {
   }
 
   void merge_epoch() {
+    const bool has_write = races_.merge_epoch();
     for (CoreParts* core : cores_) {
+      if (has_write) core->checker.global.polls().see_write();
       core->atomics.apply();
       core->clock.expects_steps = core->status == CoreStatus::kRunnable;
       print_output(*core, /*is_last=*/false);
@@ -116,21 +131,14 @@ class Launch {
   bool pass_barrier() {
     const std::vector<CoreParts*> waiting = with_status(CoreStatus::kAtBarrier);
     if (waiting.empty()) return false;
-    CoreParts& first = *waiting.front();
-    if (first.barrier_blocks > std::ssize(waiting)) {
-      const bool too_many = first.barrier_blocks > std::ssize(cores_) && call_.blocks > std::ssize(cores_);
-      first.report(
-          Severity::kError, "deadlock",
-          fmt::format("SyncAll: waits for {} blocks, but only {} can arrive ({}): {}", first.barrier_blocks,
-                      waiting.size(), format_blocks(waiting),
-                      too_many ? fmt::format("the chip has {} vector cores", cores_.size()) : "the others have ended"),
-          too_many ? "Launch no more blocks than GetCoreNumAiv() gives."
-                   : "Every block must call SyncAll equally often, even one that has no work.");
+    if (waiting.front()->barrier_blocks > std::ssize(waiting)) {
+      report_endless_barrier(cores_);
       return false;
     }
     std::vector<CoreClock*> clocks;
     for (CoreParts* core : waiting) {
       core->status = CoreStatus::kRunnable;
+      races_.pass_barrier(core->block.index);
       clocks.push_back(&core->clock);
     }
     clock_.release_barrier(clocks);
@@ -140,23 +148,31 @@ class Launch {
   void summarize(LaunchResult& result) {
     LaunchEvent& launch = result.launch;
     FindingSet findings;
+    Polls polls;
     for (CoreParts* core : cores_) {
       print_output(*core, /*is_last=*/true);
-      for (Finding& finding : core->findings.take()) findings.add(std::move(finding));
+      for (Finding& finding : core->findings.take()) {
+        const bool is_error = finding.severity == Severity::kError;
+        findings.add(std::move(finding), is_error);
+      }
+      polls.add(core->checker.global.polls().polls());
       if (!result.unsupported) result.unsupported = core->unsupported;
       launch.instructions += core->totals.instructions;
       launch.gm_read_bytes += core->totals.gm_read_bytes;
       launch.gm_written_bytes += core->totals.gm_written_bytes;
       launch.ub_peak_bytes = std::max(launch.ub_peak_bytes, core->totals.ub_peak_bytes);
     }
+    for (Finding& finding : races_.conflicts().findings(polls)) findings.add(std::move(finding));
     result.findings = findings.take();
+    launch.checked = is_checked_;
     launch.completed = with_status(CoreStatus::kFinished).size() == cores_.size();
     clock_.end_launch(launch);
   }
 
   DeviceClock& clock_;
-  const CairnLaunch& call_;
   std::vector<CoreParts*> cores_;
+  GlobalRaces races_;
+  bool is_checked_ = !runs_bare();
   bool had_long_epoch_ = false;
 };
 
@@ -183,6 +199,10 @@ LaunchResult Scheduler::run(const CairnLaunch& call) {
   watch_signals(memory_);
   memory_.prepare_launch();
   Launch(clock_, call, std::move(cores)).run(result);
+  const auto first_error = std::ranges::find(result.findings, Severity::kError, &Finding::severity);
+  if (first_error != result.findings.end() && call.argument_count > 0) {
+    first_error->notes.push_back({call.file, call.line, "launched here, with " + describe_arguments(call, memory_)});
+  }
 
   if (const Allocation* overrun = memory_.close_all(); overrun != nullptr && result.launch.completed) {
     result.launch.completed = false;

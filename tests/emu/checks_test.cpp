@@ -7,13 +7,6 @@ namespace {
 using namespace AscendC;
 using ::testing::HasSubstr;
 
-/// Runs the kernel first, because the matcher reads the line that it records.
-#define EXPECT_OUTCOME(run, matcher) \
-  do {                               \
-    const Outcome checked = run;     \
-    EXPECT_THAT(checked, matcher);   \
-  } while (false)
-
 class Checks : public ::testing::Test {
  protected:
   int line = 0;
@@ -63,7 +56,7 @@ TEST_F(Checks, AReadMayPassItsAllocationALittleAndGetsPoison) {
   const auto kernel = [&](int count) {
     return launch([&] {
       AT(line, DataCopy(ub_tensor(512), gm.tensor(), count));
-      past_end = ub_tensor<std::int32_t>(512).GetValue(100);
+      past_end = ub_tensor<std::int32_t>(512)(100);
     });
   };
   EXPECT_OUTCOME(kernel(104), has_warning("out-of-bounds", line, "reads bytes 0 to 415"));
@@ -107,7 +100,7 @@ TEST_F(Checks, UbAddressesAreAligned) {
 
 TEST_F(Checks, ADroppedTailIsOneWarningHoweverOftenItHappens) {
   const auto kernel = [&] {
-    for (int i = 0; i < 5; ++i) AT(line, DataCopy(ub_tensor(16), gm.tensor(), GetBlockIdx() < 2 ? 8 : 11));
+    for (int i = 0; i < 5; ++i) AT(line, DataCopy(ub_tensor(16, i * 64), gm.tensor(), GetBlockIdx() < 2 ? 8 : 11));
   };
   const Outcome outcome = launch(kernel, 100);
   ASSERT_THAT(outcome, has_warning("unaligned-tail", line, "the last 12 are not copied"));
@@ -123,7 +116,7 @@ TEST_F(Checks, CopyParametersHaveRanges) {
   EXPECT_OUTCOME(kernel(2, 4, 8), is_clean());
   EXPECT_OUTCOME(kernel(0, 4, 0), is_clean());
   EXPECT_OUTCOME(kernel(2, 4, 9), has_error("parameter-range", line, "rightPadding is 9, but must be from 0 to 8"));
-  EXPECT_OUTCOME(kernel(4096, 4, 0), has_error("parameter-range", line, "blockCount is 4096"));
+  EXPECT_OUTCOME(kernel(4096, 4, 0), has_error("counter-overflow", line, "blockCount is 4096"));
   EXPECT_OUTCOME(kernel(1, 6, 0), has_warning("unaligned-length", line));
 }
 
@@ -183,10 +176,10 @@ TEST_F(Checks, AllocatingWithoutFreeingHangs) {
       for (int i = 0; i < count; ++i) AT(line, queue.AllocTensor<float>());
     });
   };
-  EXPECT_OUTCOME(allocate(2, 2), is_clean());
+  EXPECT_OUTCOME(allocate(2, 2), has_warning("leak", line, "never freed"));
   EXPECT_OUTCOME(allocate(2, 3), has_error("deadlock", line, "all 2 of the queue's buffers are in use"));
   EXPECT_EQ(allocate(2, 3).status, ACL_ERROR_RT_VECTOR_CORE_TIMEOUT);
-  EXPECT_OUTCOME(allocate(9, 8), is_clean());
+  EXPECT_OUTCOME(allocate(9, 8), has_warning("leak", line));
   EXPECT_OUTCOME(allocate(9, 9), has_error("deadlock", line, "8 tensors of this position"));
 }
 
@@ -271,9 +264,11 @@ TEST_F(Checks, EveryBlockMustReachSyncAll) {
     return launch(meet, blocks);
   };
   EXPECT_OUTCOME(kernel(48, -1), is_clean());
-  EXPECT_OUTCOME(kernel(49, -1),
-                 has_error("deadlock", line, "only 48 can arrive (0-47): the chip has 48 vector cores"));
-  EXPECT_OUTCOME(kernel(5, 3), has_error("deadlock", line, "(0-2, 4): the others have ended"));
+  EXPECT_OUTCOME(kernel(49, -1), has_error("deadlock", line, "only 48 can arrive: the chip has 48 vector cores"));
+  const Outcome outcome = kernel(5, 3);
+  ASSERT_THAT(outcome, has_error("deadlock", line, "the others have ended"));
+  EXPECT_THAT(emu::format_finding(outcome.findings[0]),
+              HasSubstr("note: cores 0-2, 4: waiting here, in SyncAll\n  note: core 3: ended\n"));
 }
 
 TEST_F(Checks, ALaunchHasFromOneTo65535Blocks) {

@@ -17,6 +17,7 @@ std::vector<T> loaded(const std::function<void(LocalTensor<T>, GlobalTensor<T>)>
   const DeviceArray<T> result(kCount);
   const auto kernel = [&] {
     body(ub_tensor<T>(kCount), source.tensor());
+    PipeBarrier<PIPE_ALL>();
     DataCopy(result.tensor(), ub_tensor<T>(kCount), kCount);
   };
   EXPECT_THAT(launch(kernel), is_clean());
@@ -29,6 +30,7 @@ std::vector<T> stored(const std::function<void(GlobalTensor<T>, LocalTensor<T>)>
   const DeviceArray<T> result(kCount);
   loaded<T>([&](LocalTensor<T> local, GlobalTensor<T> source) {
     DataCopy(local, source, kCount);
+    PipeBarrier<PIPE_ALL>();
     body(result.tensor(), local);
   });
   return result.to_host();
@@ -63,6 +65,7 @@ TYPED_TEST(Copies, BlocksWithGaps) {
     const auto within_ub = [&](auto to, auto from) {
       const auto staging = ub_tensor<T>(kCount, 65536);
       DataCopy(staging, from, kCount);
+      PipeBarrier<PIPE_ALL>();
       DataCopy(to, staging, p);
     };
     EXPECT_EQ(loaded<T>(within_ub), expected);
@@ -196,6 +199,7 @@ TEST(Atomics, ACoreSeesItsOwnStores) {
   float seen = 0;
   const auto kernel = [&] {
     DataCopy(ub_tensor(8), total.tensor(), 8);
+    PipeBarrier<PIPE_ALL>();
     SetAtomicAdd<float>();
     DataCopy(total.tensor(), ub_tensor(8), 8);
     SetAtomicNone();

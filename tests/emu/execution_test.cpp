@@ -27,12 +27,14 @@ TEST(Execution, QueuesCarryEveryTileAndTheRecordCountsThem) {
 
 TEST(Execution, EachOf65535BlocksRunsOnceOnPoisonedUb) {
   const DeviceArray<int> out(65535);
+  int line = 0;
   const auto kernel = [&] {
     const auto scratch = ub_tensor<int>(8, 100000 / 32 * 32);
-    out.tensor().SetValue(GetBlockIdx(), static_cast<int>(GetBlockIdx()) + 1 + scratch.GetValue(5));
+    WriteGmByPassDCache(out.data() + GetBlockIdx(),
+                        static_cast<int>(GetBlockIdx()) + 1 + AT(line, scratch.GetValue(5)));
     scratch.SetValue(5, 9);
   };
-  EXPECT_THAT(launch(kernel, 65535), is_clean());
+  EXPECT_OUTCOME(launch(kernel, 65535), has_warning("uninitialized-read", line));
   EXPECT_EQ(out.to_host(), counting<int>(65535));
 }
 
@@ -77,12 +79,12 @@ TEST(Execution, SyncAllShowsEachCoreTheOthersStores) {
   const auto kernel = [&] {
     int held = static_cast<int>(GetBlockIdx());
     for (int round = 0; round < blocks; ++round) {
-      slots.tensor().SetValue(GetBlockIdx(), held);
+      WriteGmByPassDCache(slots.data() + GetBlockIdx(), held);
       SyncAll();
-      held = slots.tensor().GetValue((GetBlockIdx() + 1) % blocks);
+      held = ReadGmByPassDCache(slots.data() + (GetBlockIdx() + 1) % blocks);
       SyncAll();
     }
-    out.tensor()(GetBlockIdx()) = held;
+    WriteGmByPassDCache(out.data() + GetBlockIdx(), held);
   };
   EXPECT_THAT(launch(kernel, blocks), is_clean());
   EXPECT_EQ(out.to_host(), counting<int>(blocks));
@@ -90,13 +92,14 @@ TEST(Execution, SyncAllShowsEachCoreTheOthersStores) {
 
 TEST(Execution, ASpinningCoreLetsTheOthersRun) {
   const DeviceArray<int> turn(std::vector<int>{9});
+  int line = 0;
   const auto kernel = [&] {
-    while (turn.tensor().GetValue(0) != GetBlockIdx()) {
+    while (AT(line, turn.tensor().GetValue(0)) != GetBlockIdx()) {
       DataCacheCleanAndInvalid<int, CacheLine::SINGLE_CACHE_LINE>(turn.tensor());
     }
     turn.tensor().SetValue(0, static_cast<int>(GetBlockIdx()) - 1);
   };
-  EXPECT_THAT(launch(kernel, 10), is_clean());
+  EXPECT_OUTCOME(launch(kernel, 10), has_warning("unchecked-sync", line));
   EXPECT_THAT(turn.to_host(), ElementsAre(-1));
 }
 
@@ -151,7 +154,11 @@ TEST(Buffers, QueuesKeepOrderAndAlternateBuffers) {
     pipe.InitBuffer(in_place, 2, 32);
     for (int i = 0; i < 2; ++i) deep.EnQue(deep.AllocTensor<int>());
     EXPECT_FALSE(deep.VacantInQue() || deep.HasIdleBuffer());
-    while (deep.HasTensorInQue()) addresses.push_back(address_of(deep.DeQue<int>()));
+    while (deep.HasTensorInQue()) {
+      const auto taken = deep.DeQue<int>();
+      addresses.push_back(address_of(taken));
+      deep.FreeTensor(taken);
+    }
     LocalTensor<int> tensor;
     for (int i = 0; i < 3; ++i) {
       in_place.AllocTensor(tensor);
@@ -168,7 +175,8 @@ TEST(Buffers, QueuesKeepOrderAndAlternateBuffers) {
 TEST(Tensors, ViewsShareTheirBytes) {
   const auto kernel = [&] {
     const auto words = ub_tensor<std::uint32_t>(16, 64);
-    words(9) = 0x3C00F871;
+    words.SetValue(9, 0x3C00F871);
+    EXPECT_EQ(words(9), 0x3C00F871);
     EXPECT_EQ(static_cast<float>(words[8].ReinterpretCast<half>().GetValue(3)), 1);
     EXPECT_EQ(words[8].ReinterpretCast<half>().GetSize(), 16);
     const auto nibbles = words[9].ReinterpretCast<int4b_t>();

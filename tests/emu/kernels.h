@@ -11,6 +11,13 @@
 /// Runs the statement, and keeps its line for the test to expect a finding at.
 #define AT(line, ...) ((line) = __LINE__, __VA_ARGS__)
 
+/// Runs the kernel first, because the matcher reads the line that it records.
+#define EXPECT_OUTCOME(run, matcher) \
+  do {                               \
+    const Outcome checked = run;     \
+    EXPECT_THAT(checked, matcher);   \
+  } while (false)
+
 namespace cairn::testing {
 
 using InQueue = AscendC::TQue<AscendC::TPosition::VECIN, 1>;
@@ -19,6 +26,25 @@ using OutQueue = AscendC::TQue<AscendC::TPosition::VECOUT, 1>;
 template <class T = float>
 AscendC::LocalTensor<T> ub_tensor(std::uint32_t count, std::uint32_t address = 0) {
   return {AscendC::TPosition::VECCALC, address, count};
+}
+
+template <AscendC::HardEvent kEvent>
+void order(sdk::Site site = sdk::Site()) {
+  AscendC::SetFlag<kEvent>(0, site);
+  AscendC::WaitFlag<kEvent>(0, site);
+}
+
+/// The launch ran to its end, and its only finding is this one, between two lines.
+inline ::testing::Matcher<const Outcome&> has_race(const std::string& kind, int line, int other_line,
+                                                   emu::Severity severity = emu::Severity::kError) {
+  using emu::Finding;
+  using ::testing::Field;
+  const auto note = Field("line", &emu::Note::line, static_cast<std::uint32_t>(other_line));
+  const auto finding = AllOf(Field("severity", &Finding::severity, severity), Field("kind", &Finding::kind, kind),
+                             Field("line", &Finding::line, static_cast<std::uint32_t>(line)),
+                             Field("notes", &Finding::notes, ElementsAre(note)));
+  return AllOf(Field(&Outcome::findings, ElementsAre(finding)),
+               Field(&Outcome::launch, Field(&emu::LaunchEvent::completed, true)));
 }
 
 /// 0, 1, 2...

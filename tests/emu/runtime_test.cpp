@@ -161,14 +161,17 @@ TEST(TensorCopy, FillsAndStaysInBounds) {
   EXPECT_EQ(cairnFillTensor(&to, &value), ACL_ERROR_INVALID_PARAM);
 }
 
-const emu::Finding kFinding{"misaligned", emu::Severity::kWarning, "a \"b\".cpp", 12, "k<int>", 3, "é", "Pad it.", 5};
+const emu::Finding kFinding{"misaligned", emu::Severity::kWarning,  "a \"b\".cpp", 12, "k<int>", 3, "é", "Pad it.", 5,
+                            "Align.",     {{"c.h", 7, "made here"}}};
 
 TEST(Events, AreWrittenAsDocumented) {
   EXPECT_EQ(emu::event_to_json(kFinding),
             R"({"event":"finding","kind":"misaligned","severity":"warning","file":"a \"b\".cpp","line":12,)"
-            R"("kernel":"k<int>","core":3,"message":"é","fix":"Pad it.","count":5})");
+            R"("kernel":"k<int>","core":3,"message":"é","fix":"Pad it.","count":5,"rule":"Align.",)"
+            R"("notes":[{"file":"c.h","line":7,"message":"made here"}]})");
   EXPECT_EQ(emu::format_finding(kFinding),
-            "a \"b\".cpp:12: warning: é [misaligned]\n  in k<int>, core 3, and 4 more like it\n  fix: Pad it.\n");
+            "a \"b\".cpp:12: warning: é [misaligned]\nc.h:7: note: made here\n"
+            "  in k<int>, core 3, and 4 more like it\n  rule: Align.\n  fix: Pad it.\n");
 }
 
 TEST(Events, ALogCutAnywhereKeepsItsWholeLines) {

@@ -11,7 +11,7 @@ constexpr double kHbmBytesPerUs = 1.49e6;
 
 double time_us(const auto& kernel, int blocks = 1) {
   const Outcome outcome = launch(kernel, blocks);
-  EXPECT_THAT(outcome, is_clean());
+  EXPECT_TRUE(outcome.launch.completed) << outcome;
   return outcome.launch.time_us;
 }
 

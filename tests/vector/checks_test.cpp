@@ -44,7 +44,7 @@ TEST_F(Checks, BoundsOfCounts) {
   EXPECT_CLEAN(Select(big, bits, big, 0.0F, SELMODE::VSEL_TENSOR_SCALAR_MODE, 256));
   EXPECT_WARNING("out-of-bounds", "selMask", Select(big, bits, big, 0.0F, SELMODE::VSEL_TENSOR_SCALAR_MODE, 257));
   EXPECT_CLEAN(Abs(x[4000], y, 0));
-  EXPECT_ERROR("parameter-range", "count", Abs(x, y, -1));
+  EXPECT_ERROR("counter-overflow", "count", Abs(x, y, -1));
 }
 
 TEST_F(Checks, BoundsCountOnlyLanesThatAreTouched) {
@@ -90,9 +90,9 @@ TEST_F(Checks, MasksAndRepeats) {
   EXPECT_ERROR("parameter-range", "mask", Abs(x, y, -1, 1, {}));
   EXPECT_ERROR("mask-range", "counter mode", SetMaskCount(), Abs<float, false>(x, y, MASK_PLACEHOLDER, 1, {}));
   EXPECT_CLEAN(Abs(big, big, 64, 255, {}), ReduceSum(x, big, y, 64, 256, 8));
-  EXPECT_ERROR("parameter-range", "256", Abs(big, big, 64, 256, {}));
-  EXPECT_ERROR("parameter-range", "256", WholeReduceSum(x, big, 64, 256, 1, 1, 8));
-  EXPECT_ERROR("parameter-range", "256", Compares(bits, big, 0.0F, CMPMODE::LT, 64, 256, {}));
+  EXPECT_ERROR("counter-overflow", "256", Abs(big, big, 64, 256, {}));
+  EXPECT_ERROR("counter-overflow", "256", WholeReduceSum(x, big, 64, 256, 1, 1, 8));
+  EXPECT_ERROR("counter-overflow", "256", Compares(bits, big, 0.0F, CMPMODE::LT, 64, 256, {}));
   EXPECT_CLEAN(Abs(x, y, 8, 1, {0, 1, 8, 8}));
   EXPECT_ERROR("parameter-range", "block stride", Abs(x, y, 9, 1, {0, 1, 8, 8}));
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cairn/ascendc/vector.h"
+#include "cairn/plain_code.h"
 #include "support/device.h"
 #include "vector/reference.h"
 
@@ -81,12 +82,21 @@ class Image {
     }
   }
 
+  /// For a kernel. It tells the checker of the copy, as the compiler driver would.
+  void put_into_ub() const {
+    static constexpr CairnPointerAccess kStore{__FILE__, __LINE__, 1};
+    void* const ub = reinterpret_cast<void*>(at<std::uint8_t>(0).GetPhyAddr());
+    cairnPointerAccess(&kStore, ub, kImageBytes);
+    std::memcpy(ub, bytes_.data(), kImageBytes);
+    sdk::pipe_barrier(sdk::Pipe::kAll, sdk::Site());
+  }
+
   /// The image after `kernel` has run on it. The only findings allowed are warnings of `allowed_warning`.
   [[nodiscard]] Image after(const std::function<void()>& kernel,
                             const std::string& allowed_warning = "coarse-result") const {
     Image result;
     const Outcome outcome = launch([&] {
-      std::memcpy(reinterpret_cast<void*>(at<std::uint8_t>(0).GetPhyAddr()), bytes_.data(), kImageBytes);
+      put_into_ub();
       kernel();
       std::memcpy(result.bytes_.data(), reinterpret_cast<void*>(at<std::uint8_t>(0).GetPhyAddr()), kImageBytes);
     });

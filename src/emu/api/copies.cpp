@@ -19,6 +19,7 @@ constexpr std::int64_t kMaxRows = 4095;
 constexpr std::int64_t kMaxRowBytes = 2097151;
 constexpr std::int64_t kMaxSliceRank = 8;
 constexpr std::uint32_t kNzColumns = 16;
+constexpr std::uint64_t kFillTileBytes = 65536;
 
 struct Rows {
   std::uint32_t count = 1;
@@ -32,6 +33,7 @@ struct Padding {
   std::uint32_t left_bytes = 0;
   std::uint32_t right_bytes = 0;
   std::optional<std::uint64_t> bits;  ///< Without them, the row's first element.
+  bool is_random = false;
 };
 
 std::uint64_t whole_blocks(std::uint64_t bytes) { return (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes; }
@@ -48,11 +50,23 @@ void repeat_element(std::byte* to, std::uint64_t bytes, const void* element, std
   }
 }
 
+void follow_load(Core& core, const Rows& rows, const Padding& padding) {
+  emu::Checker& checker = core.parts().checker;
+  const emu::Access& to = core.instruction().accesses.front();
+  checker.global.before_load(core.instruction().accesses.back(), to.address + padding.left_bytes, rows.local_stride);
+  for (std::uint64_t row = 0, at = to.address; padding.is_random && row < rows.count; ++row, at += rows.local_stride) {
+    const emu::Origin origin = checker.definedness.origin_here(emu::Cause::kRandomPadding);
+    checker.definedness.spoil({at, at + padding.left_bytes}, origin);
+    checker.definedness.spoil({at + padding.left_bytes + rows.bytes, at + to.footprint.run_bytes}, origin);
+  }
+}
+
 void load(Core& core, const Transfer& transfer, const Rows& rows, const Padding& padding) {
   const std::uint64_t data_end = padding.left_bytes + rows.bytes;
   const std::uint64_t padded = whole_blocks(data_end + padding.right_bytes);
   std::byte* to = core.write(transfer.local, "dst", {padded, rows.count, rows.local_stride});
   const std::byte* from = core.read(transfer.global, "src", {rows.bytes, rows.count, rows.global_stride});
+  if (core.is_checked()) follow_load(core, rows, padding);
   for (std::uint32_t row = 0; row < rows.count; ++row, to += rows.local_stride, from += rows.global_stride) {
     std::memcpy(to + padding.left_bytes, from, rows.bytes);
     if (padded == rows.bytes) continue;
@@ -67,6 +81,9 @@ void store(Core& core, const Transfer& transfer, const Rows& rows) {
   const std::byte* from = core.read(transfer.local, "src", {rows.bytes, rows.count, rows.local_stride});
   std::byte* to = core.write(transfer.global, "dst", {rows.bytes, rows.count, rows.global_stride});
   emu::CoreParts& parts = core.parts();
+  const std::vector<emu::Access>& operands = core.instruction().accesses;
+  if (core.is_checked() && !operands.back().is_atomic)
+    parts.checker.global.before_store(from, rows.local_stride, operands.back());
   for (std::uint32_t row = 0; row < rows.count; ++row, to += rows.global_stride, from += rows.local_stride) {
     if (parts.block.atomic_mode.operation == Atomic::kNone) {
       std::memcpy(to, from, rows.bytes);
@@ -93,20 +110,48 @@ void move_part(Transfer transfer, std::uint64_t local_offset, std::uint64_t glob
   move_rows(begin_copy("DataCopy", transfer, site), transfer, rows, {.bits = 0});
 }
 
-std::uint64_t round_down_to_blocks(Core& core, std::uint64_t bytes) {
+/// The bytes that DataCopy leaves out.
+std::uint64_t dropped_tail(Core& core, std::uint64_t bytes) {
   const std::uint64_t lost = bytes % kBlockBytes;
   if (lost != 0 && !core.repeats_warning("unaligned-tail")) {
     core.warn("unaligned-tail",
               fmt::format("{} bytes are no multiple of 32, so the last {} are not copied", bytes, lost),
               "Use DataCopyPad between GM and UB; within UB, round the count up.");
   }
-  return bytes - lost;
+  return lost;
+}
+
+/// The kernel takes these bytes to be the source's, so a result that uses them is wrong.
+void spoil_tail(Core& core, const LocalRef& to, std::uint64_t copied, std::uint64_t lost) {
+  const std::uint64_t begin = to.address + copied;
+  const std::uint64_t limit = std::min<std::uint64_t>(to.end, core.chip().ub_bytes);
+  if (lost == 0 || !core.is_checked() || to.memory != Memory::kUb || begin >= limit) return;
+  emu::Definedness& definedness = core.parts().checker.definedness;
+  definedness.spoil({begin, std::min(begin + lost, limit)}, definedness.origin_here(emu::Cause::kDroppedTail));
+}
+
+void move_shadow(Core& core, const emu::Access& from, const emu::Access& to) {
+  emu::Definedness& definedness = core.parts().checker.definedness;
+  const std::optional<emu::Origin> origin = definedness.undefined_source();
+  if (!origin) return;
+  emu::LocalShadow& shadow = definedness.shadow();
+  std::byte* const bits =
+      shadow.bits(std::max(from.address + from.footprint.extent(), to.address + to.footprint.extent()));
+  for (std::uint32_t row = 0; row < to.footprint.runs; ++row) {
+    const std::uint64_t at = to.address + row * to.footprint.run_stride_bytes;
+    std::memmove(bits + at, bits + from.address + row * from.footprint.run_stride_bytes, to.footprint.run_bytes);
+    shadow.refresh(at, at + to.footprint.run_bytes, *origin);
+  }
+  definedness.settle(true);
 }
 
 void move_within_ub(Core& core, const LocalRef& to, const LocalRef& from, const Footprint& written,
                     const Footprint& read) {
   const std::byte* source = core.read(from, "src", read);
   std::byte* target = core.write(to, "dst", written);
+  if (const auto& operands = core.instruction().accesses; core.is_checked() && !operands.empty()) {
+    move_shadow(core, operands.front(), operands.back());
+  }
   for (std::uint32_t row = 0; row < read.runs && read.run_bytes > 0; ++row) {
     std::memmove(target + row * written.run_stride_bytes, source + row * read.run_stride_bytes, read.run_bytes);
   }
@@ -141,12 +186,20 @@ std::vector<std::uint64_t> burst_offsets(Core& core, Slice slice, std::uint32_t 
 
 void copy_bytes(const Transfer& transfer, std::int64_t bytes, Site site) {
   Core& core = begin_copy("DataCopy", transfer, site);
-  move_rows(core, transfer, {1, round_down_to_blocks(core, bytes)});
+  core.require_count("the count in bytes", bytes, INT64_MAX);
+  const std::uint64_t lost = dropped_tail(core, bytes);
+  const std::uint64_t copied = bytes - lost;
+  if (!transfer.is_store) {
+    spoil_tail(core, transfer.local, copied, lost);
+  } else if (lost != 0 && core.is_checked()) {
+    core.parts().checker.global.drop_tail({transfer.global.address + copied, transfer.global.base}, lost);
+  }
+  move_rows(core, transfer, {1, copied});
 }
 
 void copy_blocks(const Transfer& transfer, const AscendC::DataCopyParams& blocks, Site site) {
   Core& core = begin_copy("DataCopy", transfer, site);
-  core.require_range("blockCount", blocks.blockCount, 0, kMaxRows);
+  core.require_count("blockCount", blocks.blockCount, kMaxRows);
   const std::uint64_t bytes = blocks.blockLen * kBlockBytes;
   Rows rows{blocks.blockCount, bytes, bytes + blocks.srcStride * kBlockBytes, bytes + blocks.dstStride * kBlockBytes};
   if (transfer.is_store) std::swap(rows.global_stride, rows.local_stride);
@@ -156,8 +209,8 @@ void copy_blocks(const Transfer& transfer, const AscendC::DataCopyParams& blocks
 void copy_padded(const Transfer& transfer, const AscendC::DataCopyExtParams& rows,
                  const AscendC::DataCopyPadParams& padding, Site site) {
   Core& core = begin_copy("DataCopyPad", transfer, site);
-  core.require_range("blockCount", rows.blockCount, 0, kMaxRows);
-  core.require_range("blockLen", rows.blockLen, 0, kMaxRowBytes);
+  core.require_count("blockCount", rows.blockCount, kMaxRows);
+  core.require_count("blockLen", rows.blockLen, kMaxRowBytes);
   core.require_range("leftPadding", padding.leftPadding, 0, kBlockBytes / transfer.element_bytes);
   core.require_range("rightPadding", padding.rightPadding, 0, kBlockBytes / transfer.element_bytes);
   if (rows.blockLen % transfer.element_bytes != 0 && !core.repeats_warning("unaligned-length")) {
@@ -167,10 +220,11 @@ void copy_padded(const Transfer& transfer, const AscendC::DataCopyExtParams& row
   }
 
   Padding around{padding.leftPadding * transfer.element_bytes, padding.rightPadding * transfer.element_bytes};
-  std::uint64_t& pad_bits = core.parts().block.pad_bits;
+  std::optional<std::uint64_t>& pad_bits = core.parts().block.pad_bits;
   if (padding.isPad) pad_bits = padding.paddingValue;
   if (around.left_bytes + around.right_bytes > 0) {
-    around.bits = pad_bits;
+    around.bits = pad_bits.value_or(~std::uint64_t{0});
+    around.is_random = !pad_bits;
     if (padding.isPad && transfer.element_bytes == 8 && pad_bits != 0) {
       core.fault("parameter-range", "paddingValue must be 0 for a 64-bit type");
     }
@@ -231,13 +285,16 @@ void copy_slice(const Transfer& transfer, Slice local, Slice global, std::uint32
 
 void copy_local_bytes(const LocalRef& to, const LocalRef& from, std::int64_t bytes, Site site) {
   Core& core = Core::begin("DataCopy", Pipe::kVector, site);
-  const Footprint run{round_down_to_blocks(core, bytes)};
+  core.require_count("the count in bytes", bytes, INT64_MAX);
+  const std::uint64_t lost = dropped_tail(core, bytes);
+  const Footprint run{bytes - lost};
+  spoil_tail(core, to, run.run_bytes, lost);
   move_within_ub(core, to, from, run, run);
 }
 
 void copy_local_blocks(const LocalRef& to, const LocalRef& from, const AscendC::DataCopyParams& blocks, Site site) {
   Core& core = Core::begin("DataCopy", Pipe::kVector, site);
-  core.require_range("blockCount", blocks.blockCount, 0, kMaxRows);
+  core.require_count("blockCount", blocks.blockCount, kMaxRows);
   const std::uint64_t bytes = blocks.blockLen * kBlockBytes;
   move_within_ub(core, to, from, {bytes, blocks.blockCount, bytes + blocks.dstStride * kBlockBytes},
                  {bytes, blocks.blockCount, bytes + blocks.srcStride * kBlockBytes});
@@ -253,8 +310,18 @@ void fill_global(GlobalRef to, std::uint64_t count, std::uint64_t bits, std::uin
   Core& core = Core::begin("Fill", Pipe::kMte3, site);
   core.require_range("the count", static_cast<std::int64_t>(count), 0, std::int64_t{1} << 48);
   const std::uint64_t bytes = count * element_bytes;
-  if (bytes > 0) repeat_element(core.write(to, "dst", {bytes}), bytes, &bits, element_bytes);
-  core.issue(emu::Operation::kCopy);
+
+  // It stores one tile of the value again and again, and waits for the last.
+  std::vector<std::byte> tile(std::min(bytes, kFillTileBytes));
+  if (bytes > 0) repeat_element(tile.data(), tile.size(), &bits, element_bytes);
+  for (std::uint64_t done = 0; done < bytes; done += tile.size(), to.address += tile.size()) {
+    const std::uint64_t part = std::min<std::uint64_t>(tile.size(), bytes - done);
+    std::byte* const place = Core::begin("Fill", Pipe::kMte3, site).write(to, "dst", {part});
+    if (core.is_checked()) core.parts().checker.global.before_store(tile.data(), 0, core.instruction().accesses.back());
+    std::memcpy(place, tile.data(), part);
+    core.issue(emu::Operation::kCopy);
+  }
+  Core::begin("Fill", Pipe::kMte3, site).issue(emu::Operation::kBarrier);
 }
 
 }  // namespace cairn::sdk

@@ -46,6 +46,7 @@ std::string format_element(Element element, const std::byte* data) {
 template <class Ref>
 void dump_tensor(const Ref& tensor, const char* position, const Dump& dump, Site site) {
   Core& core = Core::begin("DumpTensor", Pipe::kScalar, site);
+  core.describe({.is_dump = true});
   const std::uint64_t size = element_bits(dump.element) / 8;
   const std::byte* data = core.read(tensor, "the tensor", {dump.count * size});
   std::string text = fmt::format("DumpTensor: desc={}, core={}, data_type={}, position={}, dump_size={}\n[", dump.label,

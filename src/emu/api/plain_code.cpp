@@ -1,10 +1,94 @@
 // A kernel's plain C++, as the compiler driver's instrumentation shows it.
 #include "cairn/plain_code.h"
 
+#include <fmt/core.h>
+#include <link.h>
+
+#include <algorithm>
+
 #include "emu/core_parts.h"
 
-void cairnScalarWork(const CairnScalarWork* work) {
-  if (cairn::emu::CoreParts* core = cairn::emu::CoreParts::running()) core->clock.record(*work);
+namespace cairn::emu {
+namespace {
+
+constexpr std::uint64_t kPlainRunsPerEpoch = 1 << 17;
+constexpr std::uint64_t kWordBytes = 8;
+constexpr std::uintptr_t kNullPageBytes = 65536;
+
+/// The segment of the program or of a library that holds the address, as it does for a constant or a global. Or empty.
+ByteRange static_segment(std::uintptr_t address) {
+  ByteRange segment{address, address};
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, std::size_t, void* result) {
+        ByteRange& found = *static_cast<ByteRange*>(result);
+        for (int i = 0; i < object->dlpi_phnum; ++i) {
+          const auto& header = object->dlpi_phdr[i];
+          const std::uintptr_t begin = object->dlpi_addr + header.p_vaddr;
+          if (header.p_type != PT_LOAD || found.begin - begin >= header.p_memsz) continue;
+          found = {begin, begin + header.p_memsz};
+          return 1;
+        }
+        return 0;
+      },
+      &segment);
+  return segment;
 }
 
-void cairnPointerAccess(const CairnPointerAccess* /*access*/, const void* /*address*/, uint64_t /*bytes*/) {}
+bool is_static(CoreParts& parts, std::uintptr_t address) {
+  auto& segments = parts.static_segments;
+  const auto holds = [&](const ByteRange& segment) { return address >= segment.begin && address < segment.end; };
+  if (std::ranges::any_of(segments, holds)) return true;
+  if (parts.ub.pages().is_near(address) || parts.memory.find(address) != nullptr) return false;
+  return holds(segments.emplace_back(static_segment(address)));
+}
+
+void follow_pointer(CoreParts& parts, const CairnPointerAccess& access, const void* pointer, std::uint64_t bytes) {
+  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+  const bool is_reference = std::ranges::find(parts.block.references, pointer) != parts.block.references.end();
+  Core& core =
+      Core::begin(is_reference ? "operator()" : "pointer", Pipe::kScalar, Site(Site::Here(), access.file, access.line));
+  core.describe(
+      {.is_raw = !is_reference, .is_integer = access.is_integer != 0, .is_volatile = access.is_volatile != 0});
+  const char* const role = is_reference ? "the index" : "the access";
+  if (parts.ub.pages().is_near(address)) {
+    LocalRef place = core.whole_ub();
+    place.address = static_cast<std::int64_t>(address - reinterpret_cast<std::uintptr_t>(parts.ub.pages().data()));
+    access.is_write != 0 ? core.write(place, role, {bytes}, 1) : core.read(place, role, {bytes}, 1);
+  } else if (parts.memory.find(address) != nullptr) {
+    const GlobalRef place{address, address};
+    access.is_write != 0 ? core.write(place, role, {bytes}) : core.read(place, role, {bytes});
+  } else {
+    core.fault("out-of-bounds",
+               fmt::format("the access {} {}", access.is_write != 0 ? "writes" : "reads",
+                           address < kNullPageBytes ? "through a null pointer" : "memory that is not the device's"),
+               "Check the index and the launch's arguments. Pass host data by value, or copy it to the device.");
+  }
+  // The instruction is priced as one element. A longer access goes a word at a time.
+  if (bytes > kWordBytes && core.is_checked()) {
+    parts.clock.record(
+        CairnScalarWork{access.file, access.line,
+                        static_cast<std::uint32_t>(std::min<std::uint64_t>(bytes / kWordBytes * 2, UINT32_MAX))});
+  }
+  core.issue();
+}
+
+}  // namespace
+}  // namespace cairn::emu
+
+using cairn::emu::CoreParts;
+
+void cairnScalarWork(const CairnScalarWork* work) {
+  CoreParts* parts = CoreParts::running();
+  if (parts == nullptr) return;
+  if (parts->core.is_checked()) parts->clock.record(*work);
+  if (++parts->totals.plain_runs % cairn::emu::kPlainRunsPerEpoch == 0 ||
+      parts->clock.backlog() >= CoreParts::kEpochSteps)
+    parts->pause();
+}
+
+void cairnPointerAccess(const CairnPointerAccess* access, const void* address, uint64_t bytes) {
+  CoreParts* parts = CoreParts::running();
+  const auto at = reinterpret_cast<std::uintptr_t>(address);
+  if (parts == nullptr || bytes == 0 || parts->fiber.stack().is_near(at) || cairn::emu::is_static(*parts, at)) return;
+  cairn::emu::follow_pointer(*parts, *access, address, bytes);
+}

@@ -62,7 +62,8 @@ std::uint16_t add_buffer(Core& core, Pool& pool, std::uint8_t position, std::uin
   auto entry = std::find_if(table.begin(), table.end(), [](const Buffer& buffer) { return buffer.pool == 0; });
   if (entry == table.end()) entry = table.emplace(table.end());
   core.require_range("the number of live buffers", std::ssize(table), 1, UINT16_MAX);
-  const LocalRef tensor{pool.next, pool.next, pool.next + bytes, Memory::kUb, position};
+  const LocalRef tensor{pool.next,   pool.next, pool.next + bytes,
+                        Memory::kUb, position,  static_cast<std::uint16_t>(entry - table.begin() + 1)};
   *entry = {.tensor = tensor, .pool = pool.id, .made_at = core.instruction().site, .state = state};
   pool.next += bytes;
   std::uint64_t& peak = core.parts().totals.ub_peak_bytes;
@@ -70,9 +71,27 @@ std::uint16_t add_buffer(Core& core, Pool& pool, std::uint8_t position, std::uin
   return entry - table.begin();
 }
 
+void check_leak(Core& core, const Buffer& buffer) {
+  if (buffer.state != Buffer::State::kHeld && buffer.state != Buffer::State::kQueued) return;
+  const Site end = core.instruction().site;
+  const char* const name = core.instruction().name;
+  core.blame("", buffer.changed_at);
+  if (!core.repeats_warning("leak")) {
+    core.warn("leak",
+              fmt::format("this tensor, from the buffer of line {}, is never {}", buffer.made_at.line,
+                          buffer.state == Buffer::State::kHeld ? "freed" : "taken out of its queue"),
+              buffer.state == Buffer::State::kHeld
+                  ? "Call FreeTensor after its last use."
+                  : "Call DeQue and FreeTensor: on the chip, its flag stays set for the next kernel.");
+  }
+  core.blame(name, end);
+}
+
 void forget_buffers(Core& core, Pool& pool) {
   for (Buffer& buffer : core.parts().buffers.buffers) {
-    if (pool.is_pipe || buffer.pool == pool.id) buffer.pool = 0;
+    if (buffer.pool == 0 || (!pool.is_pipe && buffer.pool != pool.id)) continue;
+    check_leak(core, buffer);
+    buffer.pool = 0;
   }
   if (pool.is_pipe) core.parts().buffers.taken_events = {};
   pool.next = pool.begin;

@@ -36,7 +36,15 @@ std::uint16_t find_buffer(Core& core, const Queue& queue, const LocalRef& tensor
         if (table[entry].state == state && is_it(entry)) return entry;
       }
     }
-    if (const Buffer* other = core.parts().buffers.find(tensor)) return other - table.data();
+    if (const Buffer* other = core.parts().buffers.find(tensor)) {
+      if (other->tensor.position != queue.position && !core.repeats_warning("queue-misuse")) {
+        core.warn(
+            "queue-misuse",
+            fmt::format("the tensor is from the buffer of line {}, which has another position", other->made_at.line),
+            "Pass each tensor to its own queue, or use TQueBind for one that is both input and output.");
+      }
+      return other - table.data();
+    }
   }
   core.fault("queue-misuse", "the tensor is none that InitBuffer has made",
              "Pass the tensor that AllocTensor or DeQue returned.");

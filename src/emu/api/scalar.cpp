@@ -9,9 +9,22 @@ using emu::Core;
 
 constexpr double kSystemClockHz = 50e6;
 
-Core& begin_access(ScalarAccess access, Site site) {
-  constexpr std::array kNames = {"GetValue", "SetValue", "operator()"};
-  return Core::begin(kNames[static_cast<std::size_t>(access)], Pipe::kScalar, site);
+Core& begin_access(ScalarAccess access, bool is_integer, Site site) {
+  constexpr std::array kNames = {"GetValue", "SetValue", "operator()", "ReadGmByPassDCache", "WriteGmByPassDCache"};
+  Core& core = Core::begin(kNames[static_cast<std::size_t>(access)], Pipe::kScalar, site);
+  core.describe({.is_integer = is_integer, .bypasses_cache = access >= ScalarAccess::kReadAround});
+  return core;
+}
+
+/// Only the bounds of a reference are checked here. The load or store through it is seen when it comes.
+void* end_access(Core& core, ScalarAccess access, const void* place) {
+  if (access == ScalarAccess::kReference) {
+    emu::BlockState& block = core.parts().block;
+    block.references[block.next_reference++ % block.references.size()] = place;
+  } else {
+    core.issue();
+  }
+  return const_cast<void*>(place);
 }
 
 /// Scalar accesses fault unless they are aligned to this.
@@ -44,22 +57,19 @@ void*& core_pointer(CorePointer which) {
   return Core::current().parts().block.pointers[static_cast<std::size_t>(which)];
 }
 
-void* local_element(const LocalRef& element, std::uint32_t bytes, ScalarAccess access, Site site) {
-  Core& core = begin_access(access, site);
+void* local_element(const LocalRef& element, std::uint32_t bytes, bool is_integer, ScalarAccess access, Site site) {
+  Core& core = begin_access(access, is_integer, site);
   const std::uint32_t alignment = natural_alignment(bytes);
-  const void* place = access == ScalarAccess::kRead ? core.read(element, "the index", {bytes}, alignment)
-                                                    : core.write(element, "the index", {bytes}, alignment);
-  core.issue();
-  return const_cast<void*>(place);
+  return end_access(core, access,
+                    access == ScalarAccess::kRead ? core.read(element, "the index", {bytes}, alignment)
+                                                  : core.write(element, "the index", {bytes}, alignment));
 }
 
-void* global_element(GlobalRef element, std::uint32_t bytes, ScalarAccess access, Site site) {
-  Core& core = begin_access(access, site);
-  // A write through operator() that lands in an allocation's slack is found when the launch ends.
-  const void* place = access == ScalarAccess::kWrite ? core.write(element, "the index", {bytes})
-                                                     : core.read(element, "the index", {bytes});
-  core.issue();
-  return const_cast<void*>(place);
+void* global_element(const GlobalRef& element, std::uint32_t bytes, bool is_integer, ScalarAccess access, Site site) {
+  Core& core = begin_access(access, is_integer, site);
+  const bool is_write = access == ScalarAccess::kWrite || access == ScalarAccess::kWriteAround;
+  return end_access(core, access,
+                    is_write ? core.write(element, "the index", {bytes}) : core.read(element, "the index", {bytes}));
 }
 
 std::uint64_t local_pointer(const LocalRef& tensor, Site site) {

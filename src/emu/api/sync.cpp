@@ -5,6 +5,7 @@
 
 #include "cairn/ascendc/buffer_calls.h"
 #include "cairn/ascendc/core_calls.h"
+#include "emu/check/wording.h"
 #include "emu/core_parts.h"
 
 namespace cairn::sdk {
@@ -12,9 +13,6 @@ namespace {
 
 using emu::Core;
 using emu::Operation;
-
-/// Flushing one line this often in a row is taken for waiting on another core.
-constexpr std::uint32_t kPollsPerEpoch = 8;
 
 bool is_on_vector_core(Pipe pipe) {
   return pipe == Pipe::kScalar || pipe == Pipe::kVector || pipe == Pipe::kMte2 || pipe == Pipe::kMte3;
@@ -52,15 +50,40 @@ void sync_all(std::int32_t cores, Site site) {
   parts.barrier_blocks = cores == 0 ? parts.launch->blocks : cores;
   parts.status = emu::CoreStatus::kAtBarrier;
   parts.pause();
+  parts.checker.global.pass_barrier();
 }
 
-void flush_data_cache(std::uintptr_t address, Site site) {
+void sync_all_through(const GlobalRef& in_gm, const LocalRef& in_ub, std::int32_t cores, Site site) {
+  Core& core = Core::begin("SyncAll", Pipe::kMte3, site);
+  const std::int64_t blocks = core.parts().launch->blocks;
+  core.require_range("usedCores", cores, 0, blocks);
+  // More blocks than cores is the graver fault, and the barrier reports it.
+  if (blocks <= static_cast<std::int64_t>(core.chip().vector_cores)) {
+    const emu::Footprint slots{static_cast<std::uint64_t>(cores == 0 ? blocks : cores) * emu::kBlockBytes};
+    core.write(in_ub, "ubWorkspace", slots);
+    core.write(in_gm, "gmWorkspace", slots);
+  }
+  const std::vector<emu::Access> workspaces = core.instruction().accesses;
+  sync_all(cores, site);
+
+  // The cores may clear the workspace themselves, so it is looked at once they all have arrived.
+  if (workspaces.empty() || core.parts().block.index != 0) return;
+  const auto* const first = reinterpret_cast<const std::int32_t*>(in_gm.address);
+  for (std::uint64_t at = 0; at < workspaces.back().footprint.run_bytes; at += emu::kBlockBytes) {
+    if (first[at / sizeof *first] == 0) continue;
+    if (core.parts().findings.count_repeat("uninitialized-read", site, emu::Severity::kError)) return;
+    return core.parts().report(
+        emu::Severity::kError, "uninitialized-read",
+        fmt::format("SyncAll: gmWorkspace is not zero at byte {}, so cores may pass early or never", at),
+        "Clear 32 B for each core before the launch.");
+  }
+}
+
+void flush_data_cache(Flush what, std::uintptr_t address, Site site) {
   Core& core = Core::begin("DataCacheCleanAndInvalid", Pipe::kScalar, site);
+  if (what != Flush::kNothingOfGm && core.is_checked())
+    core.parts().checker.global.flush(what == Flush::kAll ? 0 : address);
   core.issue();
-  emu::BlockState& block = core.parts().block;
-  block.polls = address == block.polled_address ? block.polls + 1 : 1;
-  block.polled_address = address;
-  if (block.polls % kPollsPerEpoch == 0) core.parts().pause();
 }
 
 std::int32_t find_event(Route route, bool take, Site site) {

@@ -96,12 +96,14 @@ aclError aclrtMemcpy(void* to, size_t room, const void* from, size_t bytes, aclr
       from_device = kind == ACL_MEMCPY_DEVICE_TO_HOST || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
       to_device = kind == ACL_MEMCPY_HOST_TO_DEVICE;
     }
-    if ((from_device && !device.open_range("aclrtMemcpy: the source", from, bytes, false)) ||
-        (to_device && !device.open_range("aclrtMemcpy: the destination", to, bytes, true))) {
+    if ((from_device && !device.open_range("aclrtMemcpy: the source", from, bytes, Device::Use::kRead)) ||
+        (to_device && !device.open_range("aclrtMemcpy: the destination", to, bytes, Device::Use::kWriteAll))) {
       return ACL_ERROR_INVALID_PARAM;
     }
     emu::move_bytes(to, from, bytes);
+    if (from_device && !to_device) device.check_output(from, bytes);
     if (from_device && to_device) {
+      device.copy_shadow(to, from, bytes);
       emu::emit(emu::CopyEvent{emu::CopyDirection::kDeviceToDevice, bytes});
       device.account_builtin("copy", bytes, bytes);
     } else if (from_device || to_device) {
@@ -122,7 +124,7 @@ aclError aclrtMemset(void* to, size_t room, int32_t value, size_t bytes) {
   if (const aclError error = check_destination("aclrtMemset", to, room, bytes); error != ACL_SUCCESS) return error;
   return Device::with([&](Device& device) {
     const bool on_device = is_on(device, to);
-    if (on_device && !device.open_range("aclrtMemset: the destination", to, bytes, true))
+    if (on_device && !device.open_range("aclrtMemset: the destination", to, bytes, Device::Use::kWriteAll))
       return ACL_ERROR_INVALID_PARAM;
     emu::set_bytes(to, value, bytes);
     if (on_device) device.account_builtin("fill", 0, bytes);

@@ -111,12 +111,14 @@ aclError Device::synchronize() {
   return fail_call(std::exchange(deferred_error_, ACL_SUCCESS), deferred_message_);
 }
 
-bool Device::open_range(const char* what, const void* data, std::uint64_t bytes, bool overwriting) {
+bool Device::open_range(const char* what, const void* data, std::uint64_t bytes, Use use) {
   const auto address = reinterpret_cast<std::uintptr_t>(data);
   Allocation* allocation = memory_.find(address);
   if (allocation != nullptr && allocation->holds(address, bytes)) {
-    memory_.open(*allocation, overwriting && bytes == allocation->bytes);
-    if (overwriting) scheduler_.clock().forget(address, bytes);
+    memory_.open(*allocation, use == Use::kWriteAll && bytes == allocation->bytes);
+    if (use == Use::kRead) return true;
+    scheduler_.clock().forget(address, bytes);
+    allocation->shadow->define(address - allocation->begin, address - allocation->begin + bytes);
     return true;
   }
   const std::string place = allocation != nullptr ? allocation->describe(address, bytes) : "not device memory";
@@ -126,6 +128,21 @@ bool Device::open_range(const char* what, const void* data, std::uint64_t bytes,
   emit(finding);
   fail_call(ACL_ERROR_INVALID_PARAM, format_finding(finding));
   return false;
+}
+
+void Device::check_output(const void* data, std::uint64_t bytes) {
+  const auto address = reinterpret_cast<std::uintptr_t>(data);
+  const Allocation& allocation = *memory_.find(address);
+  const std::uint64_t offset = address - allocation.begin;
+  for (const Finding& finding : describe_undefined(*allocation.shadow, offset, offset + bytes)) emit(finding);
+}
+
+void Device::copy_shadow(const void* to, const void* from, std::uint64_t bytes) {
+  const auto to_address = reinterpret_cast<std::uintptr_t>(to);
+  const auto from_address = reinterpret_cast<std::uintptr_t>(from);
+  const Allocation& target = *memory_.find(to_address);
+  const Allocation& source = *memory_.find(from_address);
+  target.shadow->copy_from(*source.shadow, from_address - source.begin, to_address - target.begin, bytes);
 }
 
 LastError& last_error() {

@@ -38,8 +38,15 @@ class Device {
   /// The modelled time of all launches so far.
   [[nodiscard]] double elapsed_us() const { return elapsed_us_; }
 
+  enum class Use : std::uint8_t { kRead, kWriteSome, kWriteAll };
+
   /// Opens the allocation that holds the range, for the rest of `with`. If none does, it reports that and is false.
-  [[nodiscard]] bool open_range(const char* what, const void* data, std::uint64_t bytes, bool overwriting);
+  /// A range to be written counts as defined from then on.
+  [[nodiscard]] bool open_range(const char* what, const void* data, std::uint64_t bytes, Use use);
+
+  /// For open ranges: reports the undefined bytes that the host takes, or passes them on with a copy on the device.
+  void check_output(const void* data, std::uint64_t bytes);
+  void copy_shadow(const void* to, const void* from, std::uint64_t bytes);
 
  private:
   Device();

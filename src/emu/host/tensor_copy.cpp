@@ -162,14 +162,13 @@ void copy_elements(DType to_type, void* to, DType from_type, const void* from, c
 }
 
 /// Opens the memory of a tensor that has elements. False if it is not all in one allocation.
-bool open_tensor(Device& device, const char* what, const CairnTensor& tensor, std::int64_t size, bool overwriting) {
+bool open_tensor(Device& device, const char* what, const CairnTensor& tensor, std::int64_t size, Device::Use use) {
   std::int64_t lowest = 0;
   std::int64_t highest = 0;
   for (std::uint32_t i = 0; i < tensor.rank; ++i) {
     (tensor.strides[i] < 0 ? lowest : highest) += (tensor.sizes[i] - 1) * tensor.strides[i] * size;
   }
-  return device.open_range(what, static_cast<const std::byte*>(tensor.data) + lowest, highest - lowest + size,
-                           overwriting);
+  return device.open_range(what, static_cast<const std::byte*>(tensor.data) + lowest, highest - lowest + size, use);
 }
 
 aclError refuse_types(const std::string& name) {
@@ -195,11 +194,15 @@ aclError write_tensor(Device& device, const CairnTensor& to, const CairnTensor* 
   const auto from_bytes = static_cast<std::int64_t>(element_bytes(*from_type));
   const std::vector<Axis> axes = axes_of(to, to_bytes, from != nullptr ? from->strides : nullptr, from_bytes);
   const bool is_dense = axes.size() == 1 && axes[0].to_stride == to_bytes;
-  if ((from != nullptr && !open_tensor(device, "the source of a copy", *from, from_bytes, false)) ||
-      !open_tensor(device, "the tensor to be written", to, to_bytes, is_dense)) {
+  if ((from != nullptr && !open_tensor(device, "the source of a copy", *from, from_bytes, Device::Use::kRead)) ||
+      !open_tensor(device, "the tensor to be written", to, to_bytes,
+                   is_dense ? Device::Use::kWriteAll : Device::Use::kWriteSome)) {
     return ACL_ERROR_INVALID_PARAM;
   }
   copy_elements(*to_type, to.data, *from_type, from != nullptr ? from->data : element, axes, count);
+  if (from != nullptr && is_dense && to_bytes == from_bytes && axes[0].from_stride == from_bytes) {
+    device.copy_shadow(to.data, from->data, count * to_bytes);
+  }
   if (from != nullptr) emit(CopyEvent{CopyDirection::kDeviceToDevice, static_cast<std::uint64_t>(count * to_bytes)});
   device.account_builtin(from != nullptr ? "copy" : "fill", from != nullptr ? count * from_bytes : 0, count * to_bytes);
   return ACL_SUCCESS;

@@ -8,6 +8,7 @@
 #include "emu/core_parts.h"
 #include "emu/vector/execute.h"
 #include "emu/vector/operands.h"
+#include "emu/vector/undefined.h"
 
 namespace cairn::sdk::vec {
 
@@ -21,10 +22,6 @@ constexpr std::uint32_t kCompareRegisterBytes = 16;
 std::size_t source_count(Op op) {
   if (op == Op::kDuplicate) return 0;
   return op < Op::kAdds || op == Op::kCompare || op == Op::kSelect ? 2 : 1;
-}
-
-bool reads_destination(Op op) {
-  return op == Op::kMulAddDst || op == Op::kFusedMulAdd || op == Op::kMulAddRelu || op == Op::kAxpy;
 }
 
 /// These may accumulate into their second source, when a repeat stride is 0.
@@ -76,6 +73,7 @@ void run(Core& core, const Call& call, Plan& plan) {
   for (std::size_t i = 0; i < std::size(roles); ++i) {
     if (plan.src[i].lane_bits != 0) check_overlap(core, call.op, plan, i, roles[i]);
   }
+  if (core.is_checked()) follow_undefined(core, call, plan, ub);
   plan.loop = find_loop(call.op, call.dst.element, call.src0.element);
   execute(plan, ub);
 }
@@ -144,7 +142,7 @@ void check_comparison(Core& core, const Call& call) {
 /// Compare ignores the mask, and does only whole repeats.
 Sweep whole_repeats(Core& core, const Extent& extent, std::size_t lanes) {
   if (extent.form != Extent::Form::kCount) {
-    core.require_range("repeatTime", extent.repeats, 0, kMaxRepeats);
+    core.require_count("repeatTime", extent.repeats, kMaxRepeats);
     return Sweep::of_mask(lanes, ~LaneSet{0}, extent.repeats);
   }
   const std::size_t left_out = extent.length % lanes;
@@ -219,7 +217,7 @@ void copy(const Call& call, Site site) {
   Core& core = Core::begin(call.name, Pipe::kVector, site);
   core.require_range("dstRepeatSize", call.dst.repeat_stride, 0, 4095);
   core.require_range("srcRepeatSize", call.src0.repeat_stride, 0, 4095);
-  core.require_range("repeatTime", call.extent.repeats, 0, kMaxRepeats);
+  core.require_count("repeatTime", call.extent.repeats, kMaxRepeats);
   const Sweep sweep = take_sweep(core, call.extent, lanes_of(call.dst.element));
 
   // In counter mode each of the call's repeats is a row of any length, whose blocks keep the block stride throughout.

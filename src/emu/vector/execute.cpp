@@ -10,7 +10,7 @@ constexpr std::size_t kSources = 3;
 /// One straight loop over whole chunks; the tail's results go through a copy.
 void execute_dense(const Plan& plan, std::byte* ub) {
   const std::size_t count = plan.sweep.count(), tail = count % kChunkLanes, whole = count - tail;
-  Lanes lanes{ub + plan.dst.begin, {}, whole, plan.scalar, plan.mode};
+  Lanes lanes{ub + plan.dst.begin, {}, whole, plan.scalar, plan.mode, plan.shadow_to_values};
   for (std::size_t i = 0; i < kSources; ++i) lanes.src[i] = ub + plan.src[i].begin;
   if (whole != 0) plan.loop(lanes);
   if (tail == 0) return;
@@ -38,7 +38,8 @@ void execute_repeats(const Plan& plan, std::size_t first, std::size_t last, std:
 
   alignas(64) std::byte staged_dst[kRepeatBytes] = {};
   alignas(64) std::byte staged_src[kSources][kRepeatBytes] = {};
-  Lanes lanes{staged_dst, {staged_src[0], staged_src[1], plan.register_bits}, count, plan.scalar, plan.mode};
+  Lanes lanes{staged_dst,           {staged_src[0], staged_src[1], plan.register_bits}, count, plan.scalar, plan.mode,
+              plan.shadow_to_values};
   for (std::size_t repeat = first; repeat < last; ++repeat) {
     for (std::size_t i = 0; i < kSources; ++i) {
       if (plan.src[i].lane_bits == 0) continue;

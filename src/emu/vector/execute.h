@@ -18,6 +18,7 @@ struct Plan {
   std::uint8_t mode = 0;
   bool overlaps = false;                     ///< Each repeat must read all it needs before it writes.
   const std::byte* register_bits = nullptr;  ///< Stands for the third source in every repeat.
+  std::uintptr_t shadow_to_values = 0;
 };
 
 /// Changes no byte of `ub` but those of the destination's lanes. It may load up to a repeat past an operand.

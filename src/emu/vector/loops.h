@@ -18,13 +18,18 @@ inline constexpr std::size_t kChunkLanes = 32;
 /// What a loop works on. It goes up through the lanes and reads each before it writes it.
 struct Lanes {
   std::byte* dst = nullptr;
-  const std::byte* src[3] = {};  ///< The third holds Select's bits.
-  std::size_t count = 0;         ///< A multiple of kChunkLanes.
-  std::uint32_t scalar = 0;      ///< The bits of a value of the source's type; for Cast, of the scale as a half.
-  std::uint8_t mode = 0;         ///< A Rounding or a Comparison.
+  const std::byte* src[3] = {};         ///< The third holds Select's bits.
+  std::size_t count = 0;                ///< A multiple of kChunkLanes.
+  std::uint32_t scalar = 0;             ///< The bits of a value of the source's type; for Cast, of the scale as a half.
+  std::uint8_t mode = 0;                ///< A Rounding or a Comparison.
+  std::uintptr_t shadow_to_values = 0;  ///< Where a loop runs on the shadow of UB: the distance to UB itself.
 };
 
 using Loop = void (*)(const Lanes&);
+
+[[nodiscard]] constexpr bool reads_destination(Op op) {
+  return op == Op::kMulAddDst || op == Op::kFusedMulAdd || op == Op::kMulAddRelu || op == Op::kAxpy;
+}
 
 /// The loop for an operation, or null if the chip lacks it for these types.
 [[nodiscard]] Loop find_loop(Op op, Element dst, Element src);

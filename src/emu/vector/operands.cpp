@@ -13,6 +13,8 @@ constexpr std::int64_t kMaxCount = 1 << 24;
 void set_mask(VectorState& state, LaneSet mask) {
   state.mask_low = static_cast<std::uint64_t>(mask);
   state.mask_high = static_cast<std::uint64_t>(mask >> 64);
+  state.is_mask_chosen = true;
+  state.mask_site.reset();
 }
 
 /// The chip takes too long a mask as a full one, so the kernel may well be right.
@@ -53,12 +55,13 @@ void for_each_footprint(const LocalRef& tensor, const Layout& layout, const Swee
 void reset_mask(VectorState& state) {
   state.counter_mode = false;
   set_mask(state, ~LaneSet{0});
+  state.is_mask_chosen = false;
 }
 
 Sweep take_sweep(Core& core, const Extent& extent, std::size_t lanes, std::int64_t max_repeats) {
   VectorState& state = core.vector_state();
   if (extent.form == Extent::Form::kCount) {
-    core.require_range("count", extent.length, 0, std::numeric_limits<std::int32_t>::max());
+    core.require_count("count", extent.length, std::numeric_limits<std::int32_t>::max());
     reset_mask(state);
     return Sweep::of_count(lanes, extent.length);
   }
@@ -67,6 +70,10 @@ Sweep take_sweep(Core& core, const Extent& extent, std::size_t lanes, std::int64
     set_mask(state, extent.bits[0] | (lanes > 64 ? LaneSet{extent.bits[1]} << 64 : 0));
   } else if (extent.form == Extent::Form::kLength) {
     state.counter_mode ? set_mask(state, extent.length) : set_length(core, extent.length, lanes);
+  } else if (!state.is_mask_chosen && !core.repeats_warning("mask-not-set")) {
+    core.warn("mask-not-set",
+              "uses the core's mask, but none is set since the kernel's start or the last call with a count",
+              "Call SetVectorMask or ResetMask first, or leave isSetMask true.");
   }
   if (state.counter_mode) {
     if (state.mask_low > kMaxCount) {
@@ -75,7 +82,7 @@ Sweep take_sweep(Core& core, const Extent& extent, std::size_t lanes, std::int64
     }
     return Sweep::of_count(lanes, state.mask_low);
   }
-  core.require_range("repeatTime", extent.repeats, 0, max_repeats);
+  core.require_count("repeatTime", extent.repeats, max_repeats);
   return Sweep::of_mask(lanes, LaneSet{state.mask_high} << 64 | state.mask_low, extent.repeats);
 }
 
@@ -137,19 +144,21 @@ using emu::Core;
 void set_mask_mode(bool counter, Site site) {
   Core& core = Core::begin(counter ? "SetMaskCount" : "SetMaskNorm", Pipe::kScalar, site);
   core.vector_state().counter_mode = counter;
+  core.vector_state().counter_mode_site = site;
   core.issue();
 }
 
 void set_mask_bits(const char* name, uint64_t high, uint64_t low, Site site) {
   Core& core = Core::begin(name, Pipe::kScalar, site);
-  core.vector_state().mask_high = high;
-  core.vector_state().mask_low = low;
+  emu::vec::set_mask(core.vector_state(), emu::vec::LaneSet{high} << 64 | low);
+  core.vector_state().mask_site = site;
   core.issue();
 }
 
 void set_mask_length(int64_t length, uint32_t element_bytes, Site site) {
   Core& core = Core::begin("SetVectorMask", Pipe::kScalar, site);
   emu::vec::set_length(core, length, emu::kRepeatBytes / element_bytes);
+  if (length * element_bytes < emu::kRepeatBytes) core.vector_state().mask_site = site;
   core.issue();
 }
 

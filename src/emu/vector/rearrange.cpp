@@ -11,6 +11,7 @@
 
 #include "emu/vector/execute.h"
 #include "emu/vector/operands.h"
+#include "emu/vector/undefined.h"
 #include "tensor/float16.h"
 
 namespace cairn::sdk::vec {
@@ -73,6 +74,14 @@ void check_offset_alignment(Core& core, std::uint32_t all_bits, std::size_t alig
              "Offsets, and any base address, count bytes: multiply each index by sizeof(T).");
 }
 
+/// Takes the bytes from `lowest` up to `end` as what a gather reads, and returns the start of `src`.
+const std::byte* read_between(Core& core, const LocalRef& src, std::uint64_t lowest, std::uint64_t end) {
+  LocalRef first = src;
+  const std::uint64_t skipped = lowest / kBlockBytes * kBlockBytes;
+  first.address += static_cast<std::int64_t>(skipped);
+  return core.read(first, "src, from the lowest offset to the highest,", {end - skipped}) - skipped;
+}
+
 template <class Word>
 void gather_lanes(Core& core, const LocalRef& dst, const Layout& layout, const Sweep& sweep, const LocalRef& src,
                   const LocalRef& offsets_tensor, std::uint32_t base_bytes) {
@@ -83,19 +92,28 @@ void gather_lanes(Core& core, const LocalRef& dst, const Layout& layout, const S
     for_each_lane(sweep.mask_of(repeat), [&](std::size_t lane) { visit(lane, of_repeat[lane] + base_bytes); });
   };
 
-  std::uint32_t highest = 0, all_bits = 0;
+  std::uint32_t lowest = UINT32_MAX, highest = 0, all_bits = 0;
   for (std::size_t repeat = 0; repeat < sweep.repeats; ++repeat) {
     for_each_offset(repeat, [&](std::size_t, std::uint32_t offset) {
+      lowest = std::min(lowest, offset);
       highest = std::max(highest, offset);
       all_bits |= offset;
     });
   }
   check_offset_alignment(core, all_bits, sizeof(Word));
   const std::size_t src_bytes = std::size_t{highest} + sizeof(Word);
-  const std::byte* const from = core.read(src, "src, up to the highest offset,", {src_bytes});
+  const std::byte* const from = read_between(core, src, lowest, src_bytes);
   std::byte* const ub = write_lanes(core, dst, layout, sweep);
 
   const auto src_begin = static_cast<std::size_t>(src.address);
+  if (const UndefinedFlow flow(core); flow) {
+    for (std::size_t repeat = 0; repeat < sweep.repeats; ++repeat) {
+      for_each_offset(repeat, [&](std::size_t lane, std::uint32_t offset) {
+        if (!flow.is_undefined(src_begin + offset, sizeof(Word))) return;
+        flow.spoil(layout.block_at(repeat, 0) + lane * sizeof(Word), sizeof(Word));
+      });
+    }
+  }
   if (src_begin < layout.end(sweep) && layout.begin < src_begin + src_bytes) {
     std::vector<bool> written(src_bytes / sizeof(Word));
     for (std::size_t repeat = 0; repeat < sweep.repeats; ++repeat) {
@@ -160,6 +178,25 @@ Word* keep_lanes(const GatherMaskCall& call, const std::byte* ub, const Layout& 
   return kept;
 }
 
+/// GatherMask only moves lanes, so doing it again on the shadow gives the shadow of the `count` results.
+template <class Word>
+void follow_kept_lanes(Core& core, const GatherMaskCall& call, Layout src, const Sweep& row, const std::byte* pattern,
+                       std::size_t count) {
+  const UndefinedFlow flow(core);
+  if (!flow) return;
+  const std::size_t row_step = call.src.repeat_stride * kBlockBytes;
+  const std::byte* const bits = flow.shadow_bits(src.end(row) + (call.repeats - 1) * row_step);
+  std::vector<Word> kept(count + row.count());
+  Word* end = kept.data();
+  for (std::int64_t i = 0; i < call.repeats; ++i, src.begin += row_step) {
+    end = keep_lanes(call, bits, src, row,
+                     pattern != nullptr ? pattern + i * call.pattern->repeat_stride * kBlockBytes : nullptr, end);
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    if (kept[i] != 0) flow.spoil(call.dst.address + i * sizeof(Word), sizeof(Word));
+  }
+}
+
 template <class Word>
 std::uint64_t gather_by_mask(Core& core, const GatherMaskCall& call, const Sweep& row) {
   const std::size_t row_step = call.src.repeat_stride * kBlockBytes, block_step = call.src.block_stride * kBlockBytes;
@@ -186,7 +223,12 @@ std::uint64_t gather_by_mask(Core& core, const GatherMaskCall& call, const Sweep
         keep_lanes(call, ub, src, row, pattern != nullptr ? pattern + i * pattern_step : nullptr, kept.get() + count) -
         kept.get();
   }
-  if (count != 0) std::memcpy(core.write(call.dst, "dst", {count * sizeof(Word)}), kept.get(), count * sizeof(Word));
+  if (count != 0) {
+    std::byte* const to = core.write(call.dst, "dst", {count * sizeof(Word)});
+    src.begin = call.src.ref.address;
+    follow_kept_lanes<Word>(core, call, src, row, pattern, count);
+    std::memcpy(to, kept.get(), count * sizeof(Word));
+  }
   if (spoils_source) report_overlap(core, Overlap::kAcrossRepeats, "src0");
   return count;
 }
@@ -218,7 +260,7 @@ void fill_indices(const Operand& dst, uint32_t first, const Extent& extent, Site
 
 void broadcast_blocks(const Operand& dst, const LocalRef& src, int64_t repeats, Site site) {
   Core& core = Core::begin("Brcb", Pipe::kVector, site);
-  core.require_range("repeatTime", repeats, 0, kMaxRepeats);
+  core.require_count("repeatTime", repeats, kMaxRepeats);
   const std::uint32_t element_bytes = size_of(dst.element);
   const Sweep sweep = Sweep::of_mask(lanes_of(dst.element), ~LaneSet{0}, repeats);
   if (sweep.repeats != 0) {
@@ -230,6 +272,11 @@ void broadcast_blocks(const Operand& dst, const LocalRef& src, int64_t repeats, 
         core,
         find_overlap(sweep, layout, dense_layout(src, 8 * kRepeatBlocks * element_bytes / sweep.lanes, sweep.lanes)),
         "src");
+    const UndefinedFlow flow(core);
+    for (std::size_t i = 0; flow && i < sweep.repeats * kRepeatBlocks; ++i) {
+      if (!flow.is_undefined(src.address + i * element_bytes, element_bytes)) continue;
+      flow.spoil(layout.block_at(i / kRepeatBlocks, i % kRepeatBlocks), kBlockBytes);
+    }
     element_bytes == 2 ? broadcast<std::uint16_t>(ub, layout, sweep, from)
                        : broadcast<std::uint32_t>(ub, layout, sweep, from);
   }
@@ -250,16 +297,23 @@ void gather(const Operand& dst, const LocalRef& src, const LocalRef& offsets, ui
 void gather_blocks(const Operand& dst, const LocalRef& src, const LocalRef& offsets_tensor, int64_t repeats,
                    Site site) {
   Core& core = Core::begin("Gatherb", Pipe::kVector, site);
-  core.require_range("repeatTime", repeats, 0, kMaxRepeats);
+  core.require_count("repeatTime", repeats, kMaxRepeats);
   const Sweep sweep = Sweep::of_mask(lanes_of(dst.element), ~LaneSet{0}, repeats);
   if (sweep.repeats != 0) {
     std::vector<std::uint32_t> offsets(sweep.repeats * kRepeatBlocks);
     std::memcpy(offsets.data(), core.read(offsets_tensor, "offset", {offsets.size() * 4}), offsets.size() * 4);
     check_offset_alignment(core, std::accumulate(offsets.begin(), offsets.end(), 0U, std::bit_or()), kBlockBytes);
     const std::byte* const from =
-        core.read(src, "src, up to the highest offset,", {std::uint64_t{std::ranges::max(offsets)} + kBlockBytes});
+        read_between(core, src, std::ranges::min(offsets), std::uint64_t{std::ranges::max(offsets)} + kBlockBytes);
     const Layout layout = layout_of(dst, {}, sweep.lanes);
     std::byte* const ub = write_lanes(core, dst.ref, layout, sweep);
+    const UndefinedFlow flow(core);
+    for (std::size_t i = 0; flow && i < offsets.size(); ++i) {
+      for (std::size_t at = 0; at < kBlockBytes; at += size_of(dst.element)) {
+        if (!flow.is_undefined(src.address + offsets[i] + at, size_of(dst.element))) continue;
+        flow.spoil(layout.block_at(i / kRepeatBlocks, i % kRepeatBlocks) + at, size_of(dst.element));
+      }
+    }
 
     std::vector<bool> written(core.chip().ub_bytes / kBlockBytes);
     const auto is_written = [&](std::uint32_t offset) -> bool { return written[(src.address + offset) / kBlockBytes]; };

@@ -7,6 +7,7 @@
 
 #include "emu/vector/execute.h"
 #include "emu/vector/operands.h"
+#include "emu/vector/undefined.h"
 #include "tensor/float16.h"
 
 namespace cairn::sdk::vec {
@@ -45,6 +46,7 @@ class Reductions {
     const std::size_t size = result_bytes(), step = call_.dst.repeat_stride * size;
     std::byte* const dst = core_.write(call_.dst.ref, "dst", {size, 1, 0, repeats(), step}, size);
     check_overlap(step, size);
+    follow_undefined_groups(kLanes, step, size);
     Extreme best;
     for_each_repeat(ub_, src_, sweep_, kLanes, [&](std::size_t repeat, const Word* result, const Word* lanes) {
       const bool leads = call_.reducer != Reducer::kSum && (repeat == 0 || beats(*result, best.value));
@@ -69,6 +71,7 @@ class Reductions {
       core_.write(last, "dst", {used_bytes(sweep_.last_mask)}, alignment);
     }
     check_overlap(step, used);
+    follow_undefined_groups(group, step, sizeof(Word));
     for_each_repeat(ub_, src_, sweep_, group, [&](std::size_t repeat, const Word* results, const Word*) {
       std::byte* const to = dst + repeat * step;
       LaneSet mask = sweep_.mask_of(repeat);
@@ -238,8 +241,25 @@ class Reductions {
     if (order != Order::kValue) std::memcpy(to + (index_first ? 0 : sizeof(Word)), &index, sizeof(Word));
   }
 
+  /// Each `group` lanes give a result of `size` bytes, and the results of repeats lie `step` apart.
+  void follow_undefined_groups(std::size_t group, std::size_t step, std::size_t size) const {
+    const UndefinedFlow flow(core_);
+    for (std::size_t repeat = 0; flow && repeat < sweep_.repeats; ++repeat) {
+      const LaneSet undefined = flow.undefined_lanes(src_, repeat, sweep_.mask_of(repeat));
+      for (std::size_t first = 0; first < lane_end(undefined); first += group) {
+        if ((undefined >> first & first_lanes(group)) == 0) continue;
+        flow.spoil(call_.dst.ref.address + repeat * step + first / group * size, size);
+      }
+    }
+  }
+
   void write_result(const Extreme& found) {
     store_result(found, order_, core_.write(call_.dst.ref, "dst", {result_bytes()}, result_bytes()));
+    const UndefinedFlow flow(core_);
+    for (std::size_t repeat = 0; flow && repeat < sweep_.repeats; ++repeat) {
+      if (flow.undefined_lanes(src_, repeat, sweep_.mask_of(repeat)) == 0) continue;
+      return flow.spoil(call_.dst.ref.address, result_bytes());
+    }
   }
 
   std::uint32_t& result(Result which) { return core_.vector_state().results[static_cast<std::size_t>(which)]; }
@@ -281,8 +301,11 @@ emu::VectorWork run_all(Core& core, const Reduction& call, const LocalRef& work)
   emu::VectorWork done{repeat_class(call.reducer), sizeof(Word), reductions.repeats(), 2};
   if (call.reducer == Reducer::kSum && counted) {
     reductions.sum_in_order();
+    core.await(Pipe::kVector);  // The scalar unit fetches the sum from its register, and stores it.
   } else {
     done.repeats += reductions.reduce_through(work);
+    if (call.reducer != Reducer::kSum && call.order != Order::kValue)
+      core.await(Pipe::kVector);  // To work out the index.
   }
   return done;
 }
@@ -304,6 +327,7 @@ void reduce_all(const Reduction& call, const LocalRef& work, Site site) {
 uint32_t reduction_result(const char* name, Result which, Site site) {
   Core& core = Core::begin(name, Pipe::kScalar, site);
   const std::uint32_t bits = core.vector_state().results[static_cast<std::size_t>(which)];
+  core.await(Pipe::kVector);
   core.issue();
   return bits;
 }

@@ -6,12 +6,17 @@
 #include <cstdint>
 #include <optional>
 
+#include "cairn/ascendc/abi.h"
+
 namespace cairn::emu {
 
 struct VectorState {
   std::uint64_t mask_low = ~std::uint64_t{0};  ///< In counter mode, the number of elements.
   std::uint64_t mask_high = ~std::uint64_t{0};
   bool counter_mode = false;
+  bool is_mask_chosen = false;         ///< The kernel has set the mask, and no call with a count has reset it since.
+  std::optional<sdk::Site> mask_site;  ///< The SetVectorMask that the mask is from.
+  sdk::Site counter_mode_site = sdk::Site();
 
   std::array<std::byte, 16> compare_register{};
   std::optional<std::uint16_t> cast_scale;  ///< The bits of a half. Undefined on the chip until it is set.

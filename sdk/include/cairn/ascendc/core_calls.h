@@ -12,12 +12,14 @@ CAIRN_EXPORT int64_t system_value(SystemValue which);
 enum class CorePointer : uint8_t { kPipe, kSystemWorkspace };
 CAIRN_EXPORT void*& core_pointer(CorePointer which);
 
-/// kReference is operator(), whose caller may do either.
-enum class ScalarAccess : uint8_t { kRead, kWrite, kReference };
+/// kReference is operator(), whose caller may do either. The last two pass by the scalar cache.
+enum class ScalarAccess : uint8_t { kRead, kWrite, kReference, kReadAround, kWriteAround };
 
 /// Checks one element's access by the scalar unit, and returns where it is.
-CAIRN_EXPORT void* local_element(const LocalRef& element, uint32_t bytes, ScalarAccess access, Site site);
-CAIRN_EXPORT void* global_element(GlobalRef element, uint32_t bytes, ScalarAccess access, Site site);
+CAIRN_EXPORT void* local_element(const LocalRef& element, uint32_t bytes, bool is_integer, ScalarAccess access,
+                                 Site site);
+CAIRN_EXPORT void* global_element(const GlobalRef& element, uint32_t bytes, bool is_integer, ScalarAccess access,
+                                  Site site);
 
 /// A pointer that the kernel may follow. Its low 32 bits are the address in UB.
 CAIRN_EXPORT uint64_t local_pointer(const LocalRef& tensor, Site site);
@@ -28,7 +30,11 @@ CAIRN_EXPORT void pipe_barrier(Pipe pipe, Site site);
 
 /// Waits for `cores` blocks, or for all of them if it is 0.
 CAIRN_EXPORT void sync_all(int32_t cores, Site site);
-CAIRN_EXPORT void flush_data_cache(uintptr_t address, Site site);
+/// The same, for the form that keeps its state in a workspace.
+CAIRN_EXPORT void sync_all_through(const GlobalRef& in_gm, const LocalRef& in_ub, int32_t cores, Site site);
+
+enum class Flush : uint8_t { kNothingOfGm, kLine, kAll };
+CAIRN_EXPORT void flush_data_cache(Flush what, uintptr_t address, Site site);
 
 enum class Atomic : uint8_t { kNone, kAdd, kMax, kMin };
 CAIRN_EXPORT void set_atomic_operation(Atomic operation, Site site);

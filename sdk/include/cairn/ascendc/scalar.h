@@ -86,15 +86,16 @@ template <class T>
 T ReadGmByPassDCache(__gm__ T* address, cairn::sdk::Site site = cairn::sdk::Site()) {
   GlobalTensor<T> tensor;
   tensor.SetGlobalBuffer(address);
-  cairn::sdk::flush_data_cache(tensor.ref().address, site);
-  return tensor.GetValue(0, site);
+  return *static_cast<T*>(cairn::sdk::global_element(tensor.ref(), sizeof(T), std::is_integral_v<T>,
+                                                     cairn::sdk::ScalarAccess::kReadAround, site));
 }
 
 template <class T>
 void WriteGmByPassDCache(__gm__ T* address, T value, cairn::sdk::Site site = cairn::sdk::Site()) {
   GlobalTensor<T> tensor;
   tensor.SetGlobalBuffer(address);
-  tensor.SetValue(0, value, site);
+  *static_cast<T*>(cairn::sdk::global_element(tensor.ref(), sizeof(T), std::is_integral_v<T>,
+                                              cairn::sdk::ScalarAccess::kWriteAround, site)) = value;
 }
 
 }  // namespace AscendC

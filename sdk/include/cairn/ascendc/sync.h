@@ -93,22 +93,26 @@ void SyncAll(cairn::sdk::Site site = cairn::sdk::Site()) {
   cairn::sdk::sync_all(0, site);
 }
 
-/// The emulator's barrier needs neither workspace, and leaves them as they are.
+/// The emulator checks the workspaces, and leaves them as they are.
 template <bool kVectorCoresOnly = true>
-void SyncAll(const GlobalTensor<int32_t>& /*gm_workspace*/, const LocalTensor<int32_t>& /*ub_workspace*/,
-             int32_t cores = 0, cairn::sdk::Site site = cairn::sdk::Site()) {
+void SyncAll(const GlobalTensor<int32_t>& gm_workspace, const LocalTensor<int32_t>& ub_workspace, int32_t cores = 0,
+             cairn::sdk::Site site = cairn::sdk::Site()) {
   static_assert(kVectorCoresOnly, "not supported by Cairn: SyncAll with cube cores");
-  cairn::sdk::sync_all(cores, site);
+  cairn::sdk::sync_all_through(gm_workspace.ref(), ub_workspace.ref(), cores, site);
 }
 
-template <class T, CacheLine, DcciDst = DcciDst::CACHELINE_OUT>
+template <class T, CacheLine kLines, DcciDst = DcciDst::CACHELINE_OUT>
 void DataCacheCleanAndInvalid(const GlobalTensor<T>& line, cairn::sdk::Site site = cairn::sdk::Site()) {
-  cairn::sdk::flush_data_cache(line.ref().address, site);
+  using cairn::sdk::Flush;
+  cairn::sdk::flush_data_cache(kLines == CacheLine::ENTIRE_DATA_CACHE ? Flush::kAll : Flush::kLine, line.ref().address,
+                               site);
 }
 
-template <class T, CacheLine, DcciDst = DcciDst::CACHELINE_UB>
+template <class T, CacheLine kLines, DcciDst kOf = DcciDst::CACHELINE_UB>
 void DataCacheCleanAndInvalid(const LocalTensor<T>& /*line*/, cairn::sdk::Site site = cairn::sdk::Site()) {
-  cairn::sdk::flush_data_cache(0, site);
+  using cairn::sdk::Flush;
+  constexpr bool kTakesGm = kLines == CacheLine::ENTIRE_DATA_CACHE && kOf != DcciDst::CACHELINE_UB;
+  cairn::sdk::flush_data_cache(kTakesGm ? Flush::kAll : Flush::kNothingOfGm, 0, site);
 }
 
 // Hints, which change no result. The first two let launches overlap, which the emulator's never do.

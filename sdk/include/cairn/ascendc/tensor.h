@@ -142,7 +142,8 @@ class LocalTensor : public cairn::sdk::Shaped {
   }
 
   PrimType* element(uint32_t index, Access access, Site site) const {
-    return static_cast<PrimType*>(cairn::sdk::local_element(at(index), sizeof(PrimType), access, site));
+    return static_cast<PrimType*>(
+        cairn::sdk::local_element(at(index), sizeof(PrimType), std::is_integral_v<PrimType>, access, site));
   }
 
   cairn::sdk::LocalRef ref_;
@@ -210,7 +211,7 @@ class GlobalTensor : public cairn::sdk::Shaped {
   }
 
   PrimType* element(uint64_t index, Access access, Site site) const {
-    void* place = cairn::sdk::global_element(at(index), sizeof(PrimType), access, site);
+    void* place = cairn::sdk::global_element(at(index), sizeof(PrimType), std::is_integral_v<PrimType>, access, site);
     return static_cast<PrimType*>(place);
   }
 

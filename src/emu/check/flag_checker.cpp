@@ -1,9 +1,10 @@
-#include "emu/flag_checker.h"
+#include "emu/check/flag_checker.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "emu/check/wording.h"
 #include "emu/core.h"
 
 namespace cairn::emu {
@@ -22,11 +23,6 @@ auto find_flag(auto& uses, std::uint32_t flag) {
 }
 
 }  // namespace
-
-std::string event_name(Pipe from, Pipe to) {
-  constexpr std::array<const char*, kPipes> kNames = {"S", "V", "M", "MTE1", "MTE2", "MTE3", "ALL", "FIX"};
-  return fmt::format("{}_{}", kNames[static_cast<std::size_t>(from)], kNames[static_cast<std::size_t>(to)]);
-}
 
 void FlagChecker::start_block() {
   raised_.clear();

@@ -16,9 +16,6 @@ class Core;
   return (static_cast<std::uint32_t>(from) * kPipes + static_cast<std::uint32_t>(to)) * kEventIds + id;
 }
 
-/// "MTE2_V".
-[[nodiscard]] std::string event_name(Pipe from, Pipe to);
-
 /// A wait that comes before its set holds only its own pipe, and the scalar unit runs on. So the checker follows
 /// which pipes and flags are held up by it; if they come to include the set, or the scalar unit, that is a deadlock.
 class FlagChecker {

@@ -1,0 +1,81 @@
+#include "emu/check/checker.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "emu/core_parts.h"
+
+namespace cairn::emu {
+
+void Checker::start_launch(const CairnLaunch& launch) {
+  calls_.start_launch(launch.kernel);
+  global.start_launch();
+  store_.reset();
+}
+
+void Checker::start_block(std::int64_t block, bool auto_sync) {
+  flags_.start_block();
+  definedness.start_block();
+  ordering.start_block(auto_sync);
+  global.start_block(block);
+}
+
+void Checker::end_block() {
+  flags_.end_block(core_);
+  const AtomicMode& atomic = core_.parts().block.atomic_mode;
+  if (atomic.operation != sdk::Atomic::kNone) {
+    core_.blame("", atomic.site);
+    core_.warn("leftover-mode", "the atomic mode is still on when the kernel ends",
+               "Call SetAtomicNone after the last atomic copy: on the chip, the mode stays on for the next kernel.");
+  }
+  const VectorState& state = core_.vector_state();
+  if (state.counter_mode) {
+    core_.blame("", state.counter_mode_site);
+    core_.warn("leftover-mode", "the mask is still in counter mode when the kernel ends",
+               "Call SetMaskNorm and ResetMask.");
+  } else if (state.mask_site && (state.mask_low & state.mask_high) != ~std::uint64_t{0}) {
+    core_.blame("", *state.mask_site);
+    core_.warn("leftover-mode", "this mask is still set when the kernel ends", "Call ResetMask after its last use.");
+  }
+}
+
+std::uint64_t Checker::bits_at(const Access& access) const {
+  const std::byte* const place = access.memory == Memory::kGm ? reinterpret_cast<const std::byte*>(access.address)
+                                                              : core_.parts().ub.pages().data() + access.address;
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, place, std::min<std::uint64_t>(access.footprint.run_bytes, sizeof bits));
+  return bits;
+}
+
+void Checker::observe_work(Instruction& instruction) {
+  const Access& last = instruction.accesses.back();
+  const bool is_global = last.memory == Memory::kGm && !instruction.scalar.is_dump;
+  const bool is_scalar = instruction.pipe == Pipe::kScalar;
+  if (is_scalar && is_global) global.before_scalar_access(instruction, last);
+  ordering.observe(instruction);
+  if (is_global) global.observe(instruction, last);
+  definedness.observe(instruction);
+  if (!is_scalar) return;
+
+  if (last.is_write && (is_global || definedness.scalar_origin())) {
+    store_ = {last, bits_at(last), instruction.scalar.is_integer};
+  } else if (!last.is_write && !is_global && instruction.scalar.is_integer) {
+    global.polls().read_integer_in_ub(last.address);
+  }
+}
+
+void Checker::look_at_store(const ScalarStore& store) {
+  const Access& access = store.access;
+  const std::uint64_t bytes = access.footprint.run_bytes;
+  const std::optional<Origin>& origin = definedness.scalar_origin();
+  // An integer -1 is too often an honest value.
+  const bool is_undefined = origin && !store.is_integer && looks_undefined(bits_at(access), bytes);
+  if (access.memory == Memory::kGm) {
+    global.finish_scalar_store(access, store.old_bits, is_undefined ? &*origin : nullptr);
+  } else if (is_undefined) {
+    definedness.shadow().spoil(access.address, access.address + bytes, *origin);
+  }
+  store_.reset();
+}
+
+}  // namespace cairn::emu

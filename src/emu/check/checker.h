@@ -1,0 +1,62 @@
+// The checker's part in one core. It reads the instruction stream, after each instruction has been executed.
+// Bounds, alignment and the queues' states are checked before execution, by Core and by the calls themselves.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "emu/check/definedness.h"
+#include "emu/check/flag_checker.h"
+#include "emu/check/global_tracker.h"
+#include "emu/check/ordering.h"
+
+namespace cairn::emu {
+
+class Checker {
+ public:
+  Checker(Core& core, std::uint64_t ub_bytes)
+      : definedness(core, calls_, ub_bytes),
+        ordering(core, definedness, ub_bytes),
+        global(core, calls_, ordering, definedness),
+        core_(core) {}
+
+  void start_launch(const CairnLaunch& launch);
+  void start_block(std::int64_t block, bool auto_sync);
+  void end_block();
+
+  /// It adds to the instruction what the timing model needs: automatic waits and cache misses.
+  void observe(Instruction& instruction) {
+    flags_.observe(core_, instruction);
+    if (!instruction.accesses.empty()) return observe_work(instruction);
+    ordering.observe(instruction);
+    definedness.observe(instruction);
+  }
+
+  /// The kernel makes a scalar store after the instruction. This comes before the next one, and before an epoch ends.
+  [[nodiscard]] bool expects_scalar_store() const { return store_.has_value(); }
+  void finish_scalar_store() {
+    if (store_) look_at_store(*store_);
+  }
+
+  Definedness definedness;
+  Ordering ordering;
+  GlobalTracker global;
+
+ private:
+  struct ScalarStore {
+    Access access;
+    std::uint64_t old_bits = 0;
+    bool is_integer = false;
+  };
+
+  void observe_work(Instruction& instruction);
+  void look_at_store(const ScalarStore& store);
+  [[nodiscard]] std::uint64_t bits_at(const Access& access) const;
+
+  Core& core_;
+  CallNumbers calls_;
+  FlagChecker flags_;
+  std::optional<ScalarStore> store_;
+};
+
+}  // namespace cairn::emu

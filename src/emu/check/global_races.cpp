@@ -1,0 +1,229 @@
+#include "emu/check/global_races.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "emu/global_memory.h"
+
+namespace cairn::emu {
+namespace {
+
+using Kind = GlobalAccess::Kind;
+
+/// Put-off reads may take this share of an allocation's size, or the least.
+constexpr std::uint64_t kPutOffShare = 16;
+constexpr std::uint64_t kLeastPutOffBytes = std::uint64_t{64} << 10;
+
+/// Calls `visit(bytes)` for each row, without what a read may take past the allocation's end.
+template <class Visit>
+void for_each_row(const Allocation& allocation, std::uint64_t offset, const Footprint& rows, const Visit& visit) {
+  for_each_run(offset, rows, [&](std::uint64_t begin, std::uint64_t end) {
+    if (begin < allocation.bytes) visit(ByteRange{begin, std::min(end, allocation.bytes)});
+  });
+}
+
+void apply(const Spoilage& spoilage) {
+  GlobalShadow& shadow = *spoilage.allocation->shadow;
+  if (spoilage.only_if_unwritten)
+    return shadow.explain_unwritten(spoilage.bytes.begin, spoilage.bytes.end, spoilage.state);
+  shadow.spoil(spoilage.bytes.begin, spoilage.bytes.end, spoilage.state);
+}
+
+void update_shadow(const GlobalAccess& write, ByteRange bytes) {
+  GlobalShadow& shadow = *write.allocation->shadow;
+  const Stamp& stamp = write.stamp;
+  shadow.last_store = stamp.call;
+  if (!stamp.is_atomic) return shadow.define(bytes.begin, bytes.end);
+  shadow.explain_unwritten(bytes.begin, bytes.end,
+                           {false, {Cause::kAtomicOnUnwritten, stamp.call}, stamp.call, stamp.block});
+}
+
+}  // namespace
+
+GlobalRaces::GlobalRaces(std::int64_t blocks, std::vector<GlobalLog*> logs) : logs_(std::move(logs)), blocks_(blocks) {}
+
+bool GlobalRaces::merge_epoch() {
+  bool has_write = false;
+  for (const GlobalLog* log : logs_) {
+    auto spoilage = log->spoilages().begin();
+    const auto apply_spoilages = [&](std::size_t merged) {
+      for (; spoilage != log->spoilages().end() && spoilage->after_access <= merged; ++spoilage) apply(*spoilage);
+    };
+    std::size_t merged = 0;
+    apply_spoilages(merged);
+    for (const GlobalAccess& access : log->accesses()) {
+      has_write = has_write || access.kind == Kind::kWrite;
+      merge(access);
+      apply_spoilages(++merged);
+    }
+  }
+  for (GlobalLog* log : logs_) log->end_epoch();
+  if (!in_memory_.empty()) in_memory_ = {};
+  return has_write;
+}
+
+void GlobalRaces::pass_barrier(std::int64_t block) {
+  BlockProgress& progress = blocks_[block];
+  ++progress.phase;
+  progress.flushes_before_barrier = progress.flushes;
+}
+
+void GlobalRaces::merge(const GlobalAccess& access) {
+  if (access.kind == Kind::kRead) return merge_read(histories_[access.allocation], access);
+  if (access.kind == Kind::kWrite) return merge_write(histories_[access.allocation], access);
+  merge_flush(access);
+}
+
+void GlobalRaces::merge_flush(const GlobalAccess& flush) {
+  if (flush.kind == Kind::kFlushAll) return void(++blocks_[flush.stamp.block].flushes);
+  History& history = histories_[flush.allocation];
+  if (!history.has_cached_writes) return;
+  const std::uint64_t line = flush.offset / kCacheLineBytes * kCacheLineBytes;
+  history.writes.latest.update(line, line + kCacheLineBytes, [&](std::uint64_t, std::uint64_t, Stamp stamp) {
+    if (stamp.is_dirty && stamp.block == flush.stamp.block && stamp.number == flush.stamp.number) {
+      stamp.is_dirty = false;
+      stamp.phase = flush.stamp.phase;
+    }
+    return stamp;
+  });
+}
+
+void GlobalRaces::enter_read(Accesses& reads, const Stamp& stamp, ByteRange bytes) {
+  reads.is_empty = false;
+  reads.latest.update(bytes.begin, bytes.end, [&](std::uint64_t begin, std::uint64_t end, const Stamp& old) {
+    const bool is_implied = old.block == stamp.block ? old.pipe == stamp.pipe || old.pipe == Pipe::kScalar
+                                                     : is_before_barrier(old, stamp.phase);
+    if (old.call != 0 && !is_implied) {
+      reads.displaced.assign(begin, end, old);
+      reads.has_displaced = true;
+    }
+    return stamp;
+  });
+}
+
+void GlobalRaces::enter_put_off_reads(History& history, const Allocation& allocation) {
+  for (const PutOffRead& read : history.put_off) {
+    for_each_row(allocation, read.offset, read.footprint,
+                 [&](ByteRange row) { enter_read(history.reads, read.stamp, row); });
+  }
+  history.put_off.clear();
+}
+
+void GlobalRaces::merge_read(History& history, const GlobalAccess& access) {
+  const Allocation& allocation = *access.allocation;
+  if (history.writes.is_empty) {
+    history.put_off.push_back({access.stamp, access.offset, access.footprint});
+    if (history.put_off.size() * sizeof(PutOffRead) > std::max(allocation.bytes / kPutOffShare, kLeastPutOffBytes)) {
+      enter_put_off_reads(history, allocation);
+    }
+    return;
+  }
+  const auto check_write = [&](std::uint64_t begin, std::uint64_t end, const Stamp& write) {
+    check(write, true, access, {begin, end});
+  };
+  for_each_row(allocation, access.offset, access.footprint, [&](ByteRange row) {
+    history.writes.latest.visit(row.begin, row.end, check_write);
+    if (history.writes.has_displaced) history.writes.displaced.visit(row.begin, row.end, check_write);
+    enter_read(history.reads, access.stamp, row);
+  });
+}
+
+void GlobalRaces::merge_write(History& history, const GlobalAccess& access) {
+  enter_put_off_reads(history, *access.allocation);
+  Accesses& writes = history.writes;
+  const Accesses& reads = history.reads;
+  const Stamp& stamp = access.stamp;
+  writes.is_empty = false;
+  history.has_cached_writes = history.has_cached_writes || stamp.is_cached;
+
+  const auto check_read = [&](std::uint64_t begin, std::uint64_t end, const Stamp& read) {
+    check(read, false, access, {begin, end});
+  };
+  const auto check_write = [&](std::uint64_t begin, std::uint64_t end, const Stamp& write) {
+    if (!write.is_atomic || !stamp.is_atomic) check(write, true, access, {begin, end});
+  };
+  for_each_row(*access.allocation, access.offset, access.footprint, [&](ByteRange row) {
+    if (!reads.is_empty) reads.latest.visit(row.begin, row.end, check_read);
+    if (reads.has_displaced) reads.displaced.visit(row.begin, row.end, check_read);
+    if (writes.has_displaced && !stamp.is_atomic) writes.displaced.visit(row.begin, row.end, check_write);
+    writes.latest.update(row.begin, row.end, [&](std::uint64_t begin, std::uint64_t end, const Stamp& old) {
+      check_write(begin, end, old);
+      if (old.is_atomic && stamp.is_atomic && old.block != stamp.block) {
+        writes.displaced.assign(begin, end, old);
+        writes.has_displaced = true;
+      }
+      return stamp;
+    });
+    if (history.has_cached_writes) {
+      check_line(history, access, {row.begin / kCacheLineBytes * kCacheLineBytes, row.begin}, row);
+      check_line(history, access, {row.end, (row.end + kCacheLineBytes - 1) / kCacheLineBytes * kCacheLineBytes}, row);
+    }
+    update_shadow(access, row);
+  });
+}
+
+void GlobalRaces::check_line(History& history, const GlobalAccess& access, ByteRange neighbours, ByteRange bytes) {
+  history.writes.latest.visit(neighbours.begin, neighbours.end, [&](std::uint64_t, std::uint64_t, const Stamp& other) {
+    if (other.call == 0 || (!other.is_cached && !access.stamp.is_cached)) return;
+    if (hazard_of(other, access) == Hazard::kNone) return;
+    conflicts_.add({Hazard::kSharedLine, other, access.stamp, true, true, false, bytes, access.allocation->bytes});
+  });
+}
+
+bool GlobalRaces::is_before_barrier(const Stamp& earlier, std::uint32_t phase) const {
+  return earlier.phase < phase && earlier.phase < blocks_[earlier.block].phase;
+}
+
+Hazard GlobalRaces::hazard_of(const Stamp& earlier, const GlobalAccess& access) const {
+  const Stamp& later = access.stamp;
+  const BlockProgress& theirs = blocks_[earlier.block];
+  if (earlier.block != later.block) {
+    if (!is_before_barrier(earlier, later.phase)) return Hazard::kCores;
+    return earlier.is_dirty && earlier.number >= theirs.flushes_before_barrier ? Hazard::kUnflushed : Hazard::kNone;
+  }
+  if (earlier.pipe != Pipe::kScalar)
+    return earlier.number <= access.known[earlier.pipe] ? Hazard::kNone : Hazard::kPipes;
+  return earlier.is_dirty && earlier.number == theirs.flushes && !later.is_cached ? Hazard::kUnflushed : Hazard::kNone;
+}
+
+void GlobalRaces::check(const Stamp& earlier, bool earlier_writes, const GlobalAccess& access, ByteRange bytes) {
+  if (earlier.call == 0) return;
+  const bool writes = access.kind == Kind::kWrite;
+  Hazard hazard = hazard_of(earlier, access);
+  if (hazard == Hazard::kNone && !writes && access.stamp.is_cached) {
+    const bool is_newer = earlier.block == access.stamp.block
+                              ? earlier.pipe == Pipe::kMte3 && earlier.number > access.fetch.stores
+                              : earlier.phase >= access.fetch.phase;
+    if (is_newer) hazard = Hazard::kStale;
+  }
+  if (hazard == Hazard::kNone) return;
+  const bool is_same = writes && earlier_writes &&
+                       !conflicts_.are_known_to_differ(hazard, earlier.call, access.stamp.call) &&
+                       wrote_same_values(earlier, access, bytes);
+  conflicts_.add({hazard, earlier, access.stamp, earlier_writes, writes, is_same, bytes, access.allocation->bytes});
+}
+
+bool GlobalRaces::is_in_memory(const GlobalAccess& access) {
+  const auto [place, is_new] = in_memory_.try_emplace(&access);
+  if (is_new) place->second = access.is_in_memory();
+  return place->second;
+}
+
+/// If the earlier write really came first, the later one shows it by changing nothing. But two cores in one epoch may
+/// have run in either order or at once, so there both must find their values in memory afterwards.
+bool GlobalRaces::wrote_same_values(const Stamp& earlier, const GlobalAccess& access, ByteRange bytes) {
+  if (earlier.is_atomic || access.stamp.is_atomic) return false;
+  const GlobalLog& theirs = *logs_[earlier.block % logs_.size()];
+  if (&theirs != logs_[access.stamp.block % logs_.size()]) {
+    for (const GlobalAccess& write : theirs.accesses()) {
+      if (write.kind == Kind::kWrite && write.stamp.call == earlier.call && write.stamp.number == earlier.number &&
+          write.stamp.block == earlier.block && write.allocation == access.allocation && write.offset <= bytes.begin &&
+          bytes.begin < write.offset + write.footprint.extent()) {
+        return is_in_memory(write) && is_in_memory(access);
+      }
+    }
+  }
+  return access.left_unchanged(bytes);
+}
+
+}  // namespace cairn::emu

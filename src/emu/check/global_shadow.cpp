@@ -1,0 +1,134 @@
+#include "emu/check/global_shadow.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace cairn::emu {
+namespace {
+
+constexpr GlobalShadow::State kDefined{.is_defined = true};
+constexpr std::size_t kMaxFindings = 16;
+
+struct Wording {
+  const char* kind;
+  const char* deed;
+  const char* fix;
+};
+
+/// By Cause.
+constexpr std::array<Wording, 8> kWordings = {{
+    {"uninitialized-output", "", "Check the last tile and the last core, and counts that were rounded down."},
+    {"uninitialized-output", "pads with random values", "Set isPad and paddingValue, or leave the padding unused."},
+    {"uninitialized-output", "reads UB that nothing has written",
+     "Write those elements first, with Duplicate for example, or leave them out of the count."},
+    {"uninitialized-output", "reads GM that nothing has written",
+     "Write it first, and check the offset and the order of the launch's arguments."},
+    {"uninitialized-output", "accumulates into GM that nothing has written",
+     "Clear the output before the first atomic copy: on the host, or with Fill and SyncAll."},
+    {"out-of-bounds", "reads past the end of an allocation", "Read the tail exactly, with DataCopyPad."},
+    {"unaligned-tail", "rounds its count down to 32 B and leaves the rest uncopied",
+     "Use DataCopyPad between GM and UB; within UB, round the count up."},
+    {"pipe-race", "writes UB that an earlier copy may still be writing",
+     "Put PipeBarrier<PIPE_MTE2>() between the two copies, or keep their destinations apart."},
+}};
+
+/// The undefined bytes of an output that have one origin.
+struct Damage {
+  GlobalShadow::State state;
+  std::uint64_t first = 0;
+  std::uint64_t first_end = 0;
+  std::uint64_t bytes = 0;
+};
+
+Finding describe(const Damage& damage, CallId last_store) {
+  const Origin& origin = damage.state.origin;
+  const Wording& wording = kWordings[static_cast<std::size_t>(origin.cause)];
+  const bool is_unwritten = origin.cause == Cause::kNeverWritten;
+  const KernelCall& call = call_of(is_unwritten ? last_store : origin.call);
+  std::string bytes = fmt::format("bytes {} to {}", damage.first, damage.first_end - 1);
+  if (const std::uint64_t rest = damage.bytes - (damage.first_end - damage.first); rest > 0) {
+    bytes += fmt::format(" and {} more", rest);
+  }
+
+  Finding finding{.kind = wording.kind,
+                  .severity = is_unwritten ? Severity::kWarning : Severity::kError,
+                  .file = call.file,
+                  .line = call.line,
+                  .kernel = call.kernel,
+                  .core = is_unwritten ? -1 : damage.state.block,
+                  .fix = wording.fix};
+  finding.message = is_unwritten
+                        ? fmt::format("{}: writes an output of which nothing writes {}", call.name, bytes)
+                        : fmt::format("{}: {}, and that reaches {} of an output", call.name, wording.deed, bytes);
+  if (origin.other != 0) finding.notes.push_back(call_of(origin.other).note("the earlier copy"));
+  if (!is_unwritten && damage.state.store != origin.call) {
+    const KernelCall& store = call_of(damage.state.store);
+    finding.notes.push_back(store.note(fmt::format("{} writes the output here", store.name)));
+  }
+  return finding;
+}
+
+}  // namespace
+
+void GlobalShadow::define(std::uint64_t begin, std::uint64_t end) {
+  if (is_all_defined()) return;
+  if (end - begin == bytes_) {
+    undefined_bytes_ = 0;
+  } else {
+    states_.update(begin, end, [&](std::uint64_t from, std::uint64_t to, const State& state) {
+      if (!state.is_defined) undefined_bytes_ -= to - from;
+      return kDefined;
+    });
+  }
+  if (is_all_defined()) states_ = {};
+}
+
+void GlobalShadow::spoil(std::uint64_t begin, std::uint64_t end, const State& state) {
+  if (is_all_defined()) states_.assign(0, bytes_, kDefined);
+  states_.update(begin, end, [&](std::uint64_t from, std::uint64_t to, const State& old) {
+    if (old.is_defined) undefined_bytes_ += to - from;
+    return state;
+  });
+}
+
+void GlobalShadow::explain_unwritten(std::uint64_t begin, std::uint64_t end, const State& state) {
+  if (is_all_defined()) return;
+  states_.update(begin, end,
+                 [&](std::uint64_t, std::uint64_t, const State& old) { return old == State() ? state : old; });
+}
+
+void GlobalShadow::copy_from(const GlobalShadow& other, std::uint64_t other_begin, std::uint64_t begin,
+                             std::uint64_t bytes) {
+  std::vector<Damage> pieces;  // The other may be this one.
+  other.for_each_undefined(other_begin, other_begin + bytes,
+                           [&](std::uint64_t from, std::uint64_t to, const State& state) {
+                             pieces.push_back({state, from - other_begin + begin, to - other_begin + begin});
+                           });
+  define(begin, begin + bytes);
+  if (last_store == 0) last_store = other.last_store;
+  for (const Damage& piece : pieces) spoil(piece.first, piece.first_end, piece.state);
+}
+
+std::vector<Finding> describe_undefined(const GlobalShadow& shadow, std::uint64_t begin, std::uint64_t end) {
+  std::vector<Damage> damages;
+  shadow.for_each_undefined(begin, end, [&](std::uint64_t from, std::uint64_t to, const GlobalShadow::State& state) {
+    if (state.origin.cause == Cause::kNeverWritten && shadow.last_store == 0) return;  // It is no kernel's output.
+    const auto known =
+        std::ranges::find_if(damages, [&](const Damage& damage) { return damage.state.origin == state.origin; });
+    if (known != damages.end()) {
+      if (known->first_end == from) known->first_end = to;
+      known->bytes += to - from;
+    } else if (damages.size() < kMaxFindings) {
+      damages.push_back({state, from, to, to - from});
+    }
+  });
+  std::vector<Finding> findings;
+  findings.reserve(damages.size());
+  for (const Damage& damage : damages) findings.push_back(describe(damage, shadow.last_store));
+  return findings;
+}
+
+}  // namespace cairn::emu

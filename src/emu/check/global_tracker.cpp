@@ -1,0 +1,202 @@
+#include "emu/check/global_tracker.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "emu/core_parts.h"
+
+namespace cairn::emu {
+namespace {
+
+using Kind = GlobalAccess::Kind;
+
+/// Calls `visit(row, begin, end, state)` for the undefined bytes of a read, which count from the allocation's start.
+template <class Visit>
+void for_each_undefined(const Access& read, const Visit& visit) {
+  const Allocation& allocation = *read.allocation;
+  if (allocation.shadow->is_all_defined()) return;
+  std::uint64_t at = read.address - allocation.begin;
+  for (std::uint32_t row = 0; row < read.footprint.runs; ++row, at += read.footprint.run_stride_bytes) {
+    allocation.shadow->for_each_undefined(
+        at, std::min(at + read.footprint.run_bytes, allocation.bytes),
+        [&](std::uint64_t begin, std::uint64_t end, const GlobalShadow::State& state) {
+          // The shadow lags by an epoch, but bytes that were never written still hold their poison.
+          const auto* const data = reinterpret_cast<const unsigned char*>(allocation.begin);
+          if (state.origin.cause != Cause::kNeverWritten || data[begin] == kPoison || data[end - 1] == kPoison) {
+            visit(row, begin, end, state);
+          }
+        });
+  }
+}
+
+}  // namespace
+
+void GlobalTracker::start_launch() {
+  log_.end_epoch();
+  polls_.start_launch();
+}
+
+void GlobalTracker::start_block(std::int64_t block) {
+  block_ = static_cast<std::uint16_t>(block);
+  phase_ = flushes_ = 0;
+  has_just_flushed_ = false;
+  log_.start_block();
+  cache_.drop_all();
+  polls_.start_block();
+}
+
+Stamp GlobalTracker::stamp_here(Pipe pipe) {
+  return {.number = pipe == Pipe::kScalar ? flushes_ : ordering_.order().issued()[pipe],
+          .phase = phase_,
+          .pipe = pipe,
+          .block = block_,
+          .call = calls_.of(core_.instruction())};
+}
+
+void GlobalTracker::bring_shadow_up_to_date(const Access& read) {
+  bool is_due = log_.has_unmerged_spoilage(read.allocation);
+  if (!is_due && (log_.has_unmerged_writes(read.allocation) || !polls_.polls().possible.empty())) {
+    for_each_undefined(read, [&](auto&&...) { is_due = true; });
+  }
+  if (is_due) core_.parts().pause();
+}
+
+void GlobalTracker::before_load(const Access& source, std::uint64_t first_row, std::uint64_t row_stride) {
+  bring_shadow_up_to_date(source);
+  const Footprint& rows = source.footprint;
+  const std::uint64_t offset = source.address - source.allocation->begin;
+  const auto spoil = [&](std::uint32_t row, std::uint64_t begin, std::uint64_t end, Origin origin) {
+    const std::uint64_t shift = first_row + row * row_stride - (offset + row * rows.run_stride_bytes);
+    definedness_.spoil({begin + shift, end + shift}, origin);
+  };
+  for_each_undefined(
+      source, [&](std::uint32_t row, std::uint64_t begin, std::uint64_t end, const GlobalShadow::State& state) {
+        const bool is_first_use = state.origin.cause == Cause::kNeverWritten;
+        spoil(row, begin, end, is_first_use ? definedness_.origin_here(Cause::kUnwrittenGm) : state.origin);
+      });
+  for (std::uint32_t row = rows.runs; row-- > 0;) {
+    const std::uint64_t begin = offset + row * rows.run_stride_bytes;
+    if (begin + rows.run_bytes <= source.allocation->bytes) break;
+    spoil(row, std::max(begin, source.allocation->bytes), begin + rows.run_bytes,
+          definedness_.origin_here(Cause::kOverread));
+  }
+}
+
+void GlobalTracker::before_store(const std::byte* data, std::uint64_t row_stride, const Access& destination) {
+  stored_values_ =
+      describe_values(data, row_stride, reinterpret_cast<const std::byte*>(destination.address), destination.footprint);
+}
+
+void GlobalTracker::drop_tail(GlobalRef first, std::uint64_t bytes) {
+  Allocation* allocation = core_.parts().memory.find(first.base);
+  if (allocation == nullptr || !allocation->holds(first.address, bytes)) return;
+  const Origin origin = definedness_.origin_here(Cause::kDroppedTail);
+  const std::uint64_t offset = first.address - allocation->begin;
+  log_.add(Spoilage{0, allocation, {offset, offset + bytes}, {false, origin, origin.call, block_}, true});
+}
+
+void GlobalTracker::flush(std::uintptr_t address) {
+  GlobalAccess record{.kind = Kind::kFlushAll, .stamp = stamp_here(Pipe::kScalar)};
+  if (address == 0) {
+    ++flushes_;
+    cache_.drop_all();
+  } else {
+    record.kind = Kind::kFlushLine;
+    record.allocation = core_.parts().memory.find(address);
+    if (record.allocation == nullptr || !record.allocation->holds(address, 1)) return;
+    record.offset = address - record.allocation->begin;
+    cache_.drop_line(record.allocation->begin, record.offset);
+  }
+  has_just_flushed_ = true;
+  if (address == 0 || log_.has_written(record.allocation)) log_.add(record);
+}
+
+void GlobalTracker::before_scalar_access(Instruction& instruction, const Access& access) {
+  const std::uint64_t offset = access.address - access.allocation->begin;
+  if (ordering_.is_synced(instruction) &&
+      log_.may_be_storing(access.allocation, offset, ordering_.order().known(Pipe::kScalar)[Pipe::kMte3])) {
+    instruction.awaited_pipes |= pipe_bit(Pipe::kMte3);
+  }
+  if (access.is_write) return;
+  bring_shadow_up_to_date(access);
+  std::uint64_t undefined_bytes = 0;
+  Origin origin;
+  for_each_undefined(access,
+                     [&](std::uint32_t, std::uint64_t begin, std::uint64_t end, const GlobalShadow::State& state) {
+                       undefined_bytes += end - begin;
+                       origin = state.origin;
+                     });
+  if (undefined_bytes < access.footprint.run_bytes) return;  // A struct may be copied with its padding.
+  if (origin.cause == Cause::kNeverWritten) origin = definedness_.origin_here(Cause::kUnwrittenGm);
+  definedness_.read_as_scalar(origin, Memory::kGm, {offset, offset + access.footprint.run_bytes});
+}
+
+void GlobalTracker::follow_cache(Instruction& instruction, GlobalAccess& record) {
+  const ScalarUse& use = instruction.scalar;
+  const bool is_write = record.kind == Kind::kWrite;
+  if (is_write) {
+    record.values = {
+        .element_bytes = static_cast<std::uint32_t>(record.footprint.run_bytes), .has_hash = true, .changed_rows = {}};
+  }
+  if (ordering_.is_synced(instruction)) record.known = Progress::everything();
+  instruction.misses_cache = true;
+  if (!use.bypasses_cache) {
+    const DataCache::Lookup lookup =
+        cache_.use(record.allocation->begin, record.offset, {phase_, ordering_.order().issued()[Pipe::kMte3]});
+    record.fetch = lookup.fetch;
+    record.stamp.is_cached = true;
+    record.stamp.is_dirty = is_write;
+    instruction.misses_cache = lookup.missed;
+  }
+  const bool is_refetched = std::exchange(has_just_flushed_, false) && instruction.misses_cache;
+  if (!is_write && use.is_integer && (is_refetched || use.bypasses_cache || use.is_volatile)) polls_.poll();
+}
+
+void GlobalTracker::observe(Instruction& instruction, const Access& access) {
+  const Pipe pipe = instruction.pipe;
+  GlobalAccess record{.kind = access.is_write ? Kind::kWrite : Kind::kRead,
+                      .stamp = stamp_here(pipe),
+                      .allocation = access.allocation,
+                      .offset = access.address - access.allocation->begin,
+                      .footprint = access.footprint,
+                      .known = ordering_.order().known(pipe)};
+  polls_.access(record.stamp.call, access.address);
+  if (pipe == Pipe::kScalar) {
+    follow_cache(instruction, record);
+  } else if (access.is_write) {
+    record.stamp.is_atomic = access.is_atomic;
+    record.values = std::exchange(stored_values_, {});
+  } else {
+    const Access& loaded = instruction.accesses.front();
+    polls_.load({loaded.address, loaded.address + loaded.footprint.extent()});
+  }
+  log_.add(record);
+  if (pipe == Pipe::kMte3 && instruction.accesses.size() > 1)
+    follow_stored_data(instruction, access, record.stamp.call);
+}
+
+void GlobalTracker::follow_stored_data(const Instruction& instruction, const Access& destination, CallId call) {
+  const Access& source = instruction.accesses.front();
+  LocalShadow& shadow = definedness_.shadow();
+  if (shadow.count_blocks(source.address, source.address + source.footprint.extent()) == 0) return;
+  for (std::uint32_t row = 0; row < source.footprint.runs; ++row) {
+    const std::uint64_t first = source.address + row * source.footprint.run_stride_bytes;
+    const std::uint64_t shift =
+        destination.address - destination.allocation->begin + row * destination.footprint.run_stride_bytes - first;
+    shadow.for_each_undefined(
+        first, first + source.footprint.run_bytes, [&](std::uint64_t begin, std::uint64_t end, Origin origin) {
+          if (origin.cause == Cause::kNeverWritten) origin = {Cause::kUnwrittenUb, call};
+          log_.add(Spoilage{0, destination.allocation, {begin + shift, end + shift}, {false, origin, call, block_}});
+        });
+  }
+}
+
+void GlobalTracker::finish_scalar_store(const Access& store, std::uint64_t old_bits, const Origin* origin) {
+  const std::uint64_t bytes = store.footprint.run_bytes;
+  log_.finish_scalar_store(reinterpret_cast<const std::byte*>(store.address), bytes, old_bits);
+  if (origin == nullptr) return;
+  const std::uint64_t offset = store.address - store.allocation->begin;
+  log_.add(Spoilage{0, store.allocation, {offset, offset + bytes}, {false, *origin, polls_.last_call(), block_}});
+}
+
+}  // namespace cairn::emu

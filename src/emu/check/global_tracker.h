@@ -1,0 +1,66 @@
+// A core's side of the checks on GM: it keeps the log and the scalar cache, and carries definedness to and from UB.
+#pragma once
+
+#include <cstdint>
+
+#include "emu/check/data_cache.h"
+#include "emu/check/definedness.h"
+#include "emu/check/global_log.h"
+#include "emu/check/ordering.h"
+#include "emu/check/poll_watch.h"
+
+namespace cairn::emu {
+
+class GlobalTracker {
+ public:
+  GlobalTracker(Core& core, CallNumbers& calls, const Ordering& ordering, Definedness& definedness)
+      : core_(core), calls_(calls), ordering_(ordering), definedness_(definedness) {}
+
+  void start_launch();
+  void start_block(std::int64_t block);
+  void pass_barrier() { ++phase_; }
+
+  // For the code of a copy, after its operands are checked and before it moves data.
+
+  /// The rows of `source` go to UB from `first_row` on. Other cores may run meanwhile.
+  void before_load(const Access& source, std::uint64_t first_row, std::uint64_t row_stride);
+  void before_store(const std::byte* data, std::uint64_t row_stride, const Access& destination);
+  /// A store should have written these bytes too.
+  void drop_tail(GlobalRef first, std::uint64_t bytes);
+
+  /// An address of 0 stands for the whole cache.
+  void flush(std::uintptr_t address);
+
+  // For the checker, with the instruction's access to GM.
+
+  /// Comes before Ordering sees the instruction. Other cores may run meanwhile.
+  void before_scalar_access(Instruction& instruction, const Access& access);
+  void observe(Instruction& instruction, const Access& access);
+  /// The scalar store has been made. With `origin`, its value is undefined.
+  void finish_scalar_store(const Access& store, std::uint64_t old_bits, const Origin* origin);
+
+  [[nodiscard]] GlobalLog& log() { return log_; }
+  [[nodiscard]] PollWatch& polls() { return polls_; }
+
+ private:
+  [[nodiscard]] Stamp stamp_here(Pipe pipe);
+  void follow_cache(Instruction& instruction, GlobalAccess& record);
+  void follow_stored_data(const Instruction& instruction, const Access& destination, CallId call);
+  void bring_shadow_up_to_date(const Access& read);
+
+  Core& core_;
+  CallNumbers& calls_;
+  const Ordering& ordering_;
+  Definedness& definedness_;
+
+  GlobalLog log_;
+  DataCache cache_;
+  PollWatch polls_;
+  std::uint16_t block_ = 0;
+  std::uint32_t phase_ = 0;
+  std::uint32_t flushes_ = 0;
+  bool has_just_flushed_ = false;
+  WrittenValues stored_values_;
+};
+
+}  // namespace cairn::emu

@@ -1,0 +1,63 @@
+#include "emu/check/ordering.h"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+#include "emu/check/wording.h"
+#include "emu/core_parts.h"
+
+namespace cairn::emu {
+
+void Ordering::start_block(bool auto_sync) {
+  auto_sync_ = auto_sync;
+  order_.start_block();
+  races_.start_block(auto_sync);
+}
+
+void Ordering::await(std::uint8_t pipes) {
+  for (; pipes != 0; pipes &= pipes - 1) order_.await(static_cast<Pipe>(std::countr_zero(pipes)));
+}
+
+void Ordering::observe_work(Instruction& instruction) {
+  if (is_synced(instruction)) {
+    for (const Access& access : instruction.accesses) {
+      if (access.memory == Memory::kUb) instruction.awaited_pipes |= races_.pipes_in_the_way(access, order_);
+    }
+    // A dump must not hide the race that it was put there to find.
+    if (instruction.scalar.is_dump) instruction.awaited_pipes = 0;
+    return await(instruction.awaited_pipes);
+  }
+  if (const auto race = races_.add(instruction, order_.count(instruction.pipe), order_)) report(instruction, *race);
+  await(instruction.awaited_pipes);
+}
+
+void Ordering::report(const Instruction& instruction, const LocalRace& race) {
+  const Access& access = *race.access;
+  const Trail::Entry& earlier = race.earlier;
+  // Two loads over each other are an error only if a result uses those bytes.
+  const bool are_loads = instruction.pipe == Pipe::kMte2 && race.earlier_pipe == Pipe::kMte2;
+  if (are_loads && race.reloads) return;
+  if (are_loads) definedness_.spoil_overlapping_loads(access, earlier);
+  const Severity severity = are_loads || race.reloads ? Severity::kWarning : Severity::kError;
+  CoreParts& parts = core_.parts();
+  if (parts.findings.count_repeat("pipe-race", instruction.site, severity, earlier.site.line)) return;
+
+  const ByteRange bytes =
+      first_shared(access.address, access.footprint, earlier.address, earlier.footprint).value_or(ByteRange());
+  std::string message = fmt::format("{}: {} {} UB bytes {} to {}", instruction.name, access.role,
+                                    verb_of(access.is_write), bytes.begin, bytes.end - 1);
+  if (const Buffer* buffer = parts.buffers.holding(bytes.begin)) {
+    message += fmt::format(" (the buffer of line {})", buffer->made_at.line);
+  }
+  message += unordered_text(fmt::format("the {} at line {}", earlier.name, earlier.site.line), race.earlier_writes,
+                            race.earlier_pipe, instruction.pipe);
+  if (race.reloads) message += "; it loads the same data again";
+  parts.report(severity, "pipe-race", std::move(message),
+               ordering_fix(race.earlier_pipe, instruction.pipe, Memory::kUb),
+               {{earlier.site.file, earlier.site.line,
+                 fmt::format("{} {} them here, on {}", earlier.name, verb_of(race.earlier_writes),
+                             pipe_name(race.earlier_pipe))}});
+}
+
+}  // namespace cairn::emu
