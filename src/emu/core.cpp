@@ -72,6 +72,18 @@ std::byte* Core::write(GlobalRef tensor, const char* role, const Footprint& foot
   return access(tensor, role, footprint, true);
 }
 
+// Field by field: copying a struct that was just filled in stalls the processor.
+inline Access& Core::add_access(Memory memory, bool is_write, std::uint64_t address, const Footprint& footprint,
+                                const char* role) {
+  Access& access = instruction_.accesses.emplace_back();
+  access.memory = memory;
+  access.is_write = is_write;
+  access.address = address;
+  access.footprint = footprint;
+  access.role = role;
+  return access;
+}
+
 std::byte* Core::access(const LocalRef& tensor, const char* role, const Footprint& footprint, std::uint32_t alignment,
                         bool is_write) {
   const std::uint64_t extent = footprint.extent();
@@ -83,12 +95,7 @@ std::byte* Core::access(const LocalRef& tensor, const char* role, const Footprin
     check_unusual(tensor, role, extent, alignment, is_write);
   }
   if (tensor.buffer != 0) check_state(tensor, role);
-  instruction_.accesses.push_back({.memory = Memory::kUb,
-                                   .is_write = is_write,
-                                   .address = address,
-                                   .footprint = footprint,
-                                   .role = role,
-                                   .overruns = address + extent > limit});
+  add_access(Memory::kUb, is_write, address, footprint, role).overruns = address + extent > limit;
   parts_.totals.ub_peak_bytes = std::max(parts_.totals.ub_peak_bytes, address + extent);
   return parts_.ub.use(address, extent);
 }
@@ -181,9 +188,10 @@ std::byte* Core::access(GlobalRef tensor, const char* role, const Footprint& foo
   const bool is_atomic = instruction_.pipe == Pipe::kMte3 && parts_.block.atomic_mode.operation != sdk::Atomic::kNone;
   if (!is_atomic && parts_.atomics.may_touch(tensor.address, tensor.address + extent)) parts_.pause();
 
-  const bool bypasses_l2 = is_write ? tensor.writes_bypass_l2 : tensor.reads_bypass_l2;
-  instruction_.accesses.push_back(
-      {Memory::kGm, is_write, tensor.address, footprint, role, allocation, bypasses_l2, is_atomic});
+  Access& access = add_access(Memory::kGm, is_write, tensor.address, footprint, role);
+  access.allocation = allocation;
+  access.bypasses_l2 = is_write ? tensor.writes_bypass_l2 : tensor.reads_bypass_l2;
+  access.is_atomic = is_atomic;
   (is_write ? parts_.totals.gm_written_bytes : parts_.totals.gm_read_bytes) += footprint.bytes();
   return data;
 }

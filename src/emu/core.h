@@ -90,6 +90,7 @@ class Core {
   std::byte* access(const LocalRef& tensor, const char* role, const Footprint& footprint, std::uint32_t alignment,
                     bool is_write);
   std::byte* access(GlobalRef tensor, const char* role, const Footprint& footprint, bool is_write);
+  Access& add_access(Memory memory, bool is_write, std::uint64_t address, const Footprint& footprint, const char* role);
   void check_unusual(const LocalRef& tensor, const char* role, std::uint64_t extent, std::uint32_t alignment,
                      bool is_write);
   void check_state(const LocalRef& tensor, const char* role);

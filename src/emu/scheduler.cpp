@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <functional>
 
 #include "base/parallel.h"
 #include "emu/check/arguments.h"
@@ -21,8 +23,23 @@ namespace {
 
 constexpr std::int64_t kMaxBlocks = 65535;
 
-/// Threads are started only for an epoch that has lasted this long already, or follows one that did.
-constexpr auto kWorthThreads = std::chrono::microseconds(200);
+/// A loop that comes again and again. Threads are started only once a turn has lasted long, or follows one that did.
+class RecurringLoop {
+ public:
+  void run(std::size_t count, const std::function<void(std::size_t)>& body) {
+    const auto start = std::chrono::steady_clock::now();
+    const auto is_long = [&] { return std::chrono::steady_clock::now() - start > kWorthThreads; };
+    std::size_t done = 0;
+    while (done < count && !was_long_ && !is_long()) body(done++);
+    if (done < count) parallel_for(count - done, [&](std::size_t index) { body(done + index); });
+    was_long_ = is_long();
+  }
+
+ private:
+  static constexpr auto kWorthThreads = std::chrono::microseconds(200);
+
+  bool was_long_ = false;
+};
 
 Finding launch_error(const CairnLaunch& call, std::string kind, std::string message, std::string fix) {
   return {std::move(kind), Severity::kError, call.file, call.line, call.kernel, -1, std::move(message), std::move(fix)};
@@ -48,8 +65,8 @@ bool runs_bare() {
   return setting != nullptr && std::string_view(setting) == "1";
 }
 
-std::vector<GlobalLog*> logs_of(const std::vector<CoreParts*>& cores) {
-  std::vector<GlobalLog*> logs;
+std::vector<const GlobalLog*> logs_of(const std::vector<CoreParts*>& cores) {
+  std::vector<const GlobalLog*> logs;
   logs.reserve(cores.size());
   for (CoreParts* core : cores) logs.push_back(&core->checker.global.log());
   return logs;
@@ -108,23 +125,27 @@ class Launch {
       return true;
     });
 
-    const auto start = std::chrono::steady_clock::now();
-    const auto is_long = [&] { return std::chrono::steady_clock::now() - start > kWorthThreads; };
-    std::size_t done = 0;
-    while (done < ready.size() && !had_long_epoch_ && !is_long()) ready[done++]->run_epoch();
-    parallel_for(ready.size() - done, [&](std::size_t index) { ready[done + index]->run_epoch(); });
-    had_long_epoch_ = is_long();
+    epochs_.run(ready.size(), [&](std::size_t index) { ready[index]->run_epoch(); });
   }
 
   void merge_epoch() {
-    const bool has_write = races_.merge_epoch();
+    for (CoreParts* core : cores_) core->clock.expects_steps = core->status == CoreStatus::kRunnable;
+    bool has_write = false;
+    // The three share nothing that any of them changes.
+    const std::array<std::function<void()>, 3> readers = {
+        [&] { races_.merge_epoch(); },
+        [&] { clock_.schedule_backlogs(); },
+        [&] {
+          for (CoreParts* core : cores_) has_write = core->checker.global.log().update_shadows() || has_write;
+        },
+    };
+    merges_.run(readers.size(), [&](std::size_t index) { readers[index](); });
     for (CoreParts* core : cores_) {
+      core->checker.global.log().end_epoch();
       if (has_write) core->checker.global.polls().see_write();
       core->atomics.apply();
-      core->clock.expects_steps = core->status == CoreStatus::kRunnable;
       print_output(*core, /*is_last=*/false);
     }
-    clock_.schedule_backlogs();
   }
 
   /// Called when no core can run. True if some now can.
@@ -173,7 +194,8 @@ class Launch {
   std::vector<CoreParts*> cores_;
   GlobalRaces races_;
   bool is_checked_ = !runs_bare();
-  bool had_long_epoch_ = false;
+  RecurringLoop epochs_;
+  RecurringLoop merges_;
 };
 
 }  // namespace

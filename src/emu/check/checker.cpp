@@ -1,8 +1,5 @@
 #include "emu/check/checker.h"
 
-#include <algorithm>
-#include <cstring>
-
 #include "emu/core_parts.h"
 
 namespace cairn::emu {
@@ -10,7 +7,7 @@ namespace cairn::emu {
 void Checker::start_launch(const CairnLaunch& launch) {
   calls_.start_launch(launch.kernel);
   global.start_launch();
-  store_.reset();
+  expects_store_ = false;
 }
 
 void Checker::start_block(std::int64_t block, bool auto_sync) {
@@ -42,40 +39,43 @@ void Checker::end_block() {
 std::uint64_t Checker::bits_at(const Access& access) const {
   const std::byte* const place = access.memory == Memory::kGm ? reinterpret_cast<const std::byte*>(access.address)
                                                               : core_.parts().ub.pages().data() + access.address;
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, place, std::min<std::uint64_t>(access.footprint.run_bytes, sizeof bits));
-  return bits;
+  return load_bits(place, access.footprint.run_bytes);
 }
 
 void Checker::observe_work(Instruction& instruction) {
   const Access& last = instruction.accesses.back();
   const bool is_global = last.memory == Memory::kGm && !instruction.scalar.is_dump;
   const bool is_scalar = instruction.pipe == Pipe::kScalar;
-  if (is_scalar && is_global) global.before_scalar_access(instruction, last);
-  ordering.observe(instruction);
-  if (is_global) global.observe(instruction, last);
-  definedness.observe(instruction);
+  if (!is_scalar || !is_global || !global.continues_stream(instruction, last)) {
+    if (is_scalar && is_global) global.before_scalar_access(instruction, last);
+    ordering.observe(instruction);
+    if (is_global) global.observe(instruction, last);
+    definedness.observe(instruction);
+  }
   if (!is_scalar) return;
 
   if (last.is_write && (is_global || definedness.scalar_origin())) {
-    store_ = {last, bits_at(last), instruction.scalar.is_integer};
+    expects_store_ = true;
+    old_bits_ = bits_at(last);
   } else if (!last.is_write && !is_global && instruction.scalar.is_integer) {
     global.polls().read_integer_in_ub(last.address);
   }
 }
 
-void Checker::look_at_store(const ScalarStore& store) {
-  const Access& access = store.access;
+void Checker::look_at_store() {
+  expects_store_ = false;
+  const Instruction& instruction = core_.instruction();
+  const Access& access = instruction.accesses.back();
   const std::uint64_t bytes = access.footprint.run_bytes;
+  const std::uint64_t bits = bits_at(access);
   const std::optional<Origin>& origin = definedness.scalar_origin();
   // An integer -1 is too often an honest value.
-  const bool is_undefined = origin && !store.is_integer && looks_undefined(bits_at(access), bytes);
+  const bool is_undefined = origin && !instruction.scalar.is_integer && looks_undefined(bits, bytes);
   if (access.memory == Memory::kGm) {
-    global.finish_scalar_store(access, store.old_bits, is_undefined ? &*origin : nullptr);
+    global.finish_scalar_store(access, old_bits_, bits, is_undefined ? &*origin : nullptr);
   } else if (is_undefined) {
     definedness.shadow().spoil(access.address, access.address + bytes, *origin);
   }
-  store_.reset();
 }
 
 }  // namespace cairn::emu

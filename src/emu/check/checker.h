@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "emu/check/definedness.h"
 #include "emu/check/flag_checker.h"
@@ -33,9 +32,9 @@ class Checker {
   }
 
   /// The kernel makes a scalar store after the instruction. This comes before the next one, and before an epoch ends.
-  [[nodiscard]] bool expects_scalar_store() const { return store_.has_value(); }
+  [[nodiscard]] bool expects_scalar_store() const { return expects_store_; }
   void finish_scalar_store() {
-    if (store_) look_at_store(*store_);
+    if (expects_store_) look_at_store();
   }
 
   Definedness definedness;
@@ -43,20 +42,15 @@ class Checker {
   GlobalTracker global;
 
  private:
-  struct ScalarStore {
-    Access access;
-    std::uint64_t old_bits = 0;
-    bool is_integer = false;
-  };
-
   void observe_work(Instruction& instruction);
-  void look_at_store(const ScalarStore& store);
+  void look_at_store();
   [[nodiscard]] std::uint64_t bits_at(const Access& access) const;
 
   Core& core_;
   CallNumbers calls_;
   FlagChecker flags_;
-  std::optional<ScalarStore> store_;
+  bool expects_store_ = false;  ///< It is the last access of the core's instruction.
+  std::uint64_t old_bits_ = 0;
 };
 
 }  // namespace cairn::emu

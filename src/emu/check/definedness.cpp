@@ -37,6 +37,8 @@ std::optional<Origin> Definedness::undefined_source() {
   std::tuple<Cause, std::uint64_t> chosen_rank;
   for (const Access& access : std::span(core_.instruction().accesses).subspan(settled_)) {
     if (access.is_write || access.memory != Memory::kUb) continue;
+    if (shadow_.is_clear(access.address, access.address + access.footprint.extent())) [[likely]]
+      continue;
     std::optional<Origin> gravest;
     std::uint64_t blocks = 0;
     for_each_run(access.address, access.footprint, [&](std::uint64_t begin, std::uint64_t end) {

@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "emu/global_memory.h"
@@ -21,12 +22,29 @@ std::uint64_t hash_rows(const std::byte* first, std::uint64_t stride, const Foot
 }
 
 /// These are added up, so the order of a run's stores does not matter.
-std::uint64_t hash_element(const std::byte* place, std::uint64_t bytes) {
-  return XXH3_64bits_withSeed(place, bytes, reinterpret_cast<std::uintptr_t>(place));
+std::uint64_t hash_element(std::uintptr_t address, std::uint64_t bits) {
+  const std::array<std::uint64_t, 2> both = {address, bits};
+  return XXH3_64bits(both.data(), sizeof both);
 }
 
 void widen(ByteRange& range, std::uint64_t begin, std::uint64_t end) {
   range = {std::min(range.begin, begin), std::max(range.end, end)};
+}
+
+void apply(const Spoilage& spoilage) {
+  GlobalShadow& shadow = *spoilage.allocation->shadow;
+  if (spoilage.only_if_unwritten)
+    return shadow.explain_unwritten(spoilage.bytes.begin, spoilage.bytes.end, spoilage.state);
+  shadow.spoil(spoilage.bytes.begin, spoilage.bytes.end, spoilage.state);
+}
+
+void update_shadow(const GlobalAccess& write, ByteRange bytes) {
+  GlobalShadow& shadow = *write.allocation->shadow;
+  const Stamp& stamp = write.stamp;
+  shadow.last_store = stamp.call;
+  if (!stamp.is_atomic) return shadow.define(bytes.begin, bytes.end);
+  shadow.explain_unwritten(bytes.begin, bytes.end,
+                           {false, {Cause::kAtomicOnUnwritten, stamp.call}, stamp.call, stamp.block});
 }
 
 }  // namespace
@@ -65,7 +83,7 @@ bool GlobalAccess::is_in_memory() const {
   if (values.element_bytes == 0) return values.hash == hash_rows(first, footprint.run_stride_bytes, footprint);
   std::uint64_t hash = 0;
   for (std::uint64_t at = 0; at < footprint.run_bytes; at += values.element_bytes) {
-    hash += hash_element(first + at, values.element_bytes);
+    hash += hash_element(allocation->begin + offset + at, load_bits(first + at, values.element_bytes));
   }
   return hash == values.hash;
 }
@@ -179,13 +197,31 @@ void GlobalLog::add(Spoilage spoilage) {
   spoilages_.push_back(spoilage);
 }
 
-void GlobalLog::finish_scalar_store(const std::byte* place, std::uint64_t bytes, std::uint64_t old_bits) {
+void GlobalLog::finish_scalar_store(std::uintptr_t address, std::uint64_t bytes, std::uint64_t old_bits,
+                                    std::uint64_t bits) {
   WrittenValues& values = accesses_[last_joined_].values;
-  values.hash += hash_element(place, bytes);
-  if (bytes > sizeof old_bits || std::memcmp(place, &old_bits, bytes) != 0) values.changed_rows = {0, 1};
+  values.hash += hash_element(address, bits);
+  const bool is_whole = std::has_single_bit(bytes) && bytes <= sizeof bits;
+  values.has_hash = values.has_hash && is_whole;
+  if (!is_whole || bits != old_bits) values.changed_rows = {0, 1};
+}
+
+bool GlobalLog::update_shadows() const {
+  bool has_write = false;
+  auto spoilage = spoilages_.begin();
+  for (std::size_t done = 0;; ++done) {
+    for (; spoilage != spoilages_.end() && spoilage->after_access <= done; ++spoilage) apply(*spoilage);
+    if (done == accesses_.size()) return has_write;
+    const GlobalAccess& access = accesses_[done];
+    if (access.kind != Kind::kWrite) continue;
+    has_write = true;
+    for_each_row(access.allocation->bytes, access.offset, access.footprint,
+                 [&](ByteRange row) { update_shadow(access, row); });
+  }
 }
 
 void GlobalLog::end_epoch() {
+  ++epoch_;
   accesses_.clear();
   spoilages_.clear();
   for (Target& written : targets_) written.is_unmerged = written.is_spoiled = false;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include "emu/check/calls.h"
@@ -55,6 +56,25 @@ struct GlobalAccess {
   [[nodiscard]] bool left_unchanged(ByteRange bytes) const;
 };
 
+/// Calls `visit(bytes)` for each row, without what a read may take past the allocation's end.
+template <class Visit>
+void for_each_row(std::uint64_t allocation_bytes, std::uint64_t offset, const Footprint& rows, const Visit& visit) {
+  for_each_run(offset, rows, [&](std::uint64_t begin, std::uint64_t end) {
+    if (begin < allocation_bytes) visit(ByteRange{begin, std::min(end, allocation_bytes)});
+  });
+}
+
+/// The first `bytes` at `place`, up to 8.
+[[nodiscard]] inline std::uint64_t load_bits(const std::byte* place, std::uint64_t bytes) {
+  const auto load = [&]<class Word>(Word word) {
+    std::memcpy(&word, place, sizeof word);
+    return std::uint64_t{word};
+  };
+  if (bytes >= 8) return load(std::uint64_t{});
+  if (bytes >= 4) return load(std::uint32_t{});
+  return bytes >= 2 ? load(std::uint16_t{}) : load(std::uint8_t{});
+}
+
 /// Looks at a copy before it overwrites `to`.
 [[nodiscard]] WrittenValues describe_values(const std::byte* from, std::uint64_t from_stride, const std::byte* to,
                                             const Footprint& rows);
@@ -76,8 +96,19 @@ class GlobalLog {
   void add(const GlobalAccess& access);
   void add(Spoilage spoilage);
 
-  /// The scalar store that was added last has now been made. `old_bits` is what it replaced, if it is at most 8 bytes.
-  void finish_scalar_store(const std::byte* place, std::uint64_t bytes, std::uint64_t old_bits);
+  /// The place of the access that was added last.
+  [[nodiscard]] std::size_t last_place() const { return last_joined_; }
+  /// Adds the next `bytes` to the scalar access at `place`, if it still ends at `offset` and may grow.
+  [[nodiscard]] bool extend(std::size_t place, std::uint64_t offset, std::uint64_t bytes) {
+    if (place < fence_ || accesses_[place].offset + accesses_[place].footprint.run_bytes != offset) return false;
+    accesses_[place].footprint.run_bytes += bytes;
+    last_joined_ = place;
+    return true;
+  }
+  [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
+
+  /// The scalar store that was added last has now been made. The bits are its first 8 bytes, before and after.
+  void finish_scalar_store(std::uintptr_t address, std::uint64_t bytes, std::uint64_t old_bits, std::uint64_t bits);
 
   /// Whether the core has written to the allocation in this block, and in this epoch.
   [[nodiscard]] bool has_written(const Allocation* allocation) const { return find_target(allocation) != nullptr; }
@@ -87,8 +118,9 @@ class GlobalLog {
   [[nodiscard]] bool may_be_storing(const Allocation* allocation, std::uint64_t offset, std::uint32_t known) const;
 
   [[nodiscard]] const std::vector<GlobalAccess>& accesses() const { return accesses_; }
-  [[nodiscard]] const std::vector<Spoilage>& spoilages() const { return spoilages_; }
   [[nodiscard]] std::size_t size() const { return accesses_.size() + spoilages_.size(); }
+  /// Between epochs: brings the allocations' shadows up to date. True if the log holds a write.
+  [[nodiscard]] bool update_shadows() const;
   void end_epoch();
 
  private:
@@ -111,6 +143,7 @@ class GlobalLog {
   std::array<std::size_t, 16> recent_{};  ///< Places in the log that the next accesses may continue.
   std::size_t next_recent_ = 0;
   std::size_t last_joined_ = 0;
+  std::uint64_t epoch_ = 1;
   std::size_t fence_ = 0;  ///< Scalar accesses to written allocations may not move to a place before this.
 };
 

@@ -14,52 +14,16 @@ using Kind = GlobalAccess::Kind;
 constexpr std::uint64_t kPutOffShare = 16;
 constexpr std::uint64_t kLeastPutOffBytes = std::uint64_t{64} << 10;
 
-/// Calls `visit(bytes)` for each row, without what a read may take past the allocation's end.
-template <class Visit>
-void for_each_row(const Allocation& allocation, std::uint64_t offset, const Footprint& rows, const Visit& visit) {
-  for_each_run(offset, rows, [&](std::uint64_t begin, std::uint64_t end) {
-    if (begin < allocation.bytes) visit(ByteRange{begin, std::min(end, allocation.bytes)});
-  });
-}
-
-void apply(const Spoilage& spoilage) {
-  GlobalShadow& shadow = *spoilage.allocation->shadow;
-  if (spoilage.only_if_unwritten)
-    return shadow.explain_unwritten(spoilage.bytes.begin, spoilage.bytes.end, spoilage.state);
-  shadow.spoil(spoilage.bytes.begin, spoilage.bytes.end, spoilage.state);
-}
-
-void update_shadow(const GlobalAccess& write, ByteRange bytes) {
-  GlobalShadow& shadow = *write.allocation->shadow;
-  const Stamp& stamp = write.stamp;
-  shadow.last_store = stamp.call;
-  if (!stamp.is_atomic) return shadow.define(bytes.begin, bytes.end);
-  shadow.explain_unwritten(bytes.begin, bytes.end,
-                           {false, {Cause::kAtomicOnUnwritten, stamp.call}, stamp.call, stamp.block});
-}
-
 }  // namespace
 
-GlobalRaces::GlobalRaces(std::int64_t blocks, std::vector<GlobalLog*> logs) : logs_(std::move(logs)), blocks_(blocks) {}
+GlobalRaces::GlobalRaces(std::int64_t blocks, std::vector<const GlobalLog*> logs)
+    : logs_(std::move(logs)), blocks_(blocks) {}
 
-bool GlobalRaces::merge_epoch() {
-  bool has_write = false;
+void GlobalRaces::merge_epoch() {
   for (const GlobalLog* log : logs_) {
-    auto spoilage = log->spoilages().begin();
-    const auto apply_spoilages = [&](std::size_t merged) {
-      for (; spoilage != log->spoilages().end() && spoilage->after_access <= merged; ++spoilage) apply(*spoilage);
-    };
-    std::size_t merged = 0;
-    apply_spoilages(merged);
-    for (const GlobalAccess& access : log->accesses()) {
-      has_write = has_write || access.kind == Kind::kWrite;
-      merge(access);
-      apply_spoilages(++merged);
-    }
+    for (const GlobalAccess& access : log->accesses()) merge(access);
   }
-  for (GlobalLog* log : logs_) log->end_epoch();
   if (!in_memory_.empty()) in_memory_ = {};
-  return has_write;
 }
 
 void GlobalRaces::pass_barrier(std::int64_t block) {
@@ -103,7 +67,7 @@ void GlobalRaces::enter_read(Accesses& reads, const Stamp& stamp, ByteRange byte
 
 void GlobalRaces::enter_put_off_reads(History& history, const Allocation& allocation) {
   for (const PutOffRead& read : history.put_off) {
-    for_each_row(allocation, read.offset, read.footprint,
+    for_each_row(allocation.bytes, read.offset, read.footprint,
                  [&](ByteRange row) { enter_read(history.reads, read.stamp, row); });
   }
   history.put_off.clear();
@@ -121,7 +85,7 @@ void GlobalRaces::merge_read(History& history, const GlobalAccess& access) {
   const auto check_write = [&](std::uint64_t begin, std::uint64_t end, const Stamp& write) {
     check(write, true, access, {begin, end});
   };
-  for_each_row(allocation, access.offset, access.footprint, [&](ByteRange row) {
+  for_each_row(allocation.bytes, access.offset, access.footprint, [&](ByteRange row) {
     history.writes.latest.visit(row.begin, row.end, check_write);
     if (history.writes.has_displaced) history.writes.displaced.visit(row.begin, row.end, check_write);
     enter_read(history.reads, access.stamp, row);
@@ -142,7 +106,7 @@ void GlobalRaces::merge_write(History& history, const GlobalAccess& access) {
   const auto check_write = [&](std::uint64_t begin, std::uint64_t end, const Stamp& write) {
     if (!write.is_atomic || !stamp.is_atomic) check(write, true, access, {begin, end});
   };
-  for_each_row(*access.allocation, access.offset, access.footprint, [&](ByteRange row) {
+  for_each_row(access.allocation->bytes, access.offset, access.footprint, [&](ByteRange row) {
     if (!reads.is_empty) reads.latest.visit(row.begin, row.end, check_read);
     if (reads.has_displaced) reads.displaced.visit(row.begin, row.end, check_read);
     if (writes.has_displaced && !stamp.is_atomic) writes.displaced.visit(row.begin, row.end, check_write);
@@ -158,7 +122,6 @@ void GlobalRaces::merge_write(History& history, const GlobalAccess& access) {
       check_line(history, access, {row.begin / kCacheLineBytes * kCacheLineBytes, row.begin}, row);
       check_line(history, access, {row.end, (row.end + kCacheLineBytes - 1) / kCacheLineBytes * kCacheLineBytes}, row);
     }
-    update_shadow(access, row);
   });
 }
 

@@ -1,5 +1,5 @@
 // Reads the cores' logs of one launch, between epochs and in core order. It finds the accesses to GM that nothing
-// orders, and brings the allocations' shadows up to date.
+// orders.
 #pragma once
 
 #include <cstdint>
@@ -16,10 +16,10 @@ namespace cairn::emu {
 class GlobalRaces {
  public:
   /// Block b runs on core b mod the number of logs.
-  GlobalRaces(std::int64_t blocks, std::vector<GlobalLog*> logs);
+  GlobalRaces(std::int64_t blocks, std::vector<const GlobalLog*> logs);
 
-  /// Reads and empties the logs. True if they held a write. Atomic stores must not have been applied yet.
-  bool merge_epoch();
+  /// Atomic stores must not have been applied yet.
+  void merge_epoch();
   void pass_barrier(std::int64_t block);
 
   [[nodiscard]] const Conflicts& conflicts() const { return conflicts_; }
@@ -67,7 +67,7 @@ class GlobalRaces {
   [[nodiscard]] bool wrote_same_values(const Stamp& earlier, const GlobalAccess& access, ByteRange bytes);
   [[nodiscard]] bool is_in_memory(const GlobalAccess& access);
 
-  std::vector<GlobalLog*> logs_;
+  std::vector<const GlobalLog*> logs_;
   std::vector<BlockProgress> blocks_;
   std::unordered_map<const Allocation*, History> histories_;
   std::unordered_map<const GlobalAccess*, bool> in_memory_;  ///< For this epoch.

@@ -108,6 +108,7 @@ void GlobalTracker::flush(std::uintptr_t address) {
     cache_.drop_line(record.allocation->begin, record.offset);
   }
   has_just_flushed_ = true;
+  streams_ = {};
   if (address == 0 || log_.has_written(record.allocation)) log_.add(record);
 }
 
@@ -171,14 +172,28 @@ void GlobalTracker::observe(Instruction& instruction, const Access& access) {
     polls_.load({loaded.address, loaded.address + loaded.footprint.extent()});
   }
   log_.add(record);
+  if (pipe == Pipe::kScalar) open_stream(instruction, access, record.stamp.call);
   if (pipe == Pipe::kMte3 && instruction.accesses.size() > 1)
     follow_stored_data(instruction, access, record.stamp.call);
+}
+
+/// Only where the rest of the line needs none of the checks. A later copy ends the stream, as the log's fence moves.
+void GlobalTracker::open_stream(const Instruction& instruction, const Access& access, CallId call) {
+  const PipeOrder& order = ordering_.order();
+  const bool is_plain = !instruction.scalar.bypasses_cache && !instruction.scalar.is_volatile &&
+                        order.known(Pipe::kScalar)[Pipe::kMte3] == order.issued()[Pipe::kMte3];
+  if (!is_plain || (!access.is_write &&
+                    (!access.allocation->shadow->is_all_defined() || log_.has_unmerged_spoilage(access.allocation))))
+    return;
+  const std::uint64_t bytes = access.footprint.run_bytes;
+  stream_of(instruction, access) = {access.address + bytes, bytes, log_.epoch(), log_.last_place(), instruction.name,
+                                    instruction.site.line,  call};
 }
 
 void GlobalTracker::follow_stored_data(const Instruction& instruction, const Access& destination, CallId call) {
   const Access& source = instruction.accesses.front();
   LocalShadow& shadow = definedness_.shadow();
-  if (shadow.count_blocks(source.address, source.address + source.footprint.extent()) == 0) return;
+  if (shadow.is_clear(source.address, source.address + source.footprint.extent())) return;
   for (std::uint32_t row = 0; row < source.footprint.runs; ++row) {
     const std::uint64_t first = source.address + row * source.footprint.run_stride_bytes;
     const std::uint64_t shift =
@@ -191,9 +206,10 @@ void GlobalTracker::follow_stored_data(const Instruction& instruction, const Acc
   }
 }
 
-void GlobalTracker::finish_scalar_store(const Access& store, std::uint64_t old_bits, const Origin* origin) {
+void GlobalTracker::finish_scalar_store(const Access& store, std::uint64_t old_bits, std::uint64_t bits,
+                                        const Origin* origin) {
   const std::uint64_t bytes = store.footprint.run_bytes;
-  log_.finish_scalar_store(reinterpret_cast<const std::byte*>(store.address), bytes, old_bits);
+  log_.finish_scalar_store(store.address, bytes, old_bits, bits);
   if (origin == nullptr) return;
   const std::uint64_t offset = store.address - store.allocation->begin;
   log_.add(Spoilage{0, store.allocation, {offset, offset + bytes}, {false, *origin, polls_.last_call(), block_}});

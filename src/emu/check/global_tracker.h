@@ -1,6 +1,7 @@
 // A core's side of the checks on GM: it keeps the log and the scalar cache, and carries definedness to and from UB.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "emu/check/data_cache.h"
@@ -8,6 +9,7 @@
 #include "emu/check/global_log.h"
 #include "emu/check/ordering.h"
 #include "emu/check/poll_watch.h"
+#include "emu/global_memory.h"
 
 namespace cairn::emu {
 
@@ -33,16 +35,44 @@ class GlobalTracker {
 
   // For the checker, with the instruction's access to GM.
 
+  /// A short cut for the next element of a line that the same call has just used. If true, nothing more is needed.
+  [[nodiscard]] bool continues_stream(const Instruction& instruction, const Access& access) {
+    Stream& stream = stream_of(instruction, access);
+    const std::uint64_t bytes = access.footprint.run_bytes;
+    if (stream.next != access.address || stream.epoch != log_.epoch() || stream.bytes != bytes ||
+        stream.line != instruction.site.line || stream.name != instruction.name ||
+        access.address % kCacheLineBytes == 0 ||
+        !log_.extend(stream.place, access.address - access.allocation->begin, bytes)) {
+      return false;
+    }
+    stream.next += bytes;
+    polls_.access(stream.call, access.address);
+    return true;
+  }
   /// Comes before Ordering sees the instruction. Other cores may run meanwhile.
   void before_scalar_access(Instruction& instruction, const Access& access);
   void observe(Instruction& instruction, const Access& access);
   /// The scalar store has been made. With `origin`, its value is undefined.
-  void finish_scalar_store(const Access& store, std::uint64_t old_bits, const Origin* origin);
+  void finish_scalar_store(const Access& store, std::uint64_t old_bits, std::uint64_t bits, const Origin* origin);
 
   [[nodiscard]] GlobalLog& log() { return log_; }
   [[nodiscard]] PollWatch& polls() { return polls_; }
 
  private:
+  struct Stream {
+    std::uintptr_t next = 0;
+    std::uint64_t bytes = 0;
+    std::uint64_t epoch = 0;
+    std::size_t place = 0;
+    const char* name = nullptr;
+    std::uint32_t line = 0;
+    CallId call = 0;
+  };
+
+  Stream& stream_of(const Instruction& instruction, const Access& access) {
+    return streams_[(instruction.site.line * 2 + (access.is_write ? 1 : 0)) % streams_.size()];
+  }
+  void open_stream(const Instruction& instruction, const Access& access, CallId call);
   [[nodiscard]] Stamp stamp_here(Pipe pipe);
   void follow_cache(Instruction& instruction, GlobalAccess& record);
   void follow_stored_data(const Instruction& instruction, const Access& destination, CallId call);
@@ -61,6 +91,7 @@ class GlobalTracker {
   std::uint32_t flushes_ = 0;
   bool has_just_flushed_ = false;
   WrittenValues stored_values_;
+  std::array<Stream, 16> streams_;
 };
 
 }  // namespace cairn::emu

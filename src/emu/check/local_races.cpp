@@ -1,5 +1,7 @@
 #include "emu/check/local_races.h"
 
+#include <utility>
+
 namespace cairn::emu {
 namespace {
 
@@ -9,6 +11,7 @@ constexpr std::array kPipesOfUb = {Pipe::kVector, Pipe::kMte2, Pipe::kMte3, Pipe
 
 void LocalRaces::start_block(bool auto_sync) {
   auto_sync_ = auto_sync;
+  last_pipe_ = Pipe::kAll;
   for (const Pipe pipe : kPipesOfUb) {
     trails_of(pipe).reads.clear();
     trails_of(pipe).writes.clear();
@@ -27,19 +30,21 @@ std::uint8_t LocalRaces::pipes_in_the_way(const Access& access, const PipeOrder&
   return pipes;
 }
 
-std::optional<LocalRace> LocalRaces::find_race(const Access& access, Pipe pipe, const Progress& known) {
+bool LocalRaces::find_race(const Access& access, Pipe pipe, const Progress& known) {
   for (const Pipe other : kPipesOfUb) {
     if (other == pipe && (pipe == Pipe::kScalar || (pipe == Pipe::kVector && auto_sync_))) continue;
     Trails& trails = trails_of(other);
     if (const Trail::Entry* entry = find_unordered(trails.writes, access, pipe, known[other])) {
-      return LocalRace{&access, *entry, other, true};
+      race_ = {&access, *entry, other, true};
+      return true;
     }
     if (!access.is_write) continue;
     if (const Trail::Entry* entry = find_unordered(trails.reads, access, pipe, known[other])) {
-      return LocalRace{&access, *entry, other, false};
+      race_ = {&access, *entry, other, false};
+      return true;
     }
   }
-  return std::nullopt;
+  return false;
 }
 
 bool LocalRaces::is_reload(const Access& access, std::uint64_t source) {
@@ -51,28 +56,38 @@ bool LocalRaces::is_reload(const Access& access, std::uint64_t source) {
   });
 }
 
-std::optional<LocalRace> LocalRaces::add(const Instruction& instruction, std::uint32_t number, const PipeOrder& order) {
+const LocalRace* LocalRaces::add(const Instruction& instruction, std::uint32_t number, const PipeOrder& order) {
   const Pipe pipe = instruction.pipe;
-  std::optional<LocalRace> race;
-  std::uint64_t source = 0;
-  for (const Access& access : instruction.accesses) {
-    if (access.memory == Memory::kGm) source = access.address;
-    if (access.memory == Memory::kUb && !access.overruns && !race) race = find_race(access, pipe, order.known(pipe));
-  }
-  if (race && pipe == Pipe::kMte2) race->reloads = is_reload(*race->access, source);
-
   ++time_;
+  if (std::exchange(last_pipe_, pipe) != pipe) last_pipe_since_ = time_;
+  const bool needs_own_order = pipe != Pipe::kVector || !auto_sync_;
+  const std::uint64_t source = pipe == Pipe::kMte2 ? instruction.accesses.back().address : 0;
+  Trails& trails = trails_of(pipe);
+  bool has_race = false;
+  const auto is_followed = [](const Access& access) { return access.memory == Memory::kUb && !access.overruns; };
+  if (needs_own_order) {
+    for (const Access& access : instruction.accesses) {
+      has_race = has_race || (is_followed(access) && find_race(access, pipe, order.known(pipe)));
+    }
+    if (has_race && pipe == Pipe::kMte2) race_.reloads = is_reload(*race_.access, source);
+  }
+
   for (const Access& access : instruction.accesses) {
     // The scalar unit has a load's value before it issues anything that could overwrite it.
-    if (access.memory != Memory::kUb || access.overruns || (pipe == Pipe::kScalar && !access.is_write)) continue;
-    Trails& trails = trails_of(pipe);
-    Trail::Entry& entry = (access.is_write ? trails.writes : trails.reads).add(access, number);
+    if (!is_followed(access) || (pipe == Pipe::kScalar && !access.is_write)) continue;
+    Trail& trail = access.is_write ? trails.writes : trails.reads;
+    Trail::Entry* const same = trail.find(access);
+    // An operand that was looked at since another pipe last worked has no new race.
+    if (!needs_own_order && !has_race && (same == nullptr || same->time < last_pipe_since_)) {
+      has_race = find_race(access, pipe, order.known(pipe));
+    }
+    Trail::Entry& entry = trail.add(access, same, number);
     entry.name = instruction.name;
     entry.site = instruction.site;
     entry.source = source;
     entry.time = time_;
   }
-  return race;
+  return has_race ? &race_ : nullptr;
 }
 
 }  // namespace cairn::emu

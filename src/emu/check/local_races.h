@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 
 #include "emu/check/pipe_order.h"
 #include "emu/check/trail.h"
@@ -28,9 +27,8 @@ class LocalRaces {
   /// The pipes that the scalar unit must wait for before it makes this access, a bit for each.
   [[nodiscard]] std::uint8_t pipes_in_the_way(const Access& access, const PipeOrder& order);
 
-  /// Records the instruction, whose number on its pipe is `number`, and returns its first race.
-  [[nodiscard]] std::optional<LocalRace> add(const Instruction& instruction, std::uint32_t number,
-                                             const PipeOrder& order);
+  /// Records the instruction, whose number on its pipe is `number`, and returns its first race or null.
+  [[nodiscard]] const LocalRace* add(const Instruction& instruction, std::uint32_t number, const PipeOrder& order);
 
  private:
   struct Trails {
@@ -42,12 +40,15 @@ class LocalRaces {
   const Trail::Entry* find_unordered(Trail& trail, const Access& access, Pipe observer, std::uint32_t known) const {
     return trail.latest() > known ? trail.find_unordered(access, observer, known, ub_bytes_) : nullptr;
   }
-  std::optional<LocalRace> find_race(const Access& access, Pipe pipe, const Progress& known);
+  bool find_race(const Access& access, Pipe pipe, const Progress& known);
   [[nodiscard]] bool is_reload(const Access& access, std::uint64_t source);
 
   std::uint64_t ub_bytes_;
   bool auto_sync_ = true;
   std::uint64_t time_ = 0;
+  Pipe last_pipe_ = Pipe::kAll;
+  std::uint64_t last_pipe_since_ = 0;  ///< No other pipe has touched UB from this time on.
+  LocalRace race_;
   std::array<Trails, kPipes> trails_;
 };
 

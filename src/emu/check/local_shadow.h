@@ -20,6 +20,8 @@ class LocalShadow {
   /// Makes all of UB undefined.
   void start_block();
 
+  /// True if no block of the range has an undefined bit.
+  [[nodiscard]] bool is_clear(std::uint64_t begin, std::uint64_t end) const { return !suspect_.meets(begin, end); }
   [[nodiscard]] bool has_undefined(std::uint64_t begin, std::uint64_t end) {
     return suspect_.meets(begin, end) && gravest_origin(begin, end).has_value();
   }
@@ -30,6 +32,8 @@ class LocalShadow {
   [[nodiscard]] std::uint64_t count_blocks(std::uint64_t begin, std::uint64_t end) const {
     return suspect_.count(begin, end);
   }
+
+  [[nodiscard]] const BlockSet& suspect_blocks() const { return suspect_; }
 
   void define(std::uint64_t begin, std::uint64_t end) {
     if (suspect_.meets(begin, end)) fill(begin, end, std::byte{0}, {});

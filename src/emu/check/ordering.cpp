@@ -28,7 +28,9 @@ void Ordering::observe_work(Instruction& instruction) {
     if (instruction.scalar.is_dump) instruction.awaited_pipes = 0;
     return await(instruction.awaited_pipes);
   }
-  if (const auto race = races_.add(instruction, order_.count(instruction.pipe), order_)) report(instruction, *race);
+  const Pipe pipe = instruction.pipe;
+  const std::uint32_t number = pipe == Pipe::kVector && auto_sync_ ? order_.count_run(pipe) : order_.count(pipe);
+  if (const LocalRace* race = races_.add(instruction, number, order_)) report(instruction, *race);
   await(instruction.awaited_pipes);
 }
 

@@ -8,6 +8,7 @@ void PipeOrder::start_block() {
   ++block_;
   issued_ = {};
   known_ = {};
+  open_runs_ = 0;
 }
 
 PipeOrder::Flag& PipeOrder::flag_at(std::uint32_t flag) {
@@ -16,7 +17,8 @@ PipeOrder::Flag& PipeOrder::flag_at(std::uint32_t flag) {
   return flags_[flag];
 }
 
-Progress PipeOrder::when_done(Pipe pipe) const {
+Progress PipeOrder::when_done(Pipe pipe) {
+  open_runs_ &= ~pipe_bit(pipe);
   Progress progress = known(pipe);
   progress[pipe] = issued_[pipe];
   return progress;
@@ -42,8 +44,9 @@ void PipeOrder::wait(Pipe pipe, std::uint32_t flag) {
 }
 
 void PipeOrder::barrier(Pipe pipe) {
-  if (pipe == Pipe::kAll) return known_.fill(issued_);
-  learn(pipe, when_done(pipe));
+  if (pipe != Pipe::kAll) return learn(pipe, when_done(pipe));
+  known_.fill(issued_);
+  open_runs_ = 0;
 }
 
 void PipeOrder::await(Pipe pipe) { learn(Pipe::kScalar, when_done(pipe)); }

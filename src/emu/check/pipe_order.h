@@ -37,6 +37,12 @@ class PipeOrder {
 
   /// Counts an instruction that touches memory, and returns its number.
   std::uint32_t count(Pipe pipe) { return ++issued_[pipe]; }
+  /// The same for a pipe that needs no order within itself: instructions with no sync between them share a number.
+  std::uint32_t count_run(Pipe pipe) {
+    if ((open_runs_ & pipe_bit(pipe)) == 0) ++issued_[pipe];
+    open_runs_ |= pipe_bit(pipe);
+    return issued_[pipe];
+  }
   [[nodiscard]] const Progress& issued() const { return issued_; }
 
   /// The instructions that have ended before the next one of `pipe` starts. Its own may still be in flight.
@@ -57,11 +63,12 @@ class PipeOrder {
   };
 
   Flag& flag_at(std::uint32_t flag);
-  [[nodiscard]] Progress when_done(Pipe pipe) const;
+  [[nodiscard]] Progress when_done(Pipe pipe);
   void learn(Pipe pipe, const Progress& progress);
 
   std::uint64_t block_ = 0;
   Progress issued_;
+  std::uint8_t open_runs_ = 0;
   std::array<Progress, kPipes> known_;
   std::vector<Flag> flags_;
 };

@@ -8,10 +8,6 @@ namespace {
 /// So many entries are quicker to look at than a filter.
 constexpr int kFewEntries = 4;
 
-bool is_of(const Trail::Entry& entry, const Access& access) {
-  return entry.address == access.address && entry.footprint == access.footprint;
-}
-
 bool shares_bytes(const Trail::Entry& entry, const Access& access, std::uint64_t access_end) {
   return entry.address < access_end && access.address < entry.address + entry.footprint.extent() &&
          first_shared(access.address, access.footprint, entry.address, entry.footprint);
@@ -56,18 +52,8 @@ void Trail::clear() {
   }
 }
 
-std::size_t Trail::slot_of(const Access& access) {
-  constexpr std::uint64_t kOdd = 0x9E3779B97F4A7C15;
-  return ((access.address + (access.footprint.run_bytes << 20)) * kOdd >> 40) % kSlots;
-}
-
-const Trail::Entry* Trail::find(const Access& access) const {
-  const std::uint16_t index = slots_.empty() ? 0 : slots_[slot_of(access)];
-  return index != 0 && index < entries_.size() && is_of(entries_[index], access) ? &entries_[index] : nullptr;
-}
-
-Trail::Entry& Trail::add(const Access& access, std::uint32_t number) {
-  const Entry* same = find(access);
+Trail::Entry& Trail::move_to_front(const Access& access, const Entry* same, std::uint32_t number) {
+  ++moves_;
   const bool grows = same == nullptr && entries_.size() <= kMaxEntries;
   if (grows) entries_.emplace_back();
   const auto index = static_cast<std::uint16_t>(same != nullptr ? same - entries_.data()
@@ -80,7 +66,6 @@ Trail::Entry& Trail::add(const Access& access, std::uint32_t number) {
   }
   if (same == nullptr) {
     entry = {access.address, access.footprint};
-    slots_.resize(kSlots);
     slots_[slot_of(access)] = index;
   }
   entry.number = latest_ = number;
@@ -99,11 +84,16 @@ const Trail::Entry* Trail::search(const Access& access, std::uint32_t known) con
 }
 
 bool Trail::may_meet(Filter& filter, const Access& access, std::uint32_t known) const {
-  const std::uint32_t covered = std::max(filter.covered, known);
-  for (const Entry* entry = &entries_[entries_[0].older]; entry->number > covered; entry = &entries_[entry->older]) {
-    for_each_run(entry->address, entry->footprint, [&](auto begin, auto end) { filter.blocks.add(begin, end); });
+  if (filter.moves != moves_) {
+    // More entries may have come with the last number that it has seen.
+    const std::uint32_t done = std::max(filter.covered, known + 1) - 1;
+    for (const Entry* entry = &entries_[entries_[0].older]; entry->number > done; entry = &entries_[entry->older]) {
+      for_each_run(entry->address, entry->footprint, [&](auto begin, auto end) { filter.blocks.add(begin, end); });
+      if (++filter.moves == moves_) break;
+    }
+    filter.covered = latest_;
+    filter.moves = moves_;
   }
-  filter.covered = latest_;
   bool meets = false;
   for_each_run(access.address, access.footprint,
                [&](auto begin, auto end) { meets = meets || filter.blocks.meets(begin, end); });
@@ -113,7 +103,7 @@ bool Trail::may_meet(Filter& filter, const Access& access, std::uint32_t known) 
 const Trail::Entry* Trail::find_unordered(const Access& access, Pipe observer, std::uint32_t known,
                                           std::uint64_t buffer_bytes) {
   std::unique_ptr<Filter>& filter = filters_[static_cast<std::size_t>(observer)];
-  if (!filter || filter->covered != latest_) {
+  if (!filter || filter->moves != moves_) {
     const Entry* entry = &entries_[entries_[0].older];
     for (int i = 0; i < kFewEntries && entry->number > known; ++i) entry = &entries_[entry->older];
     if (entry->number <= known && observer != Pipe::kScalar) return search(access, known);
@@ -123,6 +113,7 @@ const Trail::Entry* Trail::find_unordered(const Access& access, Pipe observer, s
   if (filter->known != known) {
     filter->blocks.fill(false);
     filter->known = filter->covered = known;
+    filter->moves = 0;
     if (!may_meet(*filter, access, known)) return nullptr;
   }
   return search(access, known);

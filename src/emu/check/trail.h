@@ -42,10 +42,19 @@ class Trail {
   void clear();
 
   /// The entry of this operand, made the latest. If it is new, the caller's fields are blank.
-  Entry& add(const Access& access, std::uint32_t number);
+  /// `same` is what `find` gives.
+  Entry& add(const Access& access, Entry* same, std::uint32_t number) {
+    if (same != nullptr && same->number == number) return *same;
+    return move_to_front(access, same, number);
+  }
 
   /// The entry of exactly this operand, or null.
-  [[nodiscard]] const Entry* find(const Access& access) const;
+  [[nodiscard]] Entry* find(const Access& access) {
+    const std::size_t index = slots_[slot_of(access)];
+    if (index == 0 || index >= entries_.size()) return nullptr;
+    Entry& entry = entries_[index];
+    return entry.address == access.address && entry.footprint == access.footprint ? &entry : nullptr;
+  }
 
   /// The number of the latest instruction, or 0.
   [[nodiscard]] std::uint32_t latest() const { return latest_; }
@@ -58,21 +67,27 @@ class Trail {
   [[nodiscard]] const Entry* search(const Access& access, std::uint32_t known) const;
 
  private:
-  /// Holds at least the blocks of the entries with numbers in (known, covered]. It spares most searches.
+  /// Holds at least the blocks of the entries with numbers above `known`, as of `moves`. It spares most searches.
   struct Filter {
     BlockSet blocks;
     std::uint32_t known = 0;
     std::uint32_t covered = 0;
+    std::uint64_t moves = 0;  ///< The trail's, when it was last brought up to date.
   };
 
   static constexpr std::size_t kSlots = 1024;
 
-  [[nodiscard]] static std::size_t slot_of(const Access& access);
+  [[nodiscard]] static std::size_t slot_of(const Access& access) {
+    constexpr std::uint64_t kOdd = 0x9E3779B97F4A7C15;
+    return ((access.address + (access.footprint.run_bytes << 20)) * kOdd >> 40) % kSlots;
+  }
+  Entry& move_to_front(const Access& access, const Entry* same, std::uint32_t number);
   bool may_meet(Filter& filter, const Access& access, std::uint32_t known) const;
 
-  std::vector<Entry> entries_{1};     ///< A ring through `newer` and `older`; the first is only its head.
-  std::vector<std::uint16_t> slots_;  ///< Hints, by hash: an entry that may be the operand's.
+  std::vector<Entry> entries_{1};              ///< A ring through `newer` and `older`; the first is only its head.
+  std::array<std::uint16_t, kSlots> slots_{};  ///< Hints, by hash: an entry that may be the operand's.
   std::uint32_t latest_ = 0;
+  std::uint64_t moves_ = 0;
   std::array<std::unique_ptr<Filter>, kPipes> filters_;
 };
 

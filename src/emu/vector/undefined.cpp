@@ -171,6 +171,30 @@ bool takes_scalar(Op op) {
          op == Op::kSelectScalar;
 }
 
+/// If the operands lie in a row and only their last repeats are undefined, as with padding, this leaves just those in
+/// the plan, and returns how many repeats come before.
+std::size_t skip_defined_repeats(Plan& plan, const LocalShadow& shadow, bool reads_dst) {
+  Sweep& sweep = plan.sweep;
+  if (plan.overlaps || !sweep.is_unbroken() || !plan.dst.is_dense(sweep) || plan.dst.lane_bits < 8) return 0;
+  std::size_t skipped = sweep.repeats - 1;
+  const auto look_at = [&](const Layout& source) {
+    if (source.lane_bits == 0) return;
+    if (!source.is_dense(sweep)) skipped = 0;
+    const std::size_t repeat_bytes = source.bytes_of(sweep.lanes);
+    if (skipped == 0 || shadow.is_clear(source.begin, source.begin + skipped * repeat_bytes)) return;
+    shadow.suspect_blocks().for_each(source.begin, source.begin + skipped * repeat_bytes, [&](std::size_t block) {
+      if (block < source.begin + skipped * repeat_bytes)
+        skipped = (std::max(block, source.begin) - source.begin) / repeat_bytes;
+    });
+  };
+  for (const Layout& source : plan.src) look_at(source);
+  if (reads_dst) look_at(plan.dst);
+  sweep.repeats -= skipped;
+  for (Layout& source : plan.src) source.begin += skipped * source.bytes_of(sweep.lanes);
+  plan.dst.begin += skipped * plan.dst.bytes_of(sweep.lanes);
+  return skipped;
+}
+
 }  // namespace
 
 void follow_undefined(Core& core, const Call& call, const Plan& plan, const std::byte* ub) {
@@ -195,7 +219,13 @@ void follow_undefined(Core& core, const Call& call, const Plan& plan, const std:
   on_shadow.mode = (plan.src[0].lane_bits != 0 ? kFirst : 0) | (plan.src[1].lane_bits != 0 ? kSecond : 0) |
                    (reads_destination(call.op) ? kOldResult : 0);
   on_shadow.shadow_to_values = reinterpret_cast<std::uintptr_t>(ub) - reinterpret_cast<std::uintptr_t>(bits);
+  const bool skips = !has_undefined_scalar && skip_defined_repeats(on_shadow, shadow, reads_destination(call.op)) > 0;
   execute(on_shadow, bits);
+  if (skips) {
+    shadow.define(plan.dst.begin, on_shadow.dst.begin);
+    shadow.refresh(on_shadow.dst.begin, plan.dst.end(plan.sweep), *origin);
+    return definedness.settle(true);
+  }
 
   const auto& accesses = core.instruction().accesses;
   for (auto access = accesses.rbegin(); access != accesses.rend() && access->is_write; ++access) {
@@ -218,7 +248,7 @@ LaneSet UndefinedFlow::undefined_lanes(const Layout& layout, std::size_t repeat,
   LaneSet found = 0;
   for (std::size_t block = 0; block * block_lanes < lane_end(mask); ++block) {
     const std::size_t at = layout.block_at(repeat, block);
-    if (definedness_.shadow().count_blocks(at, at + 1) == 0) continue;
+    if (definedness_.shadow().is_clear(at, at + 1)) continue;
     const std::byte* const bits = definedness_.shadow().bits(at + kBlockBytes) + at;
     std::uint32_t lanes = 0;
     for (std::size_t lane = 0; lane < block_lanes; ++lane) {
