@@ -119,7 +119,8 @@ std::uint32_t case_seed(const Task& task, const Case& of, std::int64_t eval_seed
   crypto_hash_sha256(hash.data(), reinterpret_cast<const unsigned char*>(name.data()), name.size());
   std::uint64_t leading = 0;
   for (std::size_t i = 0; i < sizeof(leading); ++i) leading = leading << 8 | hash[i];
-  return (leading + of.seed_offset + static_cast<std::uint64_t>(eval_seed)) % (std::uint64_t{1} << 31);
+  const std::uint64_t offset = of.is_hidden ? of.seed_offset : static_cast<std::uint64_t>(eval_seed);
+  return (leading + offset) % (std::uint64_t{1} << 31);
 }
 
 void generate_inputs(const Case& of, std::uint32_t seed, std::span<const std::span<std::byte>> buffers) {

@@ -9,7 +9,8 @@
 
 namespace cairn::task {
 
-/// Below 2^31. The official default of `eval_seed` is 0.
+/// Below 2^31. The official default of `eval_seed` is 0. A hidden case ignores it: the seed that drew the case gives
+/// its values too, whether that seed was chosen or drawn at random.
 [[nodiscard]] std::uint32_t case_seed(const Task& task, const Case& of, std::int64_t eval_seed = 0);
 
 /// Writes every byte of `buffers`: one for each of `of.tensors()`, of exactly its size and aligned to its elements.

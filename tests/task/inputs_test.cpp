@@ -93,6 +93,13 @@ TEST(Inputs, MatchTheOfficialCheckValue) {
   EXPECT_EQ(case_seed(task, of, -102963353), 2147483647);
 }
 
+TEST(Inputs, AHiddenCaseHasTheSameValuesWhenItsSeedIsGivenBack) {
+  const Case hidden{.id = 21, .is_hidden = true, .seed_offset = 9};
+  const Task task{.rel_path = "level1/sigmoid"};
+  EXPECT_EQ(case_seed(task, hidden, 0), case_seed(task, {.id = 21}) + 9);
+  EXPECT_EQ(case_seed(task, hidden, 77), case_seed(task, hidden, 0));
+}
+
 TEST(Inputs, GeneratorFollowsTheStandardOneThroughAnyMixOfDrawsAndSkips) {
   std::mt19937 lengths(2);
   Mt19937 ours(77);
