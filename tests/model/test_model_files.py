@@ -17,7 +17,7 @@ from cairn.model.submission import call_model
 from cairn.model.survey import Survey
 from cairn.model.task_file import STAGE_VARIABLE, BadTask, Recipe
 from cairn.model.weights import WeightMismatch, match_weights, weights_of
-from cairn.worker.program import widen
+from cairn.worker.program import until_settled, widen
 from cairn.worker.values import map_values
 
 PATH = "/home/user/task.py"
@@ -51,7 +51,7 @@ def load(tmp_path, monkeypatch):
 
 
 def compute(program, inputs, variant):
-    return program.call(map_values(inputs, lambda x: widen(x, variant)), variant)
+    return until_settled(lambda: program.call(map_values(inputs, lambda x: widen(x.clone(), variant)), variant))
 
 
 def small_shapes(program, case=0):
@@ -179,6 +179,12 @@ def test_a_model_that_reads_bits_runs_in_its_own_dtypes(load):
     inputs = program.make_inputs(Recipe(), seed=0)
     assert compute(program, inputs, "golden")[0].tolist() == [0x3C00, 0x3C00]
     assert compute(program, inputs, "single")[0].tolist() == [0x3C00, 0x3C00]
+
+
+def test_a_failed_run_in_float64_leaves_no_trace_in_the_inputs(load):
+    program = load("x.add_(1).view(torch.int32).view(torch.float32)", "def get_inputs(): return [torch.zeros(3)]")
+    inputs = program.make_inputs(Recipe(), 0)
+    assert compute(program, inputs, "golden")[0].tolist() == [1, 1, 1]
 
 
 def test_a_forward_that_draws_numbers_is_the_tasks_fault(load):

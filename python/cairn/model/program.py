@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from torch.utils._python_dispatch import _disable_current_modes
 
-from ..worker.program import Arguments, Split, Variant
+from ..worker.program import Arguments, Split, TryAgain, Variant
 from ..worker.server import is_out_of_memory
 from .call import PLAN, decode_arguments, decode_weights, tensors_in
 from .host import OnHost
@@ -46,6 +46,7 @@ class ModelProgram:
 
     def __init__(self, path: str) -> None:
         self.file = TaskFile(path)
+        self.failed_in: set[torch.dtype] = set()
 
     def has(self, name: str) -> bool:
         return False
@@ -70,14 +71,15 @@ class ModelProgram:
     def call(self, arguments: Arguments, variant: Variant) -> object:
         """A model that cannot run in float64, as one that casts to half, tries float32 and then its own dtypes."""
         plan = json.loads(arguments[PLAN])
-        if variant != "native":
-            for dtype in [torch.float64, torch.float32] if variant == "golden" else [torch.float32]:
-                try:
-                    return self.run(plan, arguments, dtype)
-                except Exception as error:
-                    if isinstance(error, BadTask) or is_out_of_memory(error):
-                        raise
-        return self.run(plan, arguments, None)
+        wide = {"golden": [torch.float64, torch.float32], "single": [torch.float32], "native": []}[variant]
+        dtype = next((dtype for dtype in wide if dtype not in self.failed_in), None)
+        try:
+            return self.run(plan, arguments, dtype)
+        except Exception as error:
+            if dtype is None or isinstance(error, BadTask) or is_out_of_memory(error):
+                raise
+            self.failed_in.add(dtype)
+            raise TryAgain from error
 
     def build(self, plan: dict[str, Any], shapes_only: bool) -> tuple[types.ModuleType, torch.nn.Module]:
         """Out of sight of whoever traces the call."""

@@ -3,7 +3,7 @@
 import torch
 
 from ..pieces import Computation
-from ..program import Program, Variant
+from ..program import Program, Variant, until_settled
 from ..server import Job, Message, is_out_of_memory
 from ..values import Encoder, Json, decode
 
@@ -15,7 +15,7 @@ def run(program: Program, request: Message, job: Job) -> Message:
         # The judge asks for this where the candidate is no wider, since it rounds by way of float32 in any case.
         stored_as = {torch.float64: torch.float32} if variant == "golden" and request["narrow_golden"] else {}
         computation = Computation(program, variant, stored_as, **request.get("splitting", {}))
-        outputs = computation.run(decode(request["arguments"], job.inputs))
+        outputs = until_settled(lambda: computation.run(decode(request["arguments"], job.inputs)))
         return [
             {"place": place, "tensor": None if y is None else encoder.encode_tensor(y, stored_as.get(y.dtype))}
             for place, y in outputs
