@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 import torch
+from cairn.worker.function_program import checked_splits
 from cairn.worker.pieces import Computation
 
 
@@ -45,3 +46,19 @@ def test_an_output_that_does_not_follow_the_cut_is_refused():
     program = SimpleNamespace(call=lambda given, _: given["x"].new_ones(6), split_axes=lambda _: [({"x": 0}, [0])])
     with pytest.raises(ValueError, match="split_axes is wrong"):
         Computation(program, "native", {}, piece_elements=3).run({"x": torch.ones(7)})
+
+
+@pytest.mark.parametrize(
+    ("splits", "words"),
+    [
+        (({"x": 0}, [0]), "a list of pairs"),
+        ([({"X": 0}, [0])], "'X', which is no input"),
+        ([({"x": 1}, [0])], "cuts x along axis 1"),
+        ([({"members": 0}, [0])], "cuts members along axis 0"),
+    ],
+)
+def test_a_malformed_split_is_named(splits, words):
+    arguments = {"x": torch.ones(7), "members": [torch.ones(7)], "bias": None}
+    assert checked_splits([[{"x": -1, "bias": 0}, [0]]], arguments) == [({"x": -1, "bias": 0}, [0])]
+    with pytest.raises(ValueError, match=words):
+        checked_splits(splits, arguments)

@@ -5,6 +5,8 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import torch
+
 from .program import Arguments, Split, Variant, load_module
 
 
@@ -24,6 +26,22 @@ def call_hook(hook: Callable[..., Any], arguments: Arguments) -> Any:
     return hook(**{name: value for name, value in arguments.items() if name in accepted})
 
 
+def checked_splits(splits: Any, arguments: Arguments) -> list[Split]:
+    """Else a misspelt input would pass for an absent one, and the case would be computed whole."""
+    checked = []
+    for split in splits:
+        if not (isinstance(split, (list, tuple)) and len(split) == 2 and isinstance(split[0], dict)):
+            raise ValueError(f"split_axes must return a list of pairs such as ({{'x': 0}}, [0]), but one is {split!r}")
+        for name, axis in split[0].items():
+            if name not in arguments:
+                raise ValueError(f"split_axes names {name!r}, which is no input")
+            value = arguments[name]
+            if value is not None and not (isinstance(value, torch.Tensor) and -value.dim() <= axis < value.dim()):
+                raise ValueError(f"split_axes cuts {name} along axis {axis}, but it is no tensor with that axis")
+        checked.append((split[0], split[1]))
+    return checked
+
+
 class FunctionProgram:
     def __init__(self, path: str, name: str, input_names: list[str]) -> None:
         self.module = load_module(path, "golden")
@@ -37,10 +55,13 @@ class FunctionProgram:
             if "Tensor" in str(parameter.annotation)
             or (parameter.annotation is parameter.empty and name in input_names)
         ]
-        self.split_axes: Callable[[Arguments], Sequence[Split]] | None = None
-        if self.has("split_axes"):
-            absent = dict.fromkeys(input_names)
-            self.split_axes = lambda arguments: call_hook(self.module.split_axes, absent | arguments)
+        self.split_axes: Callable[[Arguments], Sequence[Split]] | None = (
+            self._splits if self.has("split_axes") else None
+        )
+
+    def _splits(self, given: Arguments) -> Sequence[Split]:
+        arguments = dict.fromkeys(self.input_names) | given
+        return checked_splits(call_hook(self.module.split_axes, arguments) or [], arguments)
 
     def has(self, name: str) -> bool:
         return hasattr(self.module, name)
