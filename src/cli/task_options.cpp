@@ -1,25 +1,74 @@
 #include "cli/task_options.h"
 
+#include <fmt/core.h>
+
 #include <random>
+
+#include "base/error.h"
+#include "base/installation.h"
+#include "cli/flag_values.h"
+#include "eval/model_files.h"
 
 namespace cairn::cli {
 namespace {
 
 constexpr int kMostHiddenCases = 1000;
 
-template <class T>
-void add_list(CLI::App& command, const char* name, std::vector<T>& values, const char* help) {
-  command.add_option(name, values, help)->delimiter(',')->allow_extra_args(false);
+/// Calls `take` with each of the flag's values, and names the flag in an InputError that it throws.
+template <class Take>
+CLI::Option* add_flag_of(CLI::App& command, const char* name, const char* type, const char* help, Take take) {
+  const auto take_all = [name, take](const CLI::results_t& values) {
+    try {
+      for (const std::string& value : values) take(value);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", name, error.what()));
+    }
+    return true;
+  };
+  return command.add_option(name, CLI::callback_t(take_all), help)->type_name(type);
+}
+
+/// The flag may be repeated, and may hold several values with commas between them.
+void as_list(CLI::Option* option) {
+  option->delimiter(',')->allow_extra_args(false)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+bool is_in_own_suite(const std::string& name) try {
+  return !task::find_tasks(installation_root() / "tasks", {.operators = {name}}).folders.empty();
+} catch (const InputError&) {
+  return false;
+}
+
+/// A folder that only shares an operator's name, as one with its kernel may, does not hide that operator.
+bool is_path_of_tasks(const std::string& name) {
+  if (name.ends_with(".py")) return true;
+  if (std::error_code absent; !fs::is_directory(name, absent)) return false;
+  if (!is_in_own_suite(name)) return true;
+  const eval::ModelFiles found = eval::find_model_files(name);
+  return found.has_task_folders || !found.tasks.empty();
 }
 
 }  // namespace
 
+void TaskOptions::add_selection_flags(CLI::App& command) {
+  add_operator_flag(command, /*as_positional=*/true);
+  add_suite_flags(command);
+  add_case_flags(command);
+}
+
 void TaskOptions::add_suite_flags(CLI::App& command) {
-  command.add_option("--tasks", given.tasks, "A folder of tasks, or a file with a Model (default: Cairn's own suite)");
+  add_flag_of(command, "--tasks", "DIR|FILE.py",
+              "A folder of tasks, or a file with a Model (default: Cairn's own suite)",
+              [this](const std::string& path) {
+                if (path.empty()) throw InputError("the path is empty");
+                given.tasks = path;
+              });
   command.add_option("--suite", given.selection.part, "micro is the quick suite of 16 operators")
-      ->check(CLI::IsMember({"full", "micro"}))
+      ->transform(CLI::IsMember({"full", "micro"}, CLI::ignore_case))
       ->capture_default_str();
-  add_list(command, "--level", given.selection.levels, "Only these levels");
+  as_list(add_flag_of(command, "--level", "LIST", "Only these levels, such as 1,3-4", [this](const std::string& text) {
+    for (const std::int64_t level : parse_levels(text)) given.selection.levels.push_back(static_cast<int>(level));
+  }));
 }
 
 void TaskOptions::add_operator_flag(CLI::App& command, bool as_positional) {
@@ -30,25 +79,30 @@ void TaskOptions::add_operator_flag(CLI::App& command, bool as_positional) {
                     "Only these operators; or one file or folder of tasks")
         ->delimiter(',');
   } else {
-    add_list(command, "--operator", given.selection.operators, "Only these operators; repeat it, or use commas");
+    as_list(
+        command.add_option("--operator", given.selection.operators, "Only these operators; repeat it, or use commas"));
   }
 }
 
 void TaskOptions::add_case_flags(CLI::App& command) {
-  add_list(command, "--case", given.selection.case_ids, "Only these case ids");
+  as_list(add_flag_of(command, "--case", "LIST", "Only these case ids, such as 1,5-8", [this](const std::string& text) {
+    for (const std::int64_t id : parse_ids(text)) given.selection.case_ids.push_back(id);
+  }));
   command.add_option("--size", size_, "Small cases are quick, and their score is not comparable")
-      ->check(CLI::IsMember({"small", "full"}))
+      ->transform(CLI::IsMember({"small", "full"}, CLI::ignore_case))
       ->capture_default_str();
-  command
-      .add_option("--hidden", given.selection.hidden_count, "Also draw this many fresh cases from each task's rules")
-      ->check(CLI::Range(0, kMostHiddenCases));
-  command.add_option("--seed", seed_, "Added to each case's seed. It also draws the hidden cases (default: at random)")
-      ->check(CLI::NonNegativeNumber);
+  add_flag_of(command, "--hidden", "N", "Also draw this many fresh cases from each task's rules",
+              [this](const std::string& text) {
+                given.selection.hidden_count = static_cast<int>(parse_count(text, kMostHiddenCases));
+              });
+  add_flag_of(command, "--seed", "N",
+              "Added to each listed case's seed. It also draws the hidden cases (default: at random)",
+              [this](const std::string& text) { seed_ = parse_count(text); });
 }
 
 void TaskOptions::add_worker_flags(CLI::App& command) {
-  command.add_option("--memory", given.memory_bytes, "The most that a case may use, such as 8GB (default: all)")
-      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/false));
+  add_flag_of(command, "--memory", "SIZE", "The most that a case may use, such as 8GB (default: all)",
+              [this](const std::string& text) { given.memory_bytes = parse_bytes(text); });
   command.add_option("--sandbox", given.sandbox, "auto, bubblewrap, landlock or none")->capture_default_str();
 }
 
@@ -56,9 +110,7 @@ eval::Settings TaskOptions::settings() const {
   eval::Settings settings = given;
   // `tasks check my_task.py` means the same as with --tasks.
   std::vector<std::string>& names = settings.selection.operators;
-  std::error_code absent;
-  if (names_may_be_paths_ && settings.tasks.empty() && names.size() == 1 &&
-      (names[0].ends_with(".py") || fs::is_directory(names[0], absent))) {
+  if (names_may_be_paths_ && settings.tasks.empty() && names.size() == 1 && is_path_of_tasks(names[0])) {
     settings.tasks = names[0];
     names.clear();
   }
@@ -66,6 +118,11 @@ eval::Settings TaskOptions::settings() const {
   settings.seed = seed_.value_or(0);
   if (settings.selection.hidden_count > 0) settings.selection.hidden_seed = seed_ ? *seed_ : std::random_device()();
   return settings;
+}
+
+void announce_hidden_seed(const eval::Settings& settings) {
+  if (settings.selection.hidden_count > 0)
+    fmt::print("Hidden cases are drawn with --seed {}\n", settings.selection.hidden_seed);
 }
 
 }  // namespace cairn::cli

@@ -11,6 +11,8 @@ namespace cairn::cli {
 /// Each add_ function binds flags to this object, which must outlive the command.
 class TaskOptions {
  public:
+  /// Plain names, --operator, and the flags of the suite and of its cases: what a `tasks` command selects by.
+  void add_selection_flags(CLI::App& command);
   /// --tasks, --suite and --level.
   void add_suite_flags(CLI::App& command);
   /// --operator; with `as_positional`, also plain names.
@@ -30,5 +32,8 @@ class TaskOptions {
   std::optional<std::int64_t> seed_;
   bool names_may_be_paths_ = false;
 };
+
+/// Prints the --seed that draws the same hidden cases again, if there are any.
+void announce_hidden_seed(const eval::Settings& settings);
 
 }  // namespace cairn::cli

@@ -47,8 +47,10 @@ ExitCode generate(const Options& options) {
     const std::optional<rules::Rules> declared = rules::load_rules(task);
     if (!declared) throw InputError(folder.string() + ": cases are drawn from a rules.yaml, and this task has none");
     if (options.write) {
-      const bool changed = rules::write_public_cases(task, *declared);
-      fmt::print("{} {}\n", changed ? "wrote    " : "unchanged", printable((folder / "cases.yaml").string()));
+      const auto [file, changed, superseded] = rules::write_public_cases(task, *declared);
+      fmt::print("{} {}\n", changed ? "wrote    " : "unchanged", printable(file.string()));
+      if (!superseded.empty())
+        fmt::print("          Your earlier cases are in {}, which is not read.\n", printable(superseded.string()));
     } else {
       if (folder != folders.front()) fmt::print("---\n");
       print_cases(task, *declared, settings);
@@ -62,9 +64,7 @@ ExitCode generate(const Options& options) {
 Action add_tasks_cases_command(CLI::App& tasks) {
   const auto options = std::make_shared<Options>();
   CLI::App& command = *tasks.add_subcommand("cases", "Generate cases from each task's rules.yaml");
-  options->tasks.add_operator_flag(command, /*as_positional=*/true);
-  options->tasks.add_suite_flags(command);
-  options->tasks.add_case_flags(command);
+  options->tasks.add_selection_flags(command);
   command.get_option("--hidden")->description("Print this many fresh cases, and not the public ones");
   command
       .add_flag("--write", options->write, "Write the public cases to each cases.yaml; an edited one is kept as .bak")

@@ -55,9 +55,7 @@ void print_totals(const std::vector<vet::TaskRemarks>& tasks) {
 ExitCode run(const Options& options, bool compares) {
   sandbox::catch_interrupts();
   const eval::Settings settings = options.tasks.settings();
-  const bool has_hidden = settings.selection.hidden_count > 0;
-  if (has_hidden && !options.json)
-    fmt::print("Hidden cases are drawn with --seed {}\n", settings.selection.hidden_seed);
+  if (!options.json) announce_hidden_seed(settings);
   const vet::Report report = [&](const vet::TaskRemarks& task) {
     if (!options.json) print_task(task);
   };
@@ -65,7 +63,7 @@ ExitCode run(const Options& options, bool compares) {
       compares ? vet::compare_tasks(settings, options.other_tasks, report) : vet::check_tasks(settings, report);
   if (options.json) {
     Json json = to_json(tasks);
-    if (has_hidden) json["hidden_seed"] = settings.selection.hidden_seed;
+    if (settings.selection.hidden_count > 0) json["hidden_seed"] = settings.selection.hidden_seed;
     fmt::print("{}\n", dump_json(json, 2));
   } else {
     print_totals(tasks);
@@ -75,9 +73,7 @@ ExitCode run(const Options& options, bool compares) {
 
 std::shared_ptr<Options> add_flags(CLI::App& command) {
   auto options = std::make_shared<Options>();
-  options->tasks.add_operator_flag(command, /*as_positional=*/true);
-  options->tasks.add_suite_flags(command);
-  options->tasks.add_case_flags(command);
+  options->tasks.add_selection_flags(command);
   options->tasks.add_worker_flags(command);
   command.add_flag("--json", options->json, "Print each task's findings as JSON");
   return options;

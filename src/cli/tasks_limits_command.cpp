@@ -23,14 +23,13 @@ ExitCode show_limits(const Options& options) {
   sandbox::catch_interrupts();
   const eval::Settings settings = options.tasks.settings();
   const std::vector<eval::ChipLimits> found = eval::survey_limits(settings, options.chips, options.write);
-  const bool has_hidden = settings.selection.hidden_count > 0;
   if (options.json) {
     Json json = report::render_json(found);
-    if (has_hidden) json["hidden_seed"] = settings.selection.hidden_seed;
+    if (settings.selection.hidden_count > 0) json["hidden_seed"] = settings.selection.hidden_seed;
     fmt::print("{}\n", dump_json(json, 2));
     return found.front().exit_code();
   }
-  if (has_hidden) fmt::print("Hidden cases are drawn with --seed {}\n", settings.selection.hidden_seed);
+  announce_hidden_seed(settings);
   for (const eval::ChipLimits& one : found) {
     fmt::print("{}{}", &one == found.data() ? "" : "\n",
                report::render_terminal(one, !options.summary && !options.write));
@@ -43,9 +42,7 @@ ExitCode show_limits(const Options& options) {
 Action add_tasks_limits_command(CLI::App& tasks) {
   const auto options = std::make_shared<Options>();
   CLI::App& command = *tasks.add_subcommand("limits", "Model each case's hardware limit, physical floor and baseline");
-  options->tasks.add_operator_flag(command, /*as_positional=*/true);
-  options->tasks.add_suite_flags(command);
-  options->tasks.add_case_flags(command);
+  options->tasks.add_selection_flags(command);
   options->tasks.add_worker_flags(command);
   command.add_option("--chip", options->chips, "Chips' names or files; repeat it, or use commas (default: 910B2)")
       ->delimiter(',')

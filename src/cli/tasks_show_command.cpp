@@ -70,7 +70,7 @@ std::string describe(const task::Anchor& anchor) {
   return fmt::format("{:.2f} us ({})", anchor.time_us, task::anchor_source_name(anchor.source));
 }
 
-void print_case(const task::Task& task, const task::Case& shown) {
+void print_case(const task::Task& task, const task::Case& shown, std::int64_t eval_seed) {
   fmt::print("\nCase {}{}\n", shown.id, shown.note.empty() ? "" : ": " + printable(shown.note));
   if (!shown.unsupported.empty()) {
     fmt::print("  not supported: {}\n", printable(shown.unsupported));
@@ -88,8 +88,8 @@ void print_case(const task::Task& task, const task::Case& shown) {
     attrs.push_back(attr.key() + "=" + (special ? value["$float"].get<std::string>() : dump_json(value)));
   }
   if (!attrs.empty()) fmt::print("  {}\n", printable(join(attrs, ", ")));
-  fmt::print("  seed {}, baseline {}, t_hw {}\n", task::case_seed(task, shown), describe(shown.anchors.baseline),
-             describe(shown.anchors.t_hw));
+  fmt::print("  seed {}, baseline {}, t_hw {}\n", task::case_seed(task, shown, eval_seed),
+             describe(shown.anchors.baseline), describe(shown.anchors.t_hw));
   for (const std::string& warning : shown.warnings) fmt::print("  warning: {}\n", printable(warning));
 }
 
@@ -121,11 +121,12 @@ ExitCode show_task(const Options& options) {
   sandbox::catch_interrupts();
   const eval::OpenSuite open(settings);
   const task::Suite& suite = open.suite();
+  announce_hidden_seed(settings);
   for (const task::Task& task : suite.tasks) {
     if (&task != suite.tasks.data()) fmt::print("\n");
     print_task(suite, task);
     for (const task::Case& each : task.cases) {
-      print_case(task, eval::case_forms(each, settings.size).front());
+      print_case(task, eval::case_forms(each, settings.size).front(), settings.seed);
     }
   }
   return ExitCode::kPassed;
@@ -146,9 +147,7 @@ Action add_tasks_list_command(CLI::App& tasks) {
 Action add_tasks_show_command(CLI::App& tasks) {
   const auto options = std::make_shared<Options>();
   CLI::App& command = *tasks.add_subcommand("show", "Show a task's schema, cases and anchors");
-  options->tasks.add_operator_flag(command, /*as_positional=*/true);
-  options->tasks.add_suite_flags(command);
-  options->tasks.add_case_flags(command);
+  options->tasks.add_selection_flags(command);
   options->tasks.add_worker_flags(command);
   command.add_option("--chip", options->tasks.given.chip, "Whose anchors: a chip's name or file (default: 910B2)");
   return [options] { return show_task(*options); };

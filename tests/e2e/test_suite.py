@@ -60,3 +60,20 @@ def test_names_schemas_and_thresholds_are_the_official_ones():
         assert (ours["name"], ours["schema"]) == (row["name"], row["schema"])
         overrides = dict(pair.split("=") for pair in row["threshold_overrides"].split("; ") if pair)
         assert ours.get("precision_thresholds", {}) == {dtype: float(value) for dtype, value in overrides.items()}
+
+
+def test_a_folder_hides_an_operator_of_its_name_only_if_it_holds_a_task(tmp_path):
+    def listed():
+        return json.loads(cairn("tasks", "list", "softmax", "--json", cwd=tmp_path).stdout)
+
+    (tmp_path / "softmax").mkdir()
+    assert listed() == [{"name": "Softmax", "level": 2, "cases": 20}]
+    assert cairn("tasks", "new", "Mine", "--folder", "--out", tmp_path / "softmax").returncode == 0
+    assert [task["name"] for task in listed()] == ["Mine"]
+
+
+def test_the_printed_seed_gives_the_same_hidden_cases_and_values():
+    selection = ["tasks", "show", "exp", "--hidden", 2, "--case", "21-22"]
+    first = cairn(*selection).stdout
+    assert first.count("\nCase 2") == 2
+    assert cairn(*selection, "--seed", first.splitlines()[0].split()[-1]).stdout == first

@@ -67,6 +67,7 @@ TEST(Expression, NamesItsFault) {
   EXPECT_EQ(fault_of("[1,024]"), "expected a number without a leading zero, found '024]'");
   EXPECT_EQ(fault_of("1 % 0"), "a division by zero");
   EXPECT_EQ(fault_of("size(5, 7, 4)"), "no multiple of 4 lies between 5 and 7");
+  EXPECT_EQ(fault_of("uniform(-inf, inf)"), "the bounds of a draw must be finite");
   EXPECT_THAT(fault_of("[x for x in [1]] + [x]"), HasSubstr("'x' is not defined"));
   EXPECT_THAT(fault_of("__import__('os')"), HasSubstr("unknown function"));
 }

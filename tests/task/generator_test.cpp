@@ -136,13 +136,23 @@ struct GeneratedSuite : ::testing::Test {
 
 TEST_F(GeneratedSuite, WritingLosesNoEditedFile) {
   const std::string written = read_file(folder / "cases.yaml");
-  EXPECT_TRUE(write_public_cases(task, parse(kRules)));
-  EXPECT_FALSE(write_public_cases(task, parse(kRules)));
-  EXPECT_TRUE(write_public_cases(task, parse(std::string(kRules) + "kinds: []")));
+  EXPECT_EQ(write_public_cases(task, parse(kRules)).superseded, folder / "cases.yaml.bak");
+  EXPECT_FALSE(write_public_cases(task, parse(kRules)).changed);
+  EXPECT_TRUE(write_public_cases(task, parse(std::string(kRules) + "kinds: []")).changed);
   EXPECT_EQ(read_file(folder / "cases.yaml.bak"), written);
   write_file(folder / "cases.yaml", read_file(folder / "cases.yaml") + "# my remark\n");
   EXPECT_THROW(write_public_cases(task, parse(kRules)), InputError);
   EXPECT_THAT(read_file(folder / "cases.yaml"), HasSubstr("my remark"));
+}
+
+TEST_F(GeneratedSuite, WritingHidesNoCasesInSilence) {
+  fs::rename(folder / "cases.yaml", folder / "Cases.YML");
+  EXPECT_EQ(write_public_cases(task, parse(kRules)).superseded, folder / "Cases.YML.bak");
+  EXPECT_FALSE(fs::exists(folder / "cases.yaml"));
+  fs::rename(folder / "Cases.YML", folder / "cases.csv");
+  const WrittenCases written = write_public_cases(task, parse(kRules));
+  EXPECT_EQ(written.file, folder / "cases.yaml");
+  EXPECT_EQ(written.superseded, folder / "cases.csv");
 }
 
 TEST_F(GeneratedSuite, RulesAsPeopleSaveThemGiveTheSameCases) {

@@ -4,7 +4,7 @@
 
 #include "base/digest.h"
 #include "base/error.h"
-#include "base/text.h"
+#include "task/saved_file.h"
 
 namespace cairn::task::rules {
 namespace {
@@ -25,23 +25,24 @@ std::string cases_text(const std::vector<GeneratedCase>& cases, bool small) {
   return with_heading(body);
 }
 
-bool write_public_cases(const Task& task, const Rules& rules) {
+WrittenCases write_public_cases(const Task& task, const Rules& rules) {
   const std::string text = cases_text(public_cases(task, rules, /*with_twins=*/false));
-  const fs::path file = task.folder / "cases.yaml";
-  if (std::error_code absent; fs::exists(file, absent)) {
-    const std::string earlier = read_text_file(file);
-    if (earlier == text) return false;
-    if (!is_as_generated(earlier)) {
-      const fs::path backup = task.folder / "cases.yaml.bak";
-      if (fs::exists(backup, absent)) {
-        throw InputError(
-            fmt::format("{}: it was edited, and {} is in the way of its backup", file.string(), backup.string()));
-      }
-      write_file(backup, read_file(file));
+  WrittenCases written{find_saved_file(task.folder, {"cases.yaml", "cases.yml"}).value_or(task.folder / "cases.yaml")};
+  if (std::error_code absent; !fs::exists(written.file, absent)) {
+    written.superseded = find_saved_file(task.folder, {"cases.csv", "cases.tsv"}).value_or(fs::path());
+  } else if (const std::string earlier = read_saved_text(written.file).text; earlier == text) {
+    return written;
+  } else if (!is_as_generated(earlier)) {
+    written.superseded = fs::path(written.file).concat(".bak");
+    if (fs::exists(written.superseded, absent)) {
+      throw InputError(fmt::format("{}: it was edited, and {} is in the way of its backup", written.file.string(),
+                                   written.superseded.string()));
     }
+    write_file(written.superseded, read_file(written.file));
   }
-  write_users_file(file, text);
-  return true;
+  write_users_file(written.file, text);
+  written.changed = true;
+  return written;
 }
 
 }  // namespace cairn::task::rules

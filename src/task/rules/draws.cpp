@@ -20,6 +20,7 @@ constexpr std::int64_t kLargestPrimeSought = std::int64_t{1} << 31;
 
 void require_order(double low, double high) {
   if (!(low <= high)) throw Fault(Cause::kDomain, fmt::format("no value lies between {} and {}", low, high));
+  if (std::isinf(low) || std::isinf(high)) throw Fault(Cause::kTooLarge, "the bounds of a draw must be finite");
 }
 
 /// The point at `share` of the way from `low` to `high`, on a logarithmic scale.
