@@ -104,6 +104,7 @@ std::size_t run_cases(const fs::path& file, Settings settings) {
   Reference& reference = open.reference();
   const TaskInterface interface = reference.describe(task);
   std::vector<std::uint64_t> costs;
+  costs.reserve(task.cases.size());
   for (const task::Case& full : task.cases)
     costs.push_back(estimate_memory_bytes(case_forms(full, Size::kSmall).front()));
   run_within_budget(costs, open.settings().memory_bytes, thread_count(), [&](std::size_t at) {

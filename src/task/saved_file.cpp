@@ -13,7 +13,7 @@ namespace cairn::task {
 
 std::optional<fs::path> find_saved_file(const fs::path& folder, std::initializer_list<std::string_view> names) {
   std::error_code absent;
-  if (const fs::path usual = folder / *names.begin(); fs::exists(fs::symlink_status(usual, absent))) return usual;
+  if (fs::path usual = folder / *names.begin(); fs::exists(fs::symlink_status(usual, absent))) return usual;
   std::optional<fs::path> found;
   for (const fs::path& file : sorted_entries(folder)) {
     if (std::ranges::count(names, to_lower(file.filename().string())) == 0) continue;

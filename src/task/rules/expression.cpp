@@ -184,9 +184,9 @@ class Parser {
   }
 
   Expression number() {
-    const char* end = token_.data() + token_.size();
+    const auto* const end = token_.end();
     std::int64_t integer = 0;
-    const auto [stop, error] = std::from_chars(token_.data(), end, integer);
+    const auto [stop, error] = std::from_chars(token_.begin(), end, integer);
     const YamlScalar as_yaml = resolve_plain_scalar(token_);  // It knows .inf and .nan.
     const std::optional<double> real = as_yaml.type == YamlScalar::Type::kFloat ? as_yaml.number : parse_float(token_);
     if (!real || (stop == end && error != std::errc())) fail_expecting("a number of at most 64 bits");
