@@ -16,6 +16,8 @@ VENV := .venv/.ready
 INSTALLED := build/.installed
 SHIPPED := $(shell find CMakeLists.txt pyproject.toml cmake src sdk python chips tasks examples \
                         \( -name build -o -name dist -o -name __pycache__ -o -name '* *' \) -prune -o -print)
+# One test mostly waits for one compiler or one import of PyTorch. The slowest file comes first by its name.
+TWO_FILES_AT_ONCE := --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 all: $(INSTALLED)
 
@@ -24,8 +26,8 @@ demo: deps all
 
 test: developer-build
 	cmake --build build --target tests
-	ctest --test-dir build --output-on-failure --no-tests=error
-	.venv/bin/python -m pytest
+	ctest --test-dir build --output-on-failure --no-tests=error --parallel 2
+	.venv/bin/python -m pytest $(TWO_FILES_AT_ONCE)
 
 check-tasks: deps all
 	.venv/bin/python tools/check_tasks.py --size small
@@ -53,7 +55,7 @@ clean:
 
 developer-build: deps all
 	@tools/install-packages.sh test
-	.venv/bin/python -m pip install -q pytest pyyaml
+	.venv/bin/python -m pip install -q pytest 'pytest-xdist>=3.8' pyyaml
 	cmake -S . -B build -DCAIRN_TESTS=ON -DCAIRN_BENCHMARKS=ON --log-level=WARNING
 
 $(VENV): tools/make-venv.sh
