@@ -1,4 +1,4 @@
-# Generated from rules.yaml by `cairn tasks cases --write`. Checksum 6a735b76
+# Generated from rules.yaml by `cairn tasks cases --write`. Checksum 00b29850
 cases:
 - operator: "LSTM"
   case_id: 1
@@ -110,7 +110,7 @@ cases:
   input_shape: [[128, 16, 976], [[768, 976], [768, 976]], [[768, 192], [768, 192]], null, null, null, [2, 128, 192], [2, 128, 192]]
   dtype: [float32, float32, float32, null, null, null, float32, float32]
   attrs: {inputSize: 976, hiddenSize: 192, numLayers: 1, bias: false, batchFirst: true, dropout: 0.0, bidirectional: true, projSize: 0}
-  value_range: [[-100, 100], [[-0.00288, 0.00288], [-0.00288, 0.00288]], [[-0.144, 0.144], [-0.144, 0.144]], null, null, null, [-1, 1], [-2, 2]]
+  value_range: [[-100, 100], [[-0.00144, 0.00144], [-0.00144, 0.00144]], [[-0.144, 0.144], [-0.144, 0.144]], null, null, null, [-1, 1], [-2, 2]]
   note: medium, wide values, unaligned rows
 - operator: "LSTM"
   case_id: 17

@@ -16,8 +16,9 @@ variables:
   has_bias: kind != 'zero' and one_of(True, True, True, False)
   has_state: kind != 'zero' and one_of(True, False)
   x_size: one_of(30, 100) if kind == 'wide' else one_of(0.1, 0.01) if kind == 'small' else one_of(1, 2, 3)
-  # The input gives each gate of the first layer this deviation, and each later one a deviation near 1.
-  drive: 3 if kind == 'wide' else one_of(1, 1.5)
+  # The input gives each gate of the first layer this deviation, and each later one a deviation near 1. Gates that
+  # are nearly shut would give float32 many tiny outputs, whose errors lie right at the standard's absolute limit.
+  drive: (1.5 if dtype == float32 else 3) if kind == 'wide' else one_of(1, 1.5)
   ih: "[digits((3 * drive / x_size if at < directions else 7) / sqrt(fan_ins[at]), 3) for at in range(cells)]"
   # With the gates' slopes, this gain makes a step contractive, so rounding errors fade.
   hh: digits(2 / sqrt(h_size), 3)
