@@ -13,6 +13,7 @@
 #include "toolchain/instrument.h"
 #include "toolchain/source_scan.h"
 #include "toolchain/toolkit.h"
+#include "toolchain/words.h"
 
 namespace cairn::toolchain {
 namespace {
@@ -38,12 +39,8 @@ constexpr std::string_view kCurrentFolderMark = "/cairn-current-folder";
 bool asks_for_debug_information(const Words& flags) {
   bool asks = false;
   for (const std::string& flag : flags) {
-    const auto starts_flag = [&](std::string_view prefix) { return flag.starts_with(prefix); };
-    if (flag == "-g" ||
-        std::ranges::any_of(std::array{"-g1", "-g2", "-g3", "-ggdb", "-glldb", "-gdwarf", "-gline-tables", "-gmlt"},
-                            starts_flag)) {
-      asks = true;
-    }
+    asks |= flag == "-g" ||
+            starts_with_any(flag, {"-g1", "-g2", "-g3", "-ggdb", "-glldb", "-gdwarf", "-gline-tables", "-gmlt"});
     if (flag == "-g0" || flag == "-ggdb0") asks = false;
   }
   return asks;

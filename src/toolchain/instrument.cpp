@@ -208,6 +208,7 @@ class FunctionInstrumenter {
       counts.push_back(std::to_string(std::min<std::uint64_t>(count, INT32_MAX)));
     }
     std::vector<ir::Operand> fields;
+    fields.reserve(counts.size());
     for (const std::string& count : counts) fields.push_back({"i32", count});
     rewriter_.call_before(*run_start_, "@cairnScalarWork", busiest->first, fields, {});
     run_start_ = nullptr;

@@ -8,17 +8,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "toolchain/words.h"
 
 namespace cairn::toolchain {
 namespace {
-
-using Names = std::initializer_list<std::string_view>;
-
-bool is_any(std::string_view word, Names names) { return std::ranges::find(names, word) != names.end(); }
-
-bool starts_with_any(std::string_view word, Names prefixes) {
-  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return word.starts_with(prefix); });
-}
 
 void check_architecture(std::string_view name) {
   const std::string lower = to_lower(name);

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "toolchain/words.h"
 
 namespace cairn::toolchain::ir {
 namespace {
@@ -15,10 +16,6 @@ namespace {
 constexpr std::size_t kNowhere = std::string_view::npos;
 /// Scopes and inlined calls that nest deeper than this are taken for a cycle.
 constexpr std::size_t kMaxDepth = 100000;
-
-bool is_any(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
 
 /// Takes the first line, with its newline, off `text`.
 std::string_view take_line(std::string_view& text) {
@@ -156,7 +153,9 @@ std::string unquote(std::string_view quoted) {
   }
   std::string bytes;
   for (std::size_t at = 1; at + 1 < quoted.size(); ++at) {
-    if (quoted[at] != '\\' || quoted[++at] == '\\') {
+    const bool is_escaped = quoted[at] == '\\';
+    if (is_escaped) ++at;
+    if (!is_escaped || quoted[at] == '\\') {
       bytes += quoted[at];
       continue;
     }

@@ -3,13 +3,10 @@
 #include <algorithm>
 
 #include "toolchain/device_code.h"
+#include "toolchain/words.h"
 
 namespace cairn::toolchain {
 namespace {
-
-bool is_any(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
 
 /// "<4 x float> %a" has 4.
 std::uint64_t lanes_of(const ir::Instruction& instruction) {
