@@ -38,6 +38,7 @@ bench: developer-build
 	build/bench/emulator_bench
 	.venv/bin/cairn run bench/emulated_sigmoid.py
 	.venv/bin/python bench/edit_loop.py
+	.venv/bin/python bench/mutation.py
 
 lint: developer-build
 	@tools/install-packages.sh lint
