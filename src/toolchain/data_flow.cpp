@@ -77,10 +77,10 @@ bool DataFlow::is_safe_source(std::string_view value) const {
   const ir::Function* callee = module_.function(made_by->callee);
   if (callee == nullptr || !is_emulator_entry(*callee)) return made_by->opcode == "alloca";
   if (callee->name.find("_elementE") == std::string_view::npos) return true;
-  // Its one argument of 8 bits is a sdk::ScalarAccess. Of kReference, it could not know whether it reads or writes.
+  // Its one argument of 8 bits is a sdk::ScalarAccess. Of kReference, 2, it could not know whether it reads or writes.
   return std::ranges::any_of(made_by->operands, [](std::string_view text) {
     const ir::Operand argument = ir::Operand::parse(text);
-    return argument.type == "i8" && (argument.value == "0" || argument.value == "1");
+    return argument.type == "i8" && argument.value != "2" && !argument.value.starts_with('%');
   });
 }
 

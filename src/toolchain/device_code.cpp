@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "toolchain/words.h"
+
 namespace cairn::toolchain {
 namespace {
 
@@ -58,7 +60,8 @@ const Origin& Origins::at(std::string_view location) {
   for (const ir::Frame& frame : module_.frames(location)) {
     if (frame.file.starts_with(names_.sdk_folder)) {
       origin.is_api |= !holds_scalar_arithmetic(frame.file);
-      origin.is_checked_access |= frame.function == "GetValue" || frame.function == "SetValue";
+      origin.is_checked_access |=
+          starts_with_any(frame.function, {"GetValue", "SetValue", "ReadGmByPassDCache", "WriteGmByPassDCache"});
     } else if (!is_standard_header(frame.file)) {
       origin.file = site_name(frame.file);
       origin.line = frame.line;

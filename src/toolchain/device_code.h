@@ -31,7 +31,7 @@ struct Origin {
   std::uint32_t line = 0;
   bool is_users = false;           ///< The user wrote it, and no header that the user called.
   bool is_api = false;             ///< It is part of an API call, which has a price of its own.
-  bool is_checked_access = false;  ///< It is part of GetValue or SetValue.
+  bool is_checked_access = false;  ///< It is part of GetValue, SetValue or their like.
 };
 
 class Origins {

@@ -57,6 +57,9 @@ def test_an_unoptimised_build_is_instrumented_and_keeps_its_debug_information(tm
     assert lines[0].startswith("auto sync off")
     assert f"{at('raw loop', 'x/k.asc')} floating 200" in lines
     assert [finding["file"] for finding in findings] == ["x/k.asc", "x/k.asc"]
+    assert [line.split()[0] for line in lines if " written " in line] == [
+        at(mark, "x/k.asc") for mark in ("raw loop", "references", "no kernel")
+    ]
     program = (tmp_path / "program").read_bytes()
     assert (b".debug_line" in program, b"/cairn-current-folder" in program) == (True, False)
 
