@@ -38,7 +38,8 @@ eval::ProfiledRun run(const CLI::App& command, const Options& options) {
            "this is for a submission. Give --operator.");
     return eval::profile_program(program);
   }
-  refuse(command, {"-D", "-I", "arguments"}, "this is for a program, and a submission is built by its own script");
+  refuse(command, {"-D", "-I", "--cce-auto-sync", "arguments"},
+         "this is for a program, and a submission is built by its own script");
   eval::Settings settings = options.tasks.settings();
   if (settings.selection.case_ids.size() > 1) throw InputError("--case: a profile is of one case");
   settings.submission = program.file;

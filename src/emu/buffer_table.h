@@ -1,6 +1,7 @@
 // The UB buffers that a block's TPipe and pools have handed out.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -31,8 +32,31 @@ struct BufferTable {
   std::uint32_t last_pool = 0;
   /// For each pair of pipes, a bit for each ID that AllocEventID has given out.
   std::array<std::uint8_t, kPipes * kPipes> taken_events{};
+  /// The tensors that the kernel has taken pointers to, by the start of their buffer.
+  std::vector<LocalRef> exposed;
+
+  void expose(const LocalRef& tensor) {
+    const auto place = std::ranges::lower_bound(exposed, tensor.begin, {}, &LocalRef::begin);
+    if (place == exposed.end() || place->begin != tensor.begin) {
+      exposed.insert(place, tensor);
+    } else if (tensor.end >= place->end) {
+      *place = tensor;
+    }
+  }
+
+  /// The exposed tensor that a pointer to `address` belongs to, or else has strayed from. Null if there is none.
+  [[nodiscard]] const LocalRef* exposed_at(std::int64_t address) const {
+    if (exposed.empty()) return nullptr;
+    const auto after =
+        std::ranges::upper_bound(exposed, address, {}, [](const LocalRef& ref) -> std::int64_t { return ref.begin; });
+    for (auto before = after; before != exposed.begin();) {
+      if (address < (--before)->end) return &*before;
+    }
+    return after == exposed.begin() ? &*after : &after[-1];
+  }
 
   void clear() {
+    exposed.clear();
     buffers.clear();
     taken_events = {};
   }

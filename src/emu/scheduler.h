@@ -1,7 +1,7 @@
 // Runs a launch on the emulated cores, in epochs.
 //
-// In an epoch each core runs by itself, on any thread, for a fixed amount of work. Then one thread merges what they
-// did, in core order: atomic stores, printed text, findings and time. So nothing depends on the number of threads.
+// In an epoch each core runs by itself, on any thread, for a fixed amount of work. Then what they did is merged in
+// core order: accesses to GM, atomic stores, printed text and time. So nothing depends on the number of threads.
 #pragma once
 
 #include <memory>

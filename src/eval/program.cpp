@@ -24,6 +24,7 @@ bool compile(const Program& program, const Words& flags, const fs::path& executa
   if (::isatty(STDERR_FILENO) != 0) words.emplace_back("-fcolor-diagnostics");
   for (const std::string& macro : program.macros) words.insert(words.end(), {"-D", macro});
   for (const std::string& folder : program.include_folders) words.insert(words.end(), {"-I", folder});
+  if (!program.auto_sync) words.emplace_back("--cce-auto-sync=off");
   words.insert(words.end(), flags.begin(), flags.end());
   const sandbox::Completion done = sandbox::run({.arguments = words});
   if (done.status.code == static_cast<int>(ExitCode::kInternal)) throw InternalError(std::string(trim(done.output)));
@@ -51,8 +52,8 @@ std::optional<sandbox::Command> prepare(const Program& program, const Words& fla
   result.ub_bytes = chip.ub_bytes;
 
   if (program.file.extension() == ".py") {
-    if (!program.macros.empty() || !program.include_folders.empty()) {
-      throw InputError("-D and -I apply to Ascend C, not to a Python script");
+    if (!program.macros.empty() || !program.include_folders.empty() || !program.auto_sync) {
+      throw InputError("-D, -I and --cce-auto-sync apply to Ascend C, not to a Python script");
     }
     const Python python = find_python();
     prepare_npu_device(python, [](std::string_view step) { fmt::print(stderr, "{}.\n", step); });

@@ -16,6 +16,7 @@ struct Program {
   fs::path file;                    ///< Ascend C with a main, or a Python script.
   std::vector<std::string> macros;  ///< NAME or NAME=VALUE.
   std::vector<std::string> include_folders;
+  bool auto_sync = true;
   std::vector<std::string> arguments;
   std::string chip;
   double timeout_seconds = 300;

@@ -1,7 +1,6 @@
 """Each fault that a device hides is caught at its line, and its honest twin is clean. K11 is about Triton."""
 
 import json
-import os
 
 import pytest
 from conftest import KERNELS, cairn, line_of
@@ -13,6 +12,7 @@ ROWS = [
     ("K1", "pipe-race", "error", "HardEvent::MTE2_V"),
     ("K1.refill", "pipe-race", "error", "HardEvent::V_MTE2"),
     ("K2", "pipe-race", "error", "UB bytes 2068 to 2071"),
+    ("K2.bounds", "out-of-bounds", "error", "writes bytes 1024 to 1027 of a buffer of 1024"),
     ("K2.off", "pipe-race", "error", "PipeBarrier<PIPE_V>"),
     ("K3", "deadlock", "error", "V_MTE2 event 1"),
     ("K3.leftover", "unpaired-flag", "warning", "still set when the kernel ends"),
@@ -40,8 +40,8 @@ ROWS = [
 
 
 def run(folder, row, variant, size=0):
-    variables = {**os.environ, "ASCFLAGS": "--cce-auto-sync=off" if row == "K2.off" else ""}
-    done = cairn("run", SOURCE, "--json", folder / "run.json", "--", row, variant, size, env=variables)
+    flags = ["--cce-auto-sync=off"] if row == "K2.off" else []
+    done = cairn("run", SOURCE, *flags, "--json", folder / "run.json", "--", row, variant, size)
     done.report = json.loads((folder / "run.json").read_text())
     return done
 
@@ -56,7 +56,8 @@ def test_the_fault_is_caught_at_its_line_and_its_twin_is_clean(tmp_path, expecte
         faulty = run(tmp_path, row, "faulty", size)
         assert faulty.returncode == (severity == "error"), faulty.stderr
         found = [each for each in faulty.report["findings"] if each["severity"] == severity]
-        assert [(each["kind"], each["line"]) for each in found] == [(kind, line_of(SOURCE, f"[{row}]"))]
+        assert {each["kind"] for each in found} == {kind}
+        assert found[0]["line"] == line_of(SOURCE, f"[{row}]")
         assert words in faulty.stderr
         if f"[{row} other]" in SOURCE.read_text():
             assert found[0]["notes"][0]["line"] == line_of(SOURCE, f"[{row} other]")

@@ -65,6 +65,24 @@ TEST_F(Undefined, PaddingLanesAreLegalUntilTheyAreStored) {
                                    "Exp: reads UB that nothing has written, and that reaches bytes 36 to 43"));
 }
 
+TEST_F(Undefined, WhatOnlyFillsUpABlockIsAWarning) {
+  const auto body = [&] { Duplicate(x, 1.0F, 9), AT(line, Abs(result, x, 64)); };
+  auto found = output_of(body, 16);
+  EXPECT_THAT(found, is_only(emu::Severity::kWarning, "uninitialized-output", line, "bytes 36 to 63"));
+  found = output_of(body, 24);
+  EXPECT_THAT(found, is_only_error("uninitialized-output", line, "bytes 64 to 95"));
+}
+
+TEST_F(Undefined, AnInputThatTheHostFilledOnlyInPartIsAWarning) {
+  const DeviceArray<float> input(16);
+  const auto body = [&] { AT(line, DataCopy(result, input.tensor(), 16)); };
+  auto found = output_of(body, 16);
+  EXPECT_THAT(found, is_only_error("uninitialized-output", line, "reads GM that nothing has written"));
+  ASSERT_EQ(aclrtMemset(input.data(), 32, 0, 32), ACL_SUCCESS);
+  found = output_of(body, 16);
+  EXPECT_THAT(found, is_only(emu::Severity::kWarning, "uninitialized-output", line, "bytes 32 to 63"));
+}
+
 TEST_F(Undefined, ASumTakesInOnlyTheLanesOfItsCount) {
   const auto sum_of = [&](int count) {
     return output_of([&] { Duplicate(x, 1.0F, 70), AT(line, ReduceSum(result, x, y, count)); }, 1);

@@ -51,8 +51,10 @@ void follow_pointer(CoreParts& parts, const CairnPointerAccess& access, const vo
       {.is_raw = !is_reference, .is_integer = access.is_integer != 0, .is_volatile = access.is_volatile != 0});
   const char* const role = is_reference ? "the index" : "the access";
   if (parts.ub.pages().is_near(address)) {
-    LocalRef place = core.whole_ub();
-    place.address = static_cast<std::int64_t>(address - reinterpret_cast<std::uintptr_t>(parts.ub.pages().data()));
+    const auto offset = static_cast<std::int64_t>(address - reinterpret_cast<std::uintptr_t>(parts.ub.pages().data()));
+    const LocalRef* tensor = is_reference ? nullptr : parts.buffers.exposed_at(offset);
+    LocalRef place = tensor != nullptr ? *tensor : core.whole_ub();
+    place.address = offset;
     access.is_write != 0 ? core.write(place, role, {bytes}, 1) : core.read(place, role, {bytes}, 1);
   } else if (parts.memory.find(address) != nullptr) {
     const GlobalRef place{address, address};

@@ -75,6 +75,7 @@ void* global_element(const GlobalRef& element, std::uint32_t bytes, bool is_inte
 std::uint64_t local_pointer(const LocalRef& tensor, Site site) {
   Core& core = Core::begin("GetPhyAddr", Pipe::kScalar, site);
   if (tensor.memory != Memory::kUb && tensor.memory != Memory::kNone) core.unsupported("a LocalTensor outside UB");
+  if (tensor.memory == Memory::kUb) core.parts().buffers.expose(tensor);
   emu::UnifiedBuffer& ub = core.parts().ub;
   return reinterpret_cast<std::uintptr_t>(ub.use(0, ub.size())) + tensor.address;
 }

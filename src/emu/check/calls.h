@@ -45,6 +45,7 @@ class CallNumbers {
 /// From the least grave to the gravest.
 enum class Cause : std::uint8_t {
   kNeverWritten,   ///< And nothing has used it yet.
+  kUnfilledInput,  ///< The call read a part of an input that the host left out.
   kRandomPadding,  ///< DataCopyPad padded with no value set.
   kUnwrittenUb,    ///< The call read UB that was never written.
   kUnwrittenGm,    ///< The same of GM.

@@ -19,8 +19,10 @@ struct Wording {
 };
 
 /// By Cause.
-constexpr std::array<Wording, 8> kWordings = {{
+constexpr std::array<Wording, 9> kWordings = {{
     {"uninitialized-output", "", "Check the last tile and the last core, and counts that were rounded down."},
+    {"uninitialized-output", "reads a part of an input that the host never filled",
+     "Check the size that the host copies. New memory on the chip is often zero, but not always."},
     {"uninitialized-output", "pads with random values", "Set isPad and paddingValue, or leave the padding unused."},
     {"uninitialized-output", "reads UB that nothing has written",
      "Write those elements first, with Duplicate for example, or leave them out of the count."},
@@ -54,7 +56,8 @@ Finding describe(const Damage& damage, CallId last_store) {
   }
 
   Finding finding{.kind = wording.kind,
-                  .severity = is_unwritten ? Severity::kWarning : Severity::kError,
+                  .severity = origin.cause <= Cause::kUnfilledInput || damage.state.is_padding ? Severity::kWarning
+                                                                                               : Severity::kError,
                   .file = call.file,
                   .line = call.line,
                   .kernel = call.kernel,
@@ -63,6 +66,10 @@ Finding describe(const Damage& damage, CallId last_store) {
   finding.message = is_unwritten
                         ? fmt::format("{}: writes an output of which nothing writes {}", call.name, bytes)
                         : fmt::format("{}: {}, and that reaches {} of an output", call.name, wording.deed, bytes);
+  if (damage.state.is_padding) {
+    finding.message += ", which only fill up a 32 B block";
+    finding.fix = "If the host uses these bytes, write them. DataCopyPad stores a result exactly.";
+  }
   if (origin.other != 0) finding.notes.push_back(call_of(origin.other).note("the earlier copy"));
   if (!is_unwritten && damage.state.store != origin.call) {
     const KernelCall& store = call_of(damage.state.store);
@@ -116,14 +123,21 @@ std::vector<Finding> describe_undefined(const GlobalShadow& shadow, std::uint64_
   std::vector<Damage> damages;
   shadow.for_each_undefined(begin, end, [&](std::uint64_t from, std::uint64_t to, const GlobalShadow::State& state) {
     if (state.origin.cause == Cause::kNeverWritten && shadow.last_store == 0) return;  // It is no kernel's output.
-    const auto known =
-        std::ranges::find_if(damages, [&](const Damage& damage) { return damage.state.origin == state.origin; });
+    const auto known = std::ranges::find_if(damages, [&](const Damage& damage) {
+      return damage.state.origin == state.origin && damage.state.is_padding == state.is_padding;
+    });
     if (known != damages.end()) {
       if (known->first_end == from) known->first_end = to;
       known->bytes += to - from;
     } else if (damages.size() < kMaxFindings) {
       damages.push_back({state, from, to, to - from});
     }
+  });
+  // Where an origin spoils whole blocks too, its parts of blocks say nothing more.
+  std::erase_if(damages, [all = damages](const Damage& damage) {
+    return damage.state.is_padding && std::ranges::any_of(all, [&](const Damage& other) {
+             return !other.state.is_padding && other.state.origin == damage.state.origin;
+           });
   });
   std::vector<Finding> findings;
   findings.reserve(damages.size());

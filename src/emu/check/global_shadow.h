@@ -19,12 +19,16 @@ class GlobalShadow {
     Origin origin;
     CallId store = 0;  ///< What put the undefined data here.
     std::uint16_t block = 0;
+    bool is_padding = false;  ///< It only fills up a block that begins with a result, as DataCopy makes a kernel do.
     bool operator==(const State&) const = default;
   };
 
   GlobalShadow(std::uint64_t bytes, bool is_defined) : bytes_(bytes), undefined_bytes_(is_defined ? 0 : bytes) {}
 
   [[nodiscard]] bool is_all_defined() const { return undefined_bytes_ == 0; }
+
+  /// Whether the host has written some of it, and no kernel any.
+  [[nodiscard]] bool is_input() const { return last_store == 0 && undefined_bytes_ < bytes_; }
 
   void define(std::uint64_t begin, std::uint64_t end);
   void spoil(std::uint64_t begin, std::uint64_t end, const State& state);

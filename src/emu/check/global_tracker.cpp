@@ -65,15 +65,16 @@ void GlobalTracker::before_load(const Access& source, std::uint64_t first_row, s
   bring_shadow_up_to_date(source);
   const Footprint& rows = source.footprint;
   const std::uint64_t offset = source.address - source.allocation->begin;
+  const Cause unwritten = source.allocation->shadow->is_input() ? Cause::kUnfilledInput : Cause::kUnwrittenGm;
   const auto spoil = [&](std::uint32_t row, std::uint64_t begin, std::uint64_t end, Origin origin) {
     const std::uint64_t shift = first_row + row * row_stride - (offset + row * rows.run_stride_bytes);
     definedness_.spoil({begin + shift, end + shift}, origin);
   };
-  for_each_undefined(
-      source, [&](std::uint32_t row, std::uint64_t begin, std::uint64_t end, const GlobalShadow::State& state) {
-        const bool is_first_use = state.origin.cause == Cause::kNeverWritten;
-        spoil(row, begin, end, is_first_use ? definedness_.origin_here(Cause::kUnwrittenGm) : state.origin);
-      });
+  for_each_undefined(source,
+                     [&](std::uint32_t row, std::uint64_t begin, std::uint64_t end, const GlobalShadow::State& state) {
+                       const bool is_first_use = state.origin.cause == Cause::kNeverWritten;
+                       spoil(row, begin, end, is_first_use ? definedness_.origin_here(unwritten) : state.origin);
+                     });
   for (std::uint32_t row = rows.runs; row-- > 0;) {
     const std::uint64_t begin = offset + row * rows.run_stride_bytes;
     if (begin + rows.run_bytes <= source.allocation->bytes) break;
@@ -201,7 +202,10 @@ void GlobalTracker::follow_stored_data(const Instruction& instruction, const Acc
     shadow.for_each_undefined(
         first, first + source.footprint.run_bytes, [&](std::uint64_t begin, std::uint64_t end, Origin origin) {
           if (origin.cause == Cause::kNeverWritten) origin = {Cause::kUnwrittenUb, call};
-          log_.add(Spoilage{0, destination.allocation, {begin + shift, end + shift}, {false, origin, call, block_}});
+          const bool is_padding =
+              origin.cause <= Cause::kUnwrittenUb && end % kBlockBytes == 0 && end - begin < kBlockBytes;
+          log_.add(Spoilage{
+              0, destination.allocation, {begin + shift, end + shift}, {false, origin, call, block_, is_padding}});
         });
   }
 }
