@@ -26,6 +26,18 @@ void for_each_run(std::uint64_t elements, const auto& body) {
   }
 }
 
+/// Rounds `exact` to `dtype`, and takes a neighbouring value for exact too: the least error tips a near tie that far,
+/// and a few times that error tips it no further.
+void discount_rounding(std::span<float> exact, std::span<const float> values, DType dtype) {
+  round_elements(exact, dtype);
+  std::vector<float> between(exact.size());
+  std::ranges::transform(exact, values, between.begin(), [](float a, float b) { return a / 2 + b / 2; });
+  round_elements(std::span(between), dtype);
+  for (std::size_t i = 0; i < exact.size(); ++i) {
+    if (between[i] == exact[i] || between[i] == values[i]) exact[i] = values[i];
+  }
+}
+
 }  // namespace
 
 std::byte* Answer::allocate(std::size_t output) {
@@ -62,7 +74,7 @@ void Answer::set_to_scaled_error(std::size_t output, const TensorView& golden, c
     read_elements(golden, first, exact);
     read_elements(single, first, values);
     // A reference that rounds its result whatever its inputs: that rounding is no error of its arithmetic.
-    if (element_bytes(single.dtype) < sizeof(float)) round_elements(exact, single.dtype);
+    if (element_bytes(single.dtype) < sizeof(float)) discount_rounding(exact, values, single.dtype);
     for (std::size_t i = 0; i < values.size(); ++i) {
       const float error = values[i] - exact[i];
       values[i] = std::isfinite(error) && error != 0 ? exact[i] + gain * error : values[i];
