@@ -217,9 +217,9 @@ TEST(CasesCsv, TablesAsSpreadsheetsSaveThem) {
       "\tcase_id\tinput_shape\tdtype\tvalue_range\tattrs\tnote\towner\n0\t001\t[torch.Size([2, 3]), None]\t"
       "torch.half, None\t[float('-0.5'), '1e-5']\t" +
           attrs + "\ta, b\n",
-      "case_id | input_shape | dtype | value_range | attrs | note\n1.0 | 【［２，３］，null】 | [‘half’] | "
-      "[−0.5,\u00a01e-5] | "
-      "{“eps”: 1e-6, dim: 1, “keep”: TRUE, “mode”： “sum”,} | \"a, b\" \n"};
+      ("case_id | input_shape | dtype | value_range | attrs | note\n1.0 | 【［２，３］，null】 | [‘half’] | "
+       "[−0.5,\u00a01e-5] | "
+       "{“eps”: 1e-6, dim: 1, “keep”: TRUE, “mode”： “sum”,} | \"a, b\" \n")};
   for (const std::string& table : tables) EXPECT_EQ(meaning_of(from_csv(table)), kMeaning) << table;
 }
 
