@@ -18,6 +18,7 @@ using ::testing::Not;
 Chip test_chip() {
   Chip chip{.name = "Test", .vector_cores = 2, .clock_hz = 1e9, .ub_bytes = 1024};
   chip.hbm_bytes_per_second = 1e12;
+  chip.hbm_write_efficiency = 0.5;
   return chip;
 }
 
@@ -97,6 +98,8 @@ TEST(Bottleneck, NamesWhatKeepsThePipesIdle) {
   const Activity half = work(5, "Add", Lane::kVector, {.time_us = 100});
   KernelTotals totals = kernel_with({half, wait(6, Lane::kScalar, Cause::kBarrier, Lane::kVector, 150)});
   EXPECT_THAT(verdict(totals), HasSubstr("The barrier at k.asc:6"));
+  totals.activities[1].label.call = "Destroy";
+  EXPECT_THAT(verdict(totals), Not(HasSubstr("barrier")));
   totals.activities[1].label.wait = Cause::kSyncAll;
   EXPECT_THAT(verdict(totals), HasSubstr("sync_all|"));
   totals.activities.pop_back();
@@ -108,7 +111,7 @@ TEST(Bottleneck, NamesWhatKeepsThePipesIdle) {
   totals.mean_core_us = 60;
   EXPECT_THAT(verdict(totals), HasSubstr("imbalance|"));
   totals.time_us = 200;
-  EXPECT_THAT(verdict(totals), HasSubstr("launch|Launching takes 50%"));
+  EXPECT_THAT(verdict(totals), HasSubstr("launch|Launching it and setting up its blocks take 50%"));
 }
 
 TEST(Profile, SaysWhoseLimitItIsAndWhatTheTimelineLacks) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 namespace cairn::report::profile {
 namespace {
@@ -15,15 +14,17 @@ using emu::profile::Activity;
 constexpr std::array kWaitedFor = {"the scalar unit", "the vector unit", "MTE2", "MTE3", "all pipes"};
 
 std::vector<WaitUse> waits_of(const KernelTotals& kernel, Lane lane) {
-  std::map<std::pair<Cause, Lane>, std::map<Place, double>> times;
+  std::map<std::tuple<Cause, Lane, bool>, std::map<Place, double>> times;
   for (const auto& [label, cost] : kernel.activities) {
     if (label.lane != lane || label.wait == Cause::kNone || cost.time_us <= 0) continue;
-    times[{label.wait, label.other}][label.place] += share(cost.time_us, static_cast<double>(kernel.cores));
+    const bool is_at_end = label.wait == Cause::kBarrier && (label.call.empty() || label.call == "Destroy");
+    times[{label.wait, label.other, is_at_end}][label.place] += share(cost.time_us, static_cast<double>(kernel.cores));
   }
   std::vector<WaitUse> waits;
   for (const auto& [reason, places] : times) {
     const auto longest = std::ranges::max_element(places, {}, [](const auto& entry) { return entry.second; });
-    WaitUse& wait = waits.emplace_back(WaitUse{reason.first, reason.second, 0, longest->first});
+    const auto [cause, other, is_at_end] = reason;
+    WaitUse& wait = waits.emplace_back(WaitUse{cause, other, 0, longest->first, is_at_end});
     for (const auto& [place, time_us] : places) wait.time_us += time_us;
   }
   std::ranges::sort(waits, std::greater(), &WaitUse::time_us);
@@ -43,7 +44,7 @@ std::vector<LineUse> lines_of(const KernelTotals& kernel) {
   std::vector<LineUse> lines;
   lines.reserve(by_place.size());
   for (auto& [place, line] : by_place) lines.push_back(std::move(line));
-  std::ranges::sort(lines, std::greater(), &LineUse::total_busy_us);
+  std::ranges::sort(lines, std::greater(), &LineUse::main_busy_us);
   return lines;
 }
 
@@ -57,7 +58,7 @@ double PipeUse::wait_us(Cause cause, std::optional<Lane> other) const {
 }
 
 Lane LineUse::main_lane() const { return kLanes.at(std::ranges::max_element(busy_us) - busy_us.begin()); }
-double LineUse::total_busy_us() const { return std::accumulate(busy_us.begin(), busy_us.end(), 0.0); }
+double LineUse::main_busy_us() const { return std::ranges::max(busy_us); }
 
 Analysis::Analysis(const KernelTotals& kernel)
     : totals(kernel), core_us(share(kernel.core_us, static_cast<double>(kernel.cores))), lines(lines_of(kernel)) {
@@ -109,6 +110,10 @@ std::string describe(Cause cause, Lane other) {
   if (cause == Cause::kSyncAll) return "for the other cores at SyncAll";
   if (cause == Cause::kQueueFull) return fmt::format("for room in the queue of {}", pipe);
   return fmt::format("for {}{}", pipe, cause == Cause::kBarrier ? " at a barrier" : "");
+}
+
+std::string describe(const WaitUse& wait) {
+  return wait.is_at_end ? describe(Cause::kFlag, wait.other) + " at the end" : describe(wait.cause, wait.other);
 }
 
 }  // namespace cairn::report::profile

@@ -25,6 +25,7 @@ struct WaitUse {
   Lane other = Lane::kAll;
   double time_us = 0;
   Place longest_at;
+  bool is_at_end = false;  ///< The block has issued all its work, and awaits the last of it.
 };
 
 struct PipeUse {
@@ -45,7 +46,7 @@ struct LineUse {
   double conflict_us = 0;
 
   [[nodiscard]] Lane main_lane() const;
-  [[nodiscard]] double total_busy_us() const;
+  [[nodiscard]] double main_busy_us() const;
 };
 
 struct Analysis {
@@ -74,5 +75,6 @@ struct Analysis {
 [[nodiscard]] std::string describe(Lane lane);
 /// What follows "waits": "for MTE2", "at SyncAll".
 [[nodiscard]] std::string describe(Cause cause, Lane other);
+[[nodiscard]] std::string describe(const WaitUse& wait);
 
 }  // namespace cairn::report::profile

@@ -10,7 +10,7 @@ namespace cairn::report::profile {
 namespace {
 
 // Shares of the time from which a cause is named.
-constexpr double kLaunchBound = 0.4;
+constexpr double kLaunchBound = 0.5;
 constexpr double kHbmBound = 0.8;
 constexpr double kImbalanced = 0.3;
 constexpr double kSyncAllBound = 0.3;
@@ -56,10 +56,6 @@ std::string vector_advice(const Analysis& kernel) {
 }
 
 std::string scalar_advice(const Analysis& kernel) {
-  if (const LineUse* line = kernel.hottest_line(Lane::kScalar);
-      line != nullptr && line->place.file.empty() && 2 * line->total_busy_us() > kernel.pipe(Lane::kScalar).busy_us) {
-    return "Most is the set-up of each block: launch at most one block for each core, and give each more work.";
-  }
   double by_element_us = 0;
   for (const auto& [label, cost] : kernel.totals.activities) {
     const bool is_by_element =
@@ -79,8 +75,7 @@ std::string pipe_advice(const Analysis& kernel, Lane lane) {
 
 std::string overlap_advice(const Analysis& kernel) {
   for (const WaitUse& wait : kernel.pipe(Lane::kScalar).waits) {
-    if (share(wait.time_us, kernel.core_us) < kWorthAdvice || wait.cause == Cause::kQueueFull) continue;
-    if (wait.longest_at == kernel.totals.place) continue;  // The kernel's end, where it awaits what it has issued.
+    if (share(wait.time_us, kernel.core_us) < kWorthAdvice || wait.is_at_end) continue;
     if (wait.cause == Cause::kBarrier) {
       return fmt::format("The barrier at {} stops every pipe: order only what must be, with queues of two buffers.",
                          short_name(wait.longest_at));
@@ -100,6 +95,15 @@ std::string overlap_advice(const Analysis& kernel) {
   return "Give each core several tiles and two buffers for each, so that copies overlap computing.";
 }
 
+/// A block's set-up is the only work that has no line.
+double starting_share(const Analysis& kernel) {
+  const auto set_up = std::ranges::find(kernel.lines, Place(), &LineUse::place);
+  const double set_up_us = set_up != kernel.lines.end() ? set_up->main_busy_us() : 0;
+  const KernelTotals& totals = kernel.totals;
+  return share(kernel.per_launch(totals.time_us - totals.longest_core_us) + set_up_us,
+               kernel.per_launch(totals.time_us));
+}
+
 Bottleneck find_within_core(const Analysis& kernel) {
   const Lane lane = kernel.busiest_lane();
   const std::string busy = percent(kernel.busy_share(lane));
@@ -111,7 +115,7 @@ Bottleneck find_within_core(const Analysis& kernel) {
   std::string sentence =
       fmt::format("The pipes take turns: the busiest, {}, works for {} of a core's time", describe(lane), busy);
   if (const std::vector<WaitUse>& waits = kernel.pipe(lane).waits; !waits.empty()) {
-    sentence += fmt::format(" and waits {} for {}", describe(waits.front().cause, waits.front().other),
+    sentence += fmt::format(" and waits {} for {}", describe(waits.front()),
                             percent(share(waits.front().time_us, kernel.core_us)));
   }
   return {"waits", sentence, overlap_advice(kernel)};
@@ -132,10 +136,9 @@ Bottleneck find_bottleneck(const Analysis& kernel, const Chip& chip) {
     return {"builtin", "This is a copy or fill by the runtime, and not a kernel of yours.",
             "Let your kernel read the input as it is, and write every element of the output itself."};
   }
-  if (const double launching = 1 - share(totals.longest_core_us, totals.time_us); launching >= kLaunchBound) {
-    return {"launch",
-            fmt::format("Launching takes {} of the time, since the cores have little to do.", percent(launching)),
-            "Fuse it with another kernel, or launch fewer blocks."};
+  if (const double starting = starting_share(kernel); starting >= kLaunchBound) {
+    return {"launch", fmt::format("Launching it and setting up its blocks take {} of the time.", percent(starting)),
+            "Give each block more work: launch fewer blocks, or fuse it with another kernel."};
   }
   if (const double hbm = hbm_share(kernel, chip); hbm >= kHbmBound) {
     return {"hbm", fmt::format("HBM is the bottleneck: the copies use {} of its rate.", percent(hbm)),

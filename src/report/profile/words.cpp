@@ -55,10 +55,8 @@ std::string describe_waits(const Analysis& kernel, const PipeUse& pipe) {
   for (const WaitUse& wait : pipe.waits) {
     const double part = share(wait.time_us, kernel.core_us);
     if (part < kLeastWaitShare) continue;
-    const bool is_at_end = wait.cause == Cause::kBarrier && wait.longest_at == kernel.totals.place;
-    parts.push_back(is_at_end ? fmt::format("{} {} at the end", percent(part), describe(Cause::kFlag, wait.other))
-                              : fmt::format("{} {} ({})", percent(part), describe(wait.cause, wait.other),
-                                            short_name(wait.longest_at)));
+    parts.push_back(fmt::format("{} {}", percent(part), describe(wait)));
+    if (!wait.is_at_end) parts.back() += fmt::format(" ({})", short_name(wait.longest_at));
   }
   return parts.empty() ? "-" : join(parts, "; ");
 }
@@ -171,8 +169,8 @@ Table pipe_table(const Analysis& kernel) {
 Table line_table(const Analysis& kernel, const eval::SourceLines& source, std::size_t most_rows) {
   Table table{.columns = {{"Line"}, {"Pipe"}, {"Modelled us", true}, {"Busy", true}, {"Calls", true}, {"Source"}}};
   for (const LineUse& line : kernel.lines) {
-    if (table.rows.size() == most_rows || line.total_busy_us() <= 0) break;
-    const double busy_us = line.busy_us.at(index_of(line.main_lane()));
+    if (table.rows.size() == most_rows || line.main_busy_us() <= 0) break;
+    const double busy_us = line.main_busy_us();
     table.rows.push_back({short_name(line.place), std::string(name_of(line.main_lane())), format_number(busy_us, 2),
                           percent(share(busy_us, kernel.core_us)), line.calls > 0 ? count_text(line.calls) : "-",
                           line.place.file.empty() ? "(the set-up of each block)" : text_at(source, line.place)});
