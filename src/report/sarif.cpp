@@ -104,7 +104,6 @@ class Log {
     return file.empty() ? Json::array() : Json::array({location(file, line)});
   }
 
-  /// A kind covers several of the device's rules, so each result states its own.
   std::size_t rule_index(const Finding& finding) {
     const auto [known, is_new] = rule_places_.emplace(finding.kind, rules_.size());
     if (is_new) {

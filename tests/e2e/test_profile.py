@@ -96,7 +96,7 @@ def test_gdb_stops_at_a_line_at_the_first_error_and_at_a_crash_in_host_code():
         f"debugged.asc:{fault}: error: Duplicate",
         "$2 = 48",
         "[32] in UB at 0 = {2.5, 2.5,",
-        "in debugged_kernel (lengths=",
+        "in debugged_kernel(int*)",
         "SIGSEGV",
         f"debugged.asc:{crash}\n",
     ]

@@ -56,10 +56,10 @@ std::string vector_advice(const Analysis& kernel) {
 }
 
 std::string scalar_advice(const Analysis& kernel) {
+  constexpr std::array kByElement = {"", "GetValue", "SetValue", "operator()", "pointer"};
   double by_element_us = 0;
   for (const auto& [label, cost] : kernel.totals.activities) {
-    const bool is_by_element =
-        label.call.empty() || label.call == "GetValue" || label.call == "SetValue" || label.call == "operator()";
+    const bool is_by_element = std::ranges::count(kByElement, label.call) > 0;
     by_element_us += label.lane == Lane::kScalar && label.wait == Cause::kNone && is_by_element ? cost.time_us : 0;
   }
   if (2 * by_element_us > kernel.pipe(Lane::kScalar).total.time_us) {

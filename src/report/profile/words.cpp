@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.h"
 #include "report/profile/bottleneck.h"
@@ -129,16 +130,16 @@ std::vector<std::pair<std::string, std::string>> kernel_facts(const Analysis& ke
   const KernelTotals& totals = kernel.totals;
   const emu::profile::Cost all = kernel.total();
   const auto mean_bytes = [&](auto sum) {
-    return format_bytes(static_cast<std::uint64_t>(std::min(kernel.per_launch(static_cast<double>(sum)), 1e18)));
+    return format_bytes(std::llround(std::min(kernel.per_launch(static_cast<double>(sum)), 1e18)));
   };
   const auto mean_count = [&](std::uint64_t sum) { return count_text(kernel.per_launch(static_cast<double>(sum))); };
   const emu::profile::Cost& vector = kernel.pipe(Lane::kVector).total;
   return {
       {"Launches",
-       fmt::format("{}{}, with {} blocks on {} of {} cores{}", totals.launches,
+       fmt::format("{}{}, with {} block{} on {} of {} cores{}", totals.launches,
                    totals.incomplete_launches > 0 ? fmt::format(" ({} cut short)", totals.incomplete_launches) : "",
-                   mean_count(totals.blocks), mean_count(totals.cores), chip.vector_cores,
-                   totals.launches > 1 ? "; figures are means for one launch" : "")},
+                   mean_count(totals.blocks), totals.blocks == totals.launches ? "" : "s", mean_count(totals.cores),
+                   chip.vector_cores, totals.launches > 1 ? "; figures are means for one launch" : "")},
       {"Modelled time",
        fmt::format("{:.2f} us: {:.2f} to launch and {:.2f} on the slowest core ({:.2f} on the mean one)",
                    kernel.per_launch(totals.time_us), kernel.per_launch(totals.time_us - totals.longest_core_us),
