@@ -195,6 +195,62 @@ TEST_F(CoreRaces, TheSoftwareBarrierNeedsAZeroedWorkspace) {
   EXPECT_THAT(emu::format_finding(outcome.findings[0]), HasSubstr("error: SyncAll: gmWorkspace is not zero at byte 0"));
 }
 
+/// A strided copy by one block between two barriers, in blocks of 32 B.
+struct RandomCopy {
+  int phase, block, kind;
+  std::uint16_t first, rows, length, gap;
+
+  enum : std::uint8_t { kRead, kWrite, kAtomic };
+  [[nodiscard]] bool covers(int place) const {
+    return place >= first && (place - first) / (length + gap) < rows && (place - first) % (length + gap) < length;
+  }
+  [[nodiscard]] bool races_with(const RandomCopy& other) const {
+    if (phase != other.phase || block == other.block || (kind == other.kind && kind != kWrite)) return false;
+    for (int place = 0; place < 512; ++place) {
+      if (covers(place) && other.covers(place)) return true;
+    }
+    return false;
+  }
+  void run(const GlobalTensor<float>& memory, float value) const {
+    Duplicate(ub_tensor(512), value, 512);
+    PipeBarrier<PIPE_ALL>();
+    if (kind == kAtomic) SetAtomicAdd<float>();
+    if (kind == kRead) DataCopy(ub_tensor(512), memory[first * 8UL], {rows, length, gap, 0});
+    if (kind != kRead) DataCopy(memory[first * 8UL], ub_tensor(512), {rows, length, 0, gap});
+    SetAtomicNone();
+    PipeBarrier<PIPE_ALL>();
+  }
+};
+
+TEST_F(CoreRaces, AreFoundExactlyWhenTwoRandomCopiesConflict) {
+  std::mt19937 random(9);
+  const auto pick = [&](int count) { return static_cast<std::uint16_t>(random() % count); };
+  int racy = 0;
+  float value = 0;
+  for (int round = 0; round < 400; ++round) {
+    std::vector<RandomCopy> copies(9);
+    for (RandomCopy& copy : copies) {
+      copy = {pick(2), pick(3), pick(3), pick(300), static_cast<std::uint16_t>(1 + pick(4)), static_cast<std::uint16_t>(1 + pick(12)), pick(40)};
+    }
+    const bool has_race = std::ranges::any_of(copies, [&](const RandomCopy& one) {
+      return std::ranges::any_of(copies, [&](const RandomCopy& two) { return one.races_with(two); });
+    });
+    value += 16;
+    const auto kernel = [&] {
+      for (const int phase : {0, 1}) {
+        for (std::size_t i = 0; i < copies.size(); ++i) {
+          if (copies[i].phase == phase && copies[i].block == GetBlockIdx()) copies[i].run(gm.tensor(), value + static_cast<float>(i));
+        }
+        SyncAll();
+      }
+    };
+    const Outcome outcome = launch(kernel, 3);
+    ASSERT_EQ(outcome.status != ACL_SUCCESS, has_race) << "round " << round << '\n' << outcome;
+    racy += has_race;
+  }
+  EXPECT_THAT(racy, ::testing::AllOf(::testing::Gt(80), ::testing::Lt(320)));
+}
+
 TEST(RangeMap, HoldsWhatAnArrayDoes) {
   std::mt19937 random(7);
   emu::RangeMap<int> map;

@@ -192,7 +192,7 @@ TEST(Mask, StaysSetUntilACountFormResetsIt) {
         Duplicate(at<float>(512), 1.0F, 64);
         Duplicate<float, false>(at<float>(768), 1.0F, MASK_PLACEHOLDER, 1, 1, 8);
       },
-      expected);
+      expected, "mask-not-set");
 }
 
 TEST(Mask, CountFormWithoutSettingItUsesTheCounter) {
@@ -205,6 +205,7 @@ TEST(Mask, CountFormWithoutSettingItUsesTheCounter) {
         SetVectorMask<std::int32_t, MaskMode::COUNTER>(0, 130);
         Muls<std::int32_t, false>(at<std::int32_t>(0), at<std::int32_t>(0), 0, 1);
         SetMaskNorm();
+        ResetMask();
       },
       expected);
 }

@@ -127,8 +127,8 @@ inline void on_each_target(const std::function<void()>& test) {
   }
 }
 
-inline void expect_result(const Image& before, const std::function<void()>& kernel, const Image& expected) {
-  on_each_target([&] { EXPECT_TRUE(before.after(kernel).equals(expected)); });
+inline void expect_result(const Image& before, const std::function<void()>& kernel, const Image& expected, const std::string& allowed_warning = "coarse-result") {
+  on_each_target([&] { EXPECT_TRUE(before.after(kernel, allowed_warning).equals(expected)); });
 }
 
 /// A random choice of lanes, in one of the ways that a kernel can ask for them.

@@ -61,6 +61,7 @@ TEST(Move, CopyInCounterModeCountsEachRepeat) {
         Copy<std::int32_t, false>(at<std::int32_t>(0), at<std::int32_t>(src.address), MASK_PLACEHOLDER, 3,
                                   {1, 3, 20, 70});
         SetMaskNorm();
+        ResetMask();
       },
       expected);
 }

@@ -70,7 +70,7 @@ Sweep take_sweep(Core& core, const Extent& extent, std::size_t lanes, std::int64
     set_mask(state, extent.bits[0] | (lanes > 64 ? LaneSet{extent.bits[1]} << 64 : 0));
   } else if (extent.form == Extent::Form::kLength) {
     state.counter_mode ? set_mask(state, extent.length) : set_length(core, extent.length, lanes);
-  } else if (!state.is_mask_chosen && !core.repeats_warning("mask-not-set")) {
+  } else if (!state.is_mask_chosen && !state.counter_mode && !core.repeats_warning("mask-not-set")) {
     core.warn("mask-not-set",
               "uses the core's mask, but none is set since the kernel's start or the last call with a count",
               "Call SetVectorMask or ResetMask first, or leave isSetMask true.");
