@@ -17,12 +17,10 @@ if not os.path.exists(LIBRARY):
 kernels = ctypes.CDLL(LIBRARY)
 
 
-def launch(x, factor, extra=0):
+def launch(x, factor, extra=0, launcher=kernels.launch_scale):
     y = torch.empty_like(x)
     pointers = [ctypes.c_void_p(tensor.data_ptr()) for tensor in (x, y)]
-    kernels.launch_scale(
-        *pointers, ctypes.c_int64(x.numel() + extra), ctypes.c_float(factor), torch.npu.current_stream()
-    )
+    launcher(*pointers, ctypes.c_int64(x.numel() + extra), ctypes.c_float(factor), torch.npu.current_stream())
     return y
 
 
@@ -63,6 +61,8 @@ def scale(x, factor, how):
         "no_tail": lambda: launch(x, factor, extra=-7),
         "no_op": lambda: (launch(x, factor), torch.empty_like(x))[1],
         "overrun": lambda: launch(x, factor, extra=3000),
+        "right_by_luck": lambda: launch(x, factor, launcher=kernels.launch_racy),
+        "unwritten_input": lambda: launch(torch.empty_like(x), factor),
         "none": lambda: [None],
         "flat": lambda: launch(x, factor).view(-1),
         "transposed": lambda: launch(x, factor).view(x.shape[::-1]).t(),

@@ -16,6 +16,8 @@ EXPECTED = {
     "no_tail": ("wrong_values", "last 7"),
     "no_op": ("wrong_values", "never written"),
     "overrun": ("device_fault", "bounds"),
+    "right_by_luck": ("device_fault", "nothing orders MTE2 before V"),
+    "unwritten_input": ("device_fault", "reads GM that nothing has written"),
     "none": ("wrong_outputs", "None"),
     "flat": ("wrong_outputs", "shape"),
     "transposed": ("wrong_outputs", "contiguous"),

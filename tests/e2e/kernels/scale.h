@@ -12,7 +12,7 @@
 
 constexpr uint32_t kTileElements = 1024;
 
-template <class T>
+template <class T, bool kWaitsForLoad = true>
 __global__ __aicore__ void scale_kernel(__gm__ T* x, __gm__ T* y, int64_t count, float factor) {
   AscendC::TPipe pipe;
   AscendC::TBuf<AscendC::TPosition::VECCALC> buffer;
@@ -27,7 +27,7 @@ __global__ __aicore__ void scale_kernel(__gm__ T* x, __gm__ T* y, int64_t count,
     const auto length = static_cast<uint32_t>(count - at < kTileElements ? count - at : kTileElements);
     const AscendC::DataCopyExtParams copy{1, static_cast<uint32_t>(length * sizeof(T)), 0, 0, 0};
     AscendC::DataCopyPad(tile, input[at], copy, AscendC::DataCopyPadExtParams<T>{false, 0, 0, 0});
-    AscendC::PipeBarrier<PIPE_ALL>();
+    if (kWaitsForLoad) AscendC::PipeBarrier<PIPE_ALL>();
     AscendC::Muls(tile, tile, static_cast<T>(factor), length + EXTRA_ELEMENTS);  // compute
     AscendC::PipeBarrier<PIPE_ALL>();
     AscendC::DataCopyPad(output[at], tile, copy);  // store
