@@ -16,6 +16,8 @@ DROP_SYNC, SHIFT_OFFSET, SHRINK_BUFFER, LOSE_TAIL = KINDS = (
 # The vendor's account of --cce-auto-sync, which is on by default.
 VECTOR_RULE = "the compiler orders one vector instruction after another"
 SCALAR_RULE = "the compiler orders GetValue and SetValue against the other pipes"
+# Its account of SetFlag.
+TWIN_RULE = "a flag waits for all earlier work of its pipe, so the next queue's EnQue and DeQue order this one's too"
 
 SYNC_CALLS = r"SetFlag|WaitFlag|PipeBarrier|SyncAll|EnQue|FreeTensor|DataCacheCleanAndInvalid|SetAtomicAdd"
 FILLS = r"Duplicate|CreateVecIndex"
@@ -105,14 +107,25 @@ def dropped_syncs(source: Source) -> Iterator[Mutant]:
             yield source.mutant(DROP_SYNC, *((call.span, "") for call in group), harmless_because=rule)
 
     enqueued: dict[str, Call] = {}
+    passages = []
     for call in source.calls("EnQue|DeQue"):
         if call.name == "EnQue":
             enqueued[call.receiver] = call
         else:
-            enqueue = enqueued[call.receiver]
-            bypass = (call.span, source[enqueue.arguments[0]])
-            yield source.mutant(DROP_SYNC, bypass)
-            yield source.mutant(DROP_SYNC, (enqueue.span, ""), bypass)
+            passages.append((enqueued[call.receiver], call))
+    for enqueue, dequeue in passages:
+        bypass = (dequeue.span, source[enqueue.arguments[0]])
+        yield source.mutant(DROP_SYNC, bypass)
+        has_twin = any(are_twins(source, (enqueue, dequeue), other) for other in passages)
+        yield source.mutant(DROP_SYNC, (enqueue.span, ""), bypass, harmless_because=TWIN_RULE if has_twin else "")
+
+
+def are_twins(source: Source, one: tuple[Call, Call], other: tuple[Call, Call]) -> bool:
+    """Two queues of one declaration, with no call between their EnQues, nor between their DeQues."""
+    names = f"(?:{one[0].receiver}|{other[0].receiver})"
+    gaps = [source[min(a.span, b.span)[1], max(a.span, b.span)[0]] for a, b in zip(one, other, strict=True)]
+    declared_together = re.search(rf"> {names}, {names};", source.code)
+    return one != other and bool(declared_together) and not any("(" in gap for gap in gaps)
 
 
 def pairs(calls: list[Call]) -> list[tuple[Call, Call]]:
@@ -143,7 +156,9 @@ def lost_tails(source: Source) -> Iterator[Mutant]:
     for match in source.matches(r"DataCopyExtParams \w+\{|return \{(?=1, )"):  # A row ends at a whole block.
         span = source.pieces(match.end() - 1)[0][1]
         yield source.mutant(LOSE_TAIL, (span, f"({source[span]}) / 32 * 32"))
-    for match in source.matches(r"for \([^;]*; (\w+) < [^;]*; (?:\+\+\w+|\w+ \+= ([^,)]+))"):  # The last turn.
+    for match in source.matches(
+        r"for \([^;]*; (\w+) < [^;]*; (?:\+\+\w+|\w+ \+= ((?:[^,()]|\(\))+))"
+    ):  # The last turn.
         yield source.mutant(LOSE_TAIL, (match.span(1), f"{match[1]} + {match[2] or 1}"))
     for match in source.matches(r"\((\w+) \+ (\w+) - 1\) / \2"):  # Rounding down.
         yield source.mutant(LOSE_TAIL, (match.span(), f"{match[1]} / {match[2]}"))
