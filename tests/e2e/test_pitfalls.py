@@ -56,8 +56,7 @@ def test_the_fault_is_caught_at_its_line_and_its_twin_is_clean(tmp_path, expecte
         faulty = run(tmp_path, row, "faulty", size)
         assert faulty.returncode == (severity == "error"), faulty.stderr
         found = [each for each in faulty.report["findings"] if each["severity"] == severity]
-        assert {each["kind"] for each in found} == {kind}
-        assert found[0]["line"] == line_of(SOURCE, f"[{row}]")
+        assert (found[0]["kind"], found[0]["line"]) == (kind, line_of(SOURCE, f"[{row}]"))
         assert words in faulty.stderr
         if f"[{row} other]" in SOURCE.read_text():
             assert found[0]["notes"][0]["line"] == line_of(SOURCE, f"[{row} other]")

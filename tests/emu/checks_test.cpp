@@ -201,7 +201,7 @@ TEST_F(Checks, AQueueIsUsedInOrder) {
     queue.EnQue(tensor);
     AT(line, queue.FreeTensor(tensor));
   };
-  EXPECT_OUTCOME(with_queue(1, skip_dequeue), has_warning("queue-misuse", line, "still in the queue"));
+  EXPECT_OUTCOME(with_queue(1, skip_dequeue), has_error("queue-misuse", line, "still in the queue"));
 }
 
 TEST_F(Checks, ALoopThatStartsWithAWaitNeedsASetBeforeIt) {

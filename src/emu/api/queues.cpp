@@ -134,10 +134,10 @@ void free_tensor(Queue& queue, const LocalRef& tensor, Site site) {
               "Free each tensor once.");
   }
   const std::uint16_t* const end = queue.waiting + queue.queued;
-  if (const auto* place = std::find(std::as_const(queue).waiting, end, entry); place != end) {
-    core.warn("queue-misuse", "the tensor is still in the queue, so nothing waited for its data",
-              "Call DeQue before using and freeing it.");
-    leave_queue(queue, place);
+  if (std::find(std::as_const(queue).waiting, end, entry) != end) {
+    core.fault("queue-misuse",
+               "the tensor is still in the queue: its flag is never awaited, and the queue never empties",
+               "Call DeQue before using and freeing it.");
   }
   change(core, buffer, State::kFree);
   buffer.was_freed = true;
