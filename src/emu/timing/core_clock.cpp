@@ -32,9 +32,18 @@ double inflation_of(const GmRows& rows, const Chip& chip) {
 }  // namespace
 
 void CoreClock::start_launch(std::uint32_t core, Timeline* timeline) {
-  scalar_cycles_ = 0;
+  scalar_cycles_ = scheduled_until_ = 0;
+  earlier_steps_ = 0;
   spans_ = timeline != nullptr ? std::make_unique<SpanWriter>(*timeline, core) : nullptr;
-  pipelines_.start_launch(core, spans_.get());
+  schedule_.pipelines.start_launch(core, spans_.get());
+}
+
+void CoreClock::hand_over() {
+  std::swap(recorded_, schedule_.handed);
+  schedule_.later_scalar_cycles = scalar_cycles_;
+  schedule_.expects_steps = expects_steps;
+  earlier_steps_ = schedule_.backlog.size() + (schedule_.handed.steps.empty() ? 0 : 1);
+  scheduled_until_ = schedule_.pipelines.now();
 }
 
 void CoreClock::start_block() {
@@ -62,7 +71,7 @@ inline void CoreClock::spend(const Instruction& instruction, double cycles) {
 
 [[gnu::always_inline]] inline void CoreClock::push(const Instruction& instruction, StepKind kind, Pipe pipe,
                                                    double cycles, double conflict_cycles) {
-  backlog_.steps.push_back(
+  recorded_.steps.push_back(
       {static_cast<float>(scalar_cycles_), static_cast<float>(cycles), instruction.flag, kind, pipe});
   scalar_cycles_ = 0;
   if (spans_) [[unlikely]] {
@@ -152,7 +161,7 @@ void CoreClock::record_transfer(const Instruction& instruction, const Access& ac
   }
   if (instruction.pipe == Pipe::kScalar) {
     // The data cache fetches a line before it writes to it, too.
-    backlog_.transfers.push_back({rows, 1, false, false});
+    recorded_.transfers.push_back({rows, 1, false, false});
     return push(instruction, StepKind::kTransfer, Pipe::kScalar);
   }
 
@@ -160,7 +169,7 @@ void CoreClock::record_transfer(const Instruction& instruction, const Access& ac
   for (std::uint32_t group = 0; group < footprint.groups; ++group, rows.offset += footprint.group_stride_bytes) {
     const double inflation = inflation_of(rows, chip_);
     const double streaming = static_cast<double>(rows.row_bytes * rows.count) * inflation / rate;
-    backlog_.transfers.push_back({rows, static_cast<float>(inflation), access.is_write, access.bypasses_l2});
+    recorded_.transfers.push_back({rows, static_cast<float>(inflation), access.is_write, access.bypasses_l2});
     push(instruction, StepKind::kTransfer, instruction.pipe,
          std::max({chip_.copy_issue_cycles, chip_.copy_row_cycles * rows.count, streaming}));
   }

@@ -17,16 +17,17 @@ namespace cairn::emu {
 
 class CoreClock {
  public:
-  explicit CoreClock(const Chip& chip) : chip_(chip), banks_(chip), pipelines_(chip) {}
+  explicit CoreClock(const Chip& chip) : chip_(chip), banks_(chip), schedule_{Pipelines(chip)} {}
 
   void start_block();
   void record(const Instruction& instruction);
   void record(const CairnScalarWork& work);
 
-  /// Steps recorded and not yet scheduled. Scalar work makes none, however long it is.
-  [[nodiscard]] std::size_t backlog() const { return backlog_.size(); }
+  /// Steps that are recorded and not scheduled. Those of the last epoch count as one, as they are being scheduled
+  /// meanwhile. Scalar work makes none, however long it is.
+  [[nodiscard]] std::size_t backlog() const { return recorded_.steps.size() + earlier_steps_; }
   /// The scalar unit's time, once there is no backlog.
-  [[nodiscard]] double now() const { return pipelines_.now() + scalar_cycles_; }
+  [[nodiscard]] double now() const { return scheduled_until_ + scalar_cycles_; }
 
   /// False while the core has ended or waits at a barrier: the other cores' copies need not wait for its next.
   bool expects_steps = false;
@@ -35,6 +36,8 @@ class CoreClock {
   friend class DeviceClock;
 
   void start_launch(std::uint32_t core, Timeline* timeline);
+  /// Passes the epoch's steps on to the schedule, and notes how far that has come.
+  void hand_over();
 
   void spend(const Instruction& instruction, double cycles);
   void push(const Instruction& instruction, StepKind kind, Pipe pipe, double cycles = 0, double conflict_cycles = 0);
@@ -43,12 +46,23 @@ class CoreClock {
   void record_vector(const Instruction& instruction);
   void record_transfer(const Instruction& instruction, const Access& access);
 
+  /// All that scheduling touches. It may go on while the core runs, so it has cache lines of its own.
+  struct alignas(64) Schedule {
+    Pipelines pipelines;
+    Backlog backlog{};
+    Steps handed{};  ///< These three are as the core's last epoch left them.
+    double later_scalar_cycles = 0;
+    bool expects_steps = false;
+  };
+
   const Chip& chip_;
   UbBanks banks_;
   double scalar_cycles_ = 0;  ///< Since the last step.
-  Backlog backlog_;
+  Steps recorded_;            ///< In this epoch.
+  std::size_t earlier_steps_ = 0;
+  double scheduled_until_ = 0;
   std::unique_ptr<SpanWriter> spans_;  ///< Null without a timeline.
-  Pipelines pipelines_;
+  Schedule schedule_;
 };
 
 }  // namespace cairn::emu

@@ -23,53 +23,72 @@ double launch_us(const Chip& chip, std::size_t cores) {
 
 void DeviceClock::start_launch(std::vector<CoreClock*> clocks, Timeline* timeline) {
   clocks_ = std::move(clocks);
+  has_timeline_ = timeline != nullptr;
   memory_.start_launch();
   for (std::uint32_t core = 0; core < clocks_.size(); ++core) clocks_[core]->start_launch(core, timeline);
 }
 
 void DeviceClock::schedule_backlogs() {
+  schedule();
+  for (CoreClock* clock : clocks_) clock->hand_over();
+  is_behind_ = true;
+}
+
+void DeviceClock::catch_up() {
+  // A core and its schedule share the names and lines of spans.
+  if (!has_timeline_) schedule();
+}
+
+void DeviceClock::schedule() {
+  if (!std::exchange(is_behind_, false)) return;
   using Turn = std::pair<double, std::size_t>;
   std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns;
-  const auto run = [&](std::size_t core, double until, std::uint64_t bytes) {
-    CoreClock& clock = *clocks_[core];
-    const double next_start = clock.pipelines_.run(clock.backlog_, memory_, until, bytes);
-    if (clock.backlog() > 0) {
-      turns.emplace(next_start, core);
-    } else if (clock.expects_steps) {
-      turns.emplace(clock.now(), core);
+  const auto run = [&](std::size_t index, double until, std::uint64_t bytes) {
+    CoreClock::Schedule& core = clocks_[index]->schedule_;
+    const double time = core.pipelines.run(core.backlog, memory_, until, bytes);
+    if (core.backlog.size() > 0) {
+      turns.emplace(time, index);
+    } else if (core.expects_steps) {
+      turns.emplace(time + core.later_scalar_cycles, index);
     }
   };
-  for (std::size_t core = 0; core < clocks_.size(); ++core) run(core, 0, 0);
-  while (!turns.empty() && clocks_[turns.top().second]->backlog() > 0) {
-    const auto [start, core] = turns.top();
-    turns.pop();
-    run(core, start + kTurnCycles, kTurnBytes);
+  for (std::size_t index = 0; index < clocks_.size(); ++index) {
+    CoreClock::Schedule& core = clocks_[index]->schedule_;
+    core.backlog.take(core.handed);
+    run(index, 0, 0);
   }
-  for (CoreClock* clock : clocks_) clock->backlog_.drop_scheduled();
+  while (!turns.empty() && clocks_[turns.top().second]->schedule_.backlog.size() > 0) {
+    const auto [start, index] = turns.top();
+    turns.pop();
+    run(index, start + kTurnCycles, kTurnBytes);
+  }
 }
 
 void DeviceClock::release_barrier(std::span<CoreClock* const> clocks) {
+  schedule();
   double last = 0;
-  for (const CoreClock* clock : clocks) last = std::max(last, clock->pipelines_.now());
+  for (const CoreClock* clock : clocks) last = std::max(last, clock->schedule_.pipelines.now());
   for (CoreClock* clock : clocks) {
-    clock->pipelines_.wait_for_other_cores(last + chip_.sync_all_seconds * chip_.clock_hz);
+    clock->schedule_.pipelines.wait_for_other_cores(last + chip_.sync_all_seconds * chip_.clock_hz);
+    clock->hand_over();
   }
 }
 
 void DeviceClock::end_launch(LaunchEvent& launch) {
-  // A launch that failed leaves steps behind.
+  // A launch that failed ends while cores expect steps.
   for (CoreClock* clock : clocks_) clock->expects_steps = false;
   schedule_backlogs();
+  schedule();
   double end = 0;
   for (CoreClock* clock : clocks_) {
-    clock->pipelines_.spend(std::exchange(clock->scalar_cycles_, 0));
-    end = std::max(end, clock->now());
+    clock->schedule_.pipelines.spend(clock->scalar_cycles_);
+    end = std::max(end, clock->schedule_.pipelines.now());
   }
 
   const double us_per_cycle = 1e6 / chip_.clock_hz;
   const auto mean_busy_us = [&](Pipe pipe) {
     double cycles = 0;
-    for (const CoreClock* clock : clocks_) cycles += clock->pipelines_.busy_cycles(pipe);
+    for (const CoreClock* clock : clocks_) cycles += clock->schedule_.pipelines.busy_cycles(pipe);
     return cycles / static_cast<double>(clocks_.size()) * us_per_cycle;
   };
   launch.time_us = launch_us(chip_, clocks_.size()) + end * us_per_cycle;

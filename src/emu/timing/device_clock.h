@@ -13,16 +13,19 @@
 
 namespace cairn::emu {
 
-/// What the cores share. It lasts from one launch to the next, and so does L2. No core may run during a call.
+/// What the cores share. It lasts from one launch to the next, and so does L2.
 class DeviceClock {
  public:
   explicit DeviceClock(const Chip& chip) : chip_(chip), memory_(chip) {}
 
   /// `timeline` may be null. It gets its last span in end_launch.
   void start_launch(std::vector<CoreClock*> clocks, Timeline* timeline);
-  /// Schedules the cores' backlogs in order of time, until a core that expects steps has none.
+  /// Ends an epoch. Its steps are scheduled by the next call of this or of catch_up.
   void schedule_backlogs();
-  /// Lets the cores leave a barrier together. None may have a backlog.
+  /// The one call that may overlap the cores' next epoch, so that threads need not wait for it. Whether it is made
+  /// changes no result.
+  void catch_up();
+  /// Lets the cores leave a barrier together. No core may expect steps.
   void release_barrier(std::span<CoreClock* const> clocks);
   /// Fills in the launch's times.
   void end_launch(LaunchEvent& launch);
@@ -34,9 +37,14 @@ class DeviceClock {
   void forget(std::uintptr_t address, std::uint64_t bytes) { memory_.forget(address, bytes); }
 
  private:
+  /// Schedules the steps handed over in order of time, until a core that expects steps has none.
+  void schedule();
+
   const Chip& chip_;
   MemorySystem memory_;
   std::vector<CoreClock*> clocks_;
+  bool has_timeline_ = false;
+  bool is_behind_ = false;  ///< Steps were handed over since they were last scheduled.
 };
 
 }  // namespace cairn::emu

@@ -9,6 +9,7 @@ namespace cairn::emu {
 namespace {
 
 constexpr std::uint64_t kPageSectors = 64;
+constexpr std::uint64_t kAgesPerFill = 256;
 constexpr std::uint64_t kAllSectors = ~std::uint64_t{0};
 
 /// Calls `use(page, sectors)` for each page that has any of the sectors from `first` to `last`.
@@ -24,7 +25,9 @@ std::uint64_t count_of(std::uint64_t sectors) { return static_cast<std::uint64_t
 }  // namespace
 
 L2Cache::L2Cache(const Chip& chip)
-    : sector_shift_(std::countr_zero(chip.l2_sector_bytes)), capacity_bytes_(chip.l2_bytes) {
+    : sector_shift_(std::countr_zero(chip.l2_sector_bytes)),
+      capacity_bytes_(chip.l2_bytes),
+      age_shift_(static_cast<int>(std::bit_width(chip.l2_bytes / kAgesPerFill))) {
   ring_.older = ring_.newer = &ring_;
 }
 
@@ -65,10 +68,14 @@ void L2Cache::drop(Page& page, std::uint64_t sectors) {
     return drop(page, sectors);
   }
 
-  if (page.present != 0) unlink(page);
-  page.older = ring_.older;
-  page.newer = &ring_;
-  page.older->newer = ring_.older = &page;
+  filled_bytes_ += missing_bytes;
+  if (const std::uint64_t age = filled_bytes_ >> age_shift_; page.present == 0 || page.age != age) {
+    if (page.present != 0) unlink(page);
+    page.age = age;
+    page.older = ring_.older;
+    page.newer = &ring_;
+    page.older->newer = ring_.older = &page;
+  }
   page.present |= sectors;
   if (transfer.is_write) page.dirty |= sectors;
   for (used_bytes_ += missing_bytes; used_bytes_ > capacity_bytes_;) {

@@ -45,6 +45,7 @@ class L2Cache {
     std::uint64_t dirty = 0;
     Page* older = nullptr;
     Page* newer = nullptr;
+    std::uint64_t age = 0;  ///< The cache's, when the page last moved to the ring's new end.
     Visit visit;
   };
 
@@ -62,7 +63,9 @@ class L2Cache {
   int sector_shift_;
   std::uint64_t capacity_bytes_;
   std::uint64_t used_bytes_ = 0;
-  Page ring_;  ///< Its `older` is the newest page, and its `newer` the oldest.
+  std::uint64_t filled_bytes_ = 0;
+  int age_shift_;  ///< Turns filled_bytes_ into the cache's age. Within one age, a page's use counts once.
+  Page ring_;      ///< Its `older` is the newest page, and its `newer` the oldest.
   std::map<std::uintptr_t, Region> regions_;
   std::array<Region*, 32> recent_{};  ///< A short cut into regions_.
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "emu/instruction.h"
@@ -43,19 +44,30 @@ struct GmTransfer {
   bool bypasses_l2;
 };
 
-/// A core's steps that are recorded and not yet scheduled.
-struct Backlog {
+struct Steps {
   std::vector<Step> steps;
   std::vector<GmTransfer> transfers;  ///< One for each step of kTransfer, in order.
+};
+
+/// A core's steps that wait to be scheduled.
+struct Backlog : Steps {
   std::size_t next_step = 0;
   std::size_t next_transfer = 0;
 
   [[nodiscard]] std::size_t size() const { return steps.size() - next_step; }
 
-  void drop_scheduled() {
-    steps.erase(steps.begin(), steps.begin() + static_cast<std::ptrdiff_t>(next_step));
-    transfers.erase(transfers.begin(), transfers.begin() + static_cast<std::ptrdiff_t>(next_transfer));
-    next_step = next_transfer = 0;
+  /// Drops what is scheduled, and empties `later` onto the end.
+  void take(Steps& later) {
+    refill(steps, std::exchange(next_step, 0), later.steps);
+    refill(transfers, std::exchange(next_transfer, 0), later.transfers);
+  }
+
+ private:
+  template <class T>
+  static void refill(std::vector<T>& items, std::size_t scheduled, std::vector<T>& later) {
+    items.erase(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(scheduled));
+    items.insert(items.end(), later.begin(), later.end());
+    later.clear();
   }
 };
 
