@@ -1,6 +1,7 @@
 """Scores the timing model against measured times, and fits a chip's parameters to them. See docs/timing.md."""
 
 import argparse
+import functools
 import itertools
 import json
 import math
@@ -9,6 +10,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
@@ -25,7 +27,7 @@ START_WEIGHT = 0.03  # Holds a parameter that no row bears on at its start.
 OUTLIER_ERROR = 0.1  # The loss is quadratic up to about this error, and linear beyond.
 PROBE_STEP = 0.03
 LONGEST_STEP = 0.7
-ROUNDS = 4
+ROUNDS = 3
 STEPS_PER_ROUND = 6
 
 Values = dict[str, float]
@@ -44,7 +46,7 @@ class Row:
         return [pipe for pipe in PIPES if self.pipe_busy_us.get(pipe, 0) >= LEAST_PIPE_SHARE * self.time_us]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Run:
     family: str
     chip: Path
@@ -155,6 +157,12 @@ def residuals(results: Results) -> list[float]:
     return found
 
 
+@functools.cache
+def residuals_of(run: Run, values: tuple[tuple[str, float], ...]) -> list[float]:
+    """Cached, because the fits that hold out a family begin alike."""
+    return residuals(execute(run, dict(values)))
+
+
 def fit(runs: list[Run], parameters: list[Parameter], held_out: str | None = None) -> Values:
     """Levenberg-Marquardt on the parameters' logarithms, from their starts.
 
@@ -168,8 +176,8 @@ def fit(runs: list[Run], parameters: list[Parameter], held_out: str | None = Non
         return {parameter.name: float(f"{math.exp(log):.4g}") for parameter, log in zip(free, point, strict=True)}
 
     def errors_at(point: np.ndarray) -> np.ndarray:
-        results = [result for run in runs for result in execute(run, values_at(point))]
-        return np.concatenate([residuals(results), START_WEIGHT * (point - start)])
+        values = tuple(values_at(point).items())
+        return np.concatenate([*(residuals_of(run, values) for run in runs), START_WEIGHT * (point - start)])
 
     point, errors = start, errors_at(start)
     for _ in range(ROUNDS):
@@ -266,7 +274,8 @@ def main() -> None:
         refuse(f"{arguments.manifest}: it has no parameter to fit")
     elif arguments.hold_out:
         families = dict.fromkeys(run.family for run in runs)
-        without = {family: fit(runs, parameters, family) for family in families}
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            without = dict(zip(families, pool.map(functools.partial(fit, runs, parameters), families), strict=True))
         print(json.dumps({"version": VERSION, "without": without}, indent=2))
     else:
         print(json.dumps({"version": VERSION, "values": fit(runs, parameters)}, indent=2))

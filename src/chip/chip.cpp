@@ -93,6 +93,7 @@ Parameters parameters_of(Chip& chip) {
   all["hbm_latency_seconds"] = {&chip.hbm_latency_seconds, nullptr, 0, 1e-4};
   width("uncached_burst_bytes", chip.uncached_burst_bytes);
   rate("l2_bytes_per_second", chip.l2_bytes_per_second);
+  share("l2_usable_share", chip.l2_usable_share);
   power_of_two("l2_sector_bytes", chip.l2_sector_bytes, 32, 4096);
   power_of_two("gm_line_bytes", chip.gm_line_bytes, 32, 4096);
   share("misaligned_copy_efficiency", chip.misaligned_copy_efficiency);

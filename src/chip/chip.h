@@ -85,6 +85,7 @@ struct Chip {
   double hbm_latency_seconds = 0;   ///< What a miss in L2 adds to a copy's latency.
   double uncached_burst_bytes = 0;  ///< The least that a row which bypasses L2 costs of HBM.
   double l2_bytes_per_second = 0;   ///< Achieved, reads and writes together, all cores together.
+  double l2_usable_share = 0;       ///< Of l2_bytes: how full it is when evictions begin, as its sets fill unevenly.
   std::uint64_t l2_sector_bytes = 0;
   std::uint64_t gm_line_bytes = 0;
   double misaligned_copy_efficiency = 0;  ///< The least share of the rate left to a copy off gm_line_bytes.

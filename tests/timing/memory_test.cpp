@@ -64,11 +64,12 @@ TEST_F(Caching, ALaunchFindsWhatTheLastOneLeftUnlessItIsForgotten) {
 }
 
 TEST_F(Caching, WritesReachHbmWhenTheyAreEvicted) {
-  Allocation& output = model.allocate(144 * kMebibyte);
+  Allocation& output = model.allocate(120 * kMebibyte);
   Allocation& input = model.allocate(96 * kMebibyte);
   EXPECT_EQ(pass_over(output, true), 0);
   EXPECT_EQ(pass_over(input, false, true), 96 * kMebibyte);
-  EXPECT_EQ(pass_over(input), (96 + 144 + 96 - 192) * kMebibyte);
+  const double evicted_bytes = (120 + 96 - 192 * example_chip().l2_usable_share) * kMebibyte;
+  EXPECT_NEAR(pass_over(input), 96 * kMebibyte + evicted_bytes, kTileBytes);
 }
 
 TEST_F(Caching, AWriteThatBypassesL2LeavesNothingThere) {
@@ -90,6 +91,38 @@ TEST(Sharing, CoresThatStartOnTheSameLinesAreSlowerThanStaggeredOnes) {
     return model.launch(kCores, block).time_us;
   };
   EXPECT_NEAR(time_us(0) / time_us(1), 1.64, 0.2);
+}
+
+// CANN Bench's float32 and float16 baselines on a 910B2 with L2 cold, which are not in the fit.
+TEST(Sharing, LargeStreamsTakeAboutAsLongAsTheVendorsOperators) {
+  struct Baseline {
+    const char* name;
+    std::size_t inputs;
+    std::uint64_t bytes;
+    double measured_us;
+  };
+  const Chip chip = load_chip("910B2");
+  for (const Baseline& baseline : {Baseline{"sigmoid", 1, 10912759UL * 4, 37.14},
+                                   {"sigmoid", 1, 128 * kMebibyte, 142.2},
+                                   {"sigmoid", 1, 256 * kMebibyte, 360.23},
+                                   {"maximum", 2, 16 * kMebibyte, 30.22},
+                                   {"maximum", 2, 49691433UL * 2, 188.04},
+                                   {"maximum", 2, 256 * kMebibyte, 641.75}}) {
+    Model model(chip);
+    std::vector<Allocation*> tensors;
+    while (tensors.size() <= baseline.inputs) tensors.push_back(&model.allocate(baseline.bytes));
+    const LaunchEvent launch = model.launch(kCores, [&](CoreClock& clock, std::uint64_t core) {
+      for (std::uint64_t at = core * kTileBytes; at < baseline.bytes; at += kCores * kTileBytes) {
+        const Footprint tile{std::min(kTileBytes, baseline.bytes - at)};
+        for (std::size_t input = 0; input < baseline.inputs; ++input) clock.record(copy(*tensors[input], at, tile));
+        clock.record(order(Operation::kSetFlag, Pipe::kMte2));
+        clock.record(order(Operation::kWaitFlag, Pipe::kMte3));
+        clock.record(copy(*tensors.back(), at, tile, true));
+      }
+    });
+    RecordProperty(std::string(baseline.name) + std::to_string(baseline.bytes), std::to_string(launch.time_us));
+    EXPECT_NEAR(launch.time_us / baseline.measured_us, 1, 0.2) << baseline.name << " on " << baseline.bytes;
+  }
 }
 
 TEST(Sharing, CopiesLongerThanTheCalendarRemembersStillShareHbm) {

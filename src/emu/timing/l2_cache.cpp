@@ -26,7 +26,7 @@ std::uint64_t count_of(std::uint64_t sectors) { return static_cast<std::uint64_t
 
 L2Cache::L2Cache(const Chip& chip)
     : sector_shift_(std::countr_zero(chip.l2_sector_bytes)),
-      capacity_bytes_(chip.l2_bytes),
+      capacity_bytes_(static_cast<std::uint64_t>(static_cast<double>(chip.l2_bytes) * chip.l2_usable_share)),
       age_shift_(static_cast<int>(std::bit_width(chip.l2_bytes / kAgesPerFill))) {
   ring_.older = ring_.newer = &ring_;
 }
