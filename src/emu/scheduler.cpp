@@ -125,7 +125,8 @@ class Launch {
       return true;
     });
 
-    epochs_.run(ready.size(), [&](std::size_t index) { ready[index]->run_epoch(); });
+    // The last epoch's steps are scheduled meanwhile, as one more job.
+    epochs_.run(ready.size() + 1, [&](std::size_t job) { job == 0 ? clock_.catch_up() : ready[job - 1]->run_epoch(); });
   }
 
   void merge_epoch() {
