@@ -56,6 +56,18 @@ TEST_F(Timing, PipesOverlapUnlessAFlagOrBarrierOrdersThem) {
   EXPECT_NEAR(with_barrier, with_flag, 0.05);
 }
 
+TEST_F(Timing, AScalarReadWaitsOnlyForThePipeThatWritesItsTensor) {
+  const auto run = [](std::uint32_t address) {
+    return time_us([&] {
+      ub_tensor(8).SetValue(0, 1);
+      for (int i = 0; i < 10; ++i) Duplicate(ub_tensor(25600, 65536), 1.0F, 25600);
+      for (int i = 0; i < 2000; ++i) ub_tensor(8, address).GetValue(0);
+    });
+  };
+  // The scalar unit sends the calls while the first ones run.
+  EXPECT_NEAR((run(65536) - run(0)) * kCyclesPerUs, 10 * 424 - 300, 300);
+}
+
 TEST_F(Timing, DoubleBufferingGains) {
   const double single = time_us(Doubling{x.tensor(), y.tensor(), 200, 4096, 1});
   EXPECT_LT(time_us(Doubling{x.tensor(), y.tensor(), 200, 4096, 2}), 0.7 * single);

@@ -93,7 +93,7 @@ TEST(Sharing, CoresThatStartOnTheSameLinesAreSlowerThanStaggeredOnes) {
   EXPECT_NEAR(time_us(0) / time_us(1), 1.64, 0.2);
 }
 
-// CANN Bench's float32 and float16 baselines on a 910B2 with L2 cold, which are not in the fit.
+// CANN Bench's float32 and float16 baselines on a 910B2 with L2 cold. Two parameters come from the second and third.
 TEST(Sharing, LargeStreamsTakeAboutAsLongAsTheVendorsOperators) {
   struct Baseline {
     const char* name;

@@ -4,15 +4,12 @@
 #include <fmt/core.h>
 #include <link.h>
 
-#include <algorithm>
-
 #include "emu/core_parts.h"
 
 namespace cairn::emu {
 namespace {
 
 constexpr std::uint64_t kPlainRunsPerEpoch = 1 << 17;
-constexpr std::uint64_t kWordBytes = 8;
 constexpr std::uintptr_t kNullPageBytes = 65536;
 
 /// The segment of the program or of a library that holds the address, as it does for a constant or a global. Or empty.
@@ -64,12 +61,6 @@ void follow_pointer(CoreParts& parts, const CairnPointerAccess& access, const vo
                fmt::format("the access {} {}", access.is_write != 0 ? "writes" : "reads",
                            address < kNullPageBytes ? "through a null pointer" : "memory that is not the device's"),
                "Check the index and the launch's arguments. Pass host data by value, or copy it to the device.");
-  }
-  // The instruction is priced as one element. A longer access goes a word at a time.
-  if (bytes > kWordBytes && core.is_checked()) {
-    parts.clock.record(
-        CairnScalarWork{access.file, access.line,
-                        static_cast<std::uint32_t>(std::min<std::uint64_t>(bytes / kWordBytes * 2, UINT32_MAX))});
   }
   core.issue();
 }
