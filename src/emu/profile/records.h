@@ -1,7 +1,7 @@
 // What a profiled process leaves in the folder that $CAIRN_PROFILE names, and how it is read back.
 //
 // Each process has a folder of its own. A kernel's files there are replaced after each of its launches, so their size
-// does not grow with the number of launches, and a process that is killed loses nothing. All times are modelled.
+// does not grow with the number of launches, and a killed process loses only its last. All times are modelled.
 #pragma once
 
 #include <array>

@@ -46,6 +46,7 @@ std::string overview(const LaunchTimeline& timeline) {
                   fmt::format(R"(<path d="{}V1z"/>)", path), percent(share(busy_us, core_us)));
   }
   std::vector<double> ends_us;
+  ends_us.reserve(timeline.cores.size());
   for (const CoreTimeline& core : timeline.cores) ends_us.push_back(core.end_us);
   std::ranges::sort(ends_us);
   std::string path = "M0 1V0";
