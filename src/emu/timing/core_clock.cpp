@@ -146,7 +146,8 @@ void CoreClock::record_vector(const Instruction& instruction) {
       computing < kSlowRepeatCycles && work.repeats > 0 ? banks_.repeat_cycles(instruction.accesses, work.repeats) : 0;
   const auto repeats = static_cast<double>(work.repeats);
   const double conflict_cycles = repeats * std::max(feeding - computing, 0.0);
-  spend(instruction, chip_.scalar_vector_cycles * work.instructions);
+  // The mask and the operands are prepared once, however many machine instructions the call stands for.
+  spend(instruction, chip_.scalar_vector_cycles + chip_.scalar_issue_cycles * (std::max(work.instructions, 1U) - 1));
   push(instruction, StepKind::kWork, instruction.pipe,
        chip_.vector_issue_cycles * work.instructions + repeats * computing + conflict_cycles, conflict_cycles);
 }
