@@ -18,7 +18,7 @@ double repeat_cycles(const std::vector<Access>& operands) {
   return UbBanks(example_chip()).repeat_cycles(operands, 64);
 }
 
-TEST(Banks, TheEightLayoutsOfThePublishedAddAreWithinATenth) {
+TEST(Banks, TheEightLayoutsOfThePublishedAddAreWithinAnEighth) {
   struct Layout {
     Footprint first;
     std::uint64_t second;
