@@ -71,8 +71,13 @@ inline void CoreClock::spend(const Instruction& instruction, double cycles) {
 
 [[gnu::always_inline]] inline void CoreClock::push(const Instruction& instruction, StepKind kind, Pipe pipe,
                                                    double cycles, double conflict_cycles) {
-  recorded_.steps.push_back(
-      {static_cast<float>(scalar_cycles_), static_cast<float>(cycles), instruction.flag, kind, pipe});
+  // Field by field: copying a struct that was just filled in stalls the processor.
+  Step& step = recorded_.steps.emplace_back();
+  step.scalar_cycles = static_cast<float>(scalar_cycles_);
+  step.cycles = static_cast<float>(cycles);
+  step.flag = instruction.flag;
+  step.kind = kind;
+  step.pipe = pipe;
   scalar_cycles_ = 0;
   if (spans_) [[unlikely]] {
     spans_->note_step(instruction.name, instruction.site, conflict_cycles);
@@ -170,7 +175,11 @@ void CoreClock::record_transfer(const Instruction& instruction, const Access& ac
   for (std::uint32_t group = 0; group < footprint.groups; ++group, rows.offset += footprint.group_stride_bytes) {
     const double inflation = inflation_of(rows, chip_);
     const double streaming = static_cast<double>(rows.row_bytes * rows.count) * inflation / rate;
-    recorded_.transfers.push_back({rows, static_cast<float>(inflation), access.is_write, access.bypasses_l2});
+    GmTransfer& transfer = recorded_.transfers.emplace_back();
+    transfer.rows = rows;
+    transfer.inflation = static_cast<float>(inflation);
+    transfer.is_write = access.is_write;
+    transfer.bypasses_l2 = access.bypasses_l2;
     push(instruction, StepKind::kTransfer, instruction.pipe,
          std::max({chip_.copy_issue_cycles, chip_.copy_row_cycles * rows.count, streaming}));
   }
