@@ -1,19 +1,39 @@
 """Runs clang-tidy on the tracked sources, or on those whose path has one of the arguments in it.
 
-Each gets the flags of the build, or else those that a user's build would give it.
+Each gets the flags of the build, or else those that a user's build would give it. Most of the time goes into the
+libraries' headers, so sources with the same flags and no name in common are checked as one.
 """
 
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
 import sysconfig
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 TIDY = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
+MOST_IN_A_BATCH = 24
+
+# What an unindented line declares, unless that is a member or a test.
+DECLARED = re.compile(
+    r"^(?:(?:class|struct|enum class) (\w+)|(?!namespace|TEST)[\w\[][^(={\n]*[ *&](\w+)(?:\(| =|\{|\[))", re.M
+)
+# These change how the headers after them are read.
+STANDS_ALONE = re.compile(r"<<<|foreach_target|^#define \w+\n+#include", re.M)
+
+
+@dataclass
+class Batch:
+    flags: list[str]
+    sources: list[Path]
+    names: set[str]
+    is_open: bool
 
 
 def output_of(*command: str | Path) -> str:
@@ -26,30 +46,62 @@ def user_flags() -> list[str]:
     return ["-xc++", "-std=c++20", *(f"-isystem{folder}" for folder in system), f"-I{ROOT}/examples/submission/csrc"]
 
 
-def tidy(source: Path, built: set[Path], flags: list[str]) -> str:
-    """The complaints about one file."""
-    with tempfile.NamedTemporaryFile("w", dir=source.parent, prefix=".tidy-", suffix=source.name) as plain:
-        if source in built:
-            command = [*TIDY, "-p", str(ROOT / "build"), str(source)]
+def build_flags() -> dict[Path, list[str]]:
+    found = {}
+    for entry in json.loads((ROOT / "build/compile_commands.json").read_text()):
+        words = shlex.split(entry["command"])
+        found[Path(entry["file"])] = words[1 : words.index("-o")]
+    return found
+
+
+def batches_of(sources: list[Path]) -> list[Batch]:
+    built, unbuilt = build_flags(), user_flags()
+    batches: list[Batch] = []
+    for source in sources:
+        text = source.read_text()
+        is_kernel = source not in built and ("<<<" in text or source.suffix == ".asc")
+        flags = built.get(source, unbuilt) + (["-include", "cairn/builtins.h"] if is_kernel else [])
+        names = {kind or other for kind, other in DECLARED.findall(text)}
+        may_join = not is_kernel and not STANDS_ALONE.search(text)
+        for batch in batches if may_join else []:
+            if batch.is_open and batch.flags == flags and not batch.names & names:
+                batch.sources.append(source)
+                batch.names |= names
+                batch.is_open = len(batch.sources) < MOST_IN_A_BATCH
+                break
+        else:
+            batches.append(Batch(flags, [source], names, may_join))
+    return batches
+
+
+def tidy(sources: list[Path], flags: list[str]) -> list[str]:
+    """The complaints. Sources that do not compile together are parted."""
+    with tempfile.NamedTemporaryFile("w", dir=sources[0].parent, prefix=".tidy-", suffix=sources[0].name) as joined:
+        if len(sources) > 1:
+            joined.writelines(f'#include "{each}"  // NOLINT(bugprone-suspicious-include)\n' for each in sources)
         else:
             # A launch is checked as the plain call that it stands for.
-            pieces = source.read_text().split("<<<")
-            plain.write(pieces[0] + "".join(piece.partition(">>>")[2] for piece in pieces[1:]))
-            plain.flush()
-            builtins = ["-include", "cairn/builtins.h"] if len(pieces) > 1 or source.suffix == ".asc" else []
-            command = [*TIDY, plain.name, "--", *flags, *builtins]
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
-    return "" if done.returncode == 0 else f"{source}:\n{done.stdout}{done.stderr}"
+            pieces = sources[0].read_text().split("<<<")
+            joined.write(pieces[0] + "".join(piece.partition(">>>")[2] for piece in pieces[1:]))
+        joined.flush()
+        file = str(sources[0]) if len(sources) == 1 and "foreach_target" in sources[0].read_text() else joined.name
+        done = subprocess.run([*TIDY, file, "--", *flags], capture_output=True, text=True, check=False)
+    if done.returncode == 0:
+        return []
+    if len(sources) == 1 or "clang-diagnostic-error" not in done.stdout:
+        return [f"{sources[0]}:\n{done.stdout}{done.stderr}"]
+    failed = set(re.findall(r"^(\S+):\d+:\d+: error: .*\[clang-diagnostic-error", done.stdout, re.M))
+    apart = [each for each in sources[1:] if str(each) in failed] or sources[len(sources) // 2 :]
+    return tidy([each for each in sources if each not in apart], flags) + tidy(apart, flags)
 
 
 def main() -> int:
-    built = {Path(entry["file"]) for entry in json.loads((ROOT / "build/compile_commands.json").read_text())}
     sources = [ROOT / name for name in output_of("git", "ls-files", "*.cpp", "*.asc").splitlines()]
     chosen = [source for source in sources if len(sys.argv) == 1 or any(part in str(source) for part in sys.argv[1:])]
-    flags = user_flags()
+    batches = sorted(batches_of(chosen), key=lambda batch: -len(batch.sources))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        complaints = list(filter(None, pool.map(lambda source: tidy(source, built, flags), chosen)))
-    print(*complaints, f"clang-tidy: {len(chosen)} files, {len(complaints)} with findings", sep="\n")
+        complaints = sum(pool.map(lambda batch: tidy(batch.sources, batch.flags), batches), [])
+    print(*complaints, f"clang-tidy: {len(chosen)} files, {len(complaints)} groups with findings", sep="\n")
     return 1 if complaints else 0
 
 
