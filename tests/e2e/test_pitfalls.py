@@ -15,7 +15,7 @@ ROWS = [
     ("K2.bounds", "out-of-bounds", "error", "writes bytes 1024 to 1027 of a buffer of 1024"),
     ("K2.off", "pipe-race", "error", "PipeBarrier<PIPE_V>"),
     ("K3", "deadlock", "error", "V_MTE2 event 1"),
-    ("K3.leftover", "unpaired-flag", "warning", "still set when the kernel ends"),
+    ("K3.leftover", "unpaired-flag", "error", "still set when the kernel ends"),
     ("K4.deque", "pipe-race", "error", "nothing orders MTE2 before V"),
     ("K4.freed", "use-after-free", "warning", "src was freed"),
     ("K4.leak", "leak", "warning", "never freed"),

@@ -237,7 +237,15 @@ TEST_F(Checks, AWaitMayComeJustBeforeItsSetUnlessItHoldsTheScalarUnit) {
 
 TEST_F(Checks, FlagsAndModesAreNotLeftOn) {
   const auto set = [&](int id) { return launch([&] { AT(line, SetFlag<HardEvent::V_S>(id)); }); };
-  EXPECT_OUTCOME(set(0), has_warning("unpaired-flag", line, "V_S event 0"));
+  const Outcome leftover = set(0);
+  ASSERT_EQ(leftover.findings.size(), 1);
+  EXPECT_THAT(emu::format_finding(leftover.findings[0]),
+              HasSubstr(std::to_string(line) + ": error: SetFlag: V_S event 0 is still set"));
+  const auto twice = [&] {
+    for (int i = 0; i < 2; ++i) AT(line, SetFlag<HardEvent::V_S>(0));
+    for (int i = 0; i < 2; ++i) WaitFlag<HardEvent::V_S>(0);
+  };
+  EXPECT_OUTCOME(launch(twice), has_warning("unpaired-flag", line, "still set from line"));
   EXPECT_OUTCOME(set(8), has_error("parameter-range", line));
   EXPECT_OUTCOME(launch([&] { AT(line, SetAtomicAdd<float>()); }), has_warning("leftover-mode", line));
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "emu/check/wording.h"
-#include "emu/core.h"
+#include "emu/core_parts.h"
 
 namespace cairn::emu {
 namespace {
@@ -94,9 +94,11 @@ void FlagChecker::report_deadlock(Core& core, const std::string& cause) const {
 void FlagChecker::end_block(Core& core) {
   for (const Use& set : raised_) {
     core.blame("SetFlag", set.site);
-    if (core.repeats_warning("unpaired-flag")) continue;
-    core.warn("unpaired-flag", fmt::format("{} is still set when the kernel ends", flag_name(set.flag)),
-              "Add the matching WaitFlag: on the chip, the flag stays set for the next kernel.");
+    if (core.parts().findings.count_repeat("unpaired-flag", set.site, Severity::kError)) continue;
+    core.parts().report(
+        Severity::kError, "unpaired-flag",
+        fmt::format("SetFlag: {} is still set when the kernel ends", flag_name(set.flag)),
+        "Add the matching WaitFlag: on the chip, the flag stays set, and a wait of the next launch passes early.");
   }
 }
 

@@ -27,7 +27,7 @@ class FlagChecker {
     if (!early_waits_.empty() || (is_flag && instruction.flag < kFirstQueueFlag)) follow(core, instruction);
   }
 
-  /// Warns of sets that nothing waited for.
+  /// Reports the sets that nothing waited for.
   void end_block(Core& core);
 
  private:
