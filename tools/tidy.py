@@ -22,7 +22,7 @@ MOST_IN_A_BATCH = 24
 
 # What an unindented line declares, unless that is a member or a test.
 DECLARED = re.compile(
-    r"^(?:(?:class|struct|enum class) (\w+)|(?!namespace|TEST)[\w\[][^(={\n]*[ *&](\w+)(?:\(| =|\{|\[))", re.M
+    r"^(?:(?:class|struct|enum class) (\w+)|(?!namespace|using|TEST)[\w\[][^(={\n]*[ *&](\w+)(?:\(| =|\{|\[))", re.M
 )
 # These change how the headers after them are read.
 STANDS_ALONE = re.compile(r"<<<|foreach_target|^#define \w+\n+#include", re.M)

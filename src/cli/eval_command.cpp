@@ -15,7 +15,7 @@
 namespace cairn::cli {
 namespace {
 
-struct Options {
+struct EvalFlags {
   TaskOptions tasks;
   std::string standard = "strict";
   double timeout_seconds = 0;
@@ -23,7 +23,7 @@ struct Options {
   bool verbose = false;
 };
 
-ExitCode evaluate(const Options& options) {
+ExitCode evaluate(const EvalFlags& options) {
   eval::Settings settings = options.tasks.settings();
   settings.standard = verify::parse_standard(options.standard);
   const double usual_timeout_seconds = settings.size == eval::Size::kSmall ? 60 : settings.case_timeout_seconds;
@@ -51,7 +51,7 @@ ExitCode evaluate(const Options& options) {
 }  // namespace
 
 Action add_eval_command(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<EvalFlags>();
   eval::Settings& settings = options->tasks.given;
   CLI::App& command = *app.add_subcommand("eval", "Build, check, time and score a submission");
   command.add_option("submission", settings.submission, "A folder with build.sh or cann_bench/, or a wheel")

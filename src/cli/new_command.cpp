@@ -12,13 +12,13 @@
 namespace cairn::cli {
 namespace {
 
-struct Options {
+struct NewFlags {
   std::string name;
   std::string out;
   std::string tasks;
 };
 
-ExitCode write_submission(Options options) {
+ExitCode write_submission(NewFlags options) {
   if (options.tasks.empty() && options.name.ends_with(".py")) std::swap(options.name, options.tasks);
   if (options.name.empty() && options.tasks.empty()) throw InputError("name an operator, or one task with --tasks");
   eval::Settings settings{.tasks = options.tasks};
@@ -58,7 +58,7 @@ ExitCode write_submission(Options options) {
 }  // namespace
 
 Action add_new_command(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<NewFlags>();
   CLI::App* command = app.add_subcommand("new", "Write a submission with one operator, to start from");
   command->add_option("OPERATOR", options->name,
                       "The operator, such as SwiGlu or swi_glu; optional if --tasks is one task");

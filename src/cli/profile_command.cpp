@@ -13,7 +13,7 @@ namespace {
 
 constexpr const char* kSubmissionGroup = "For a submission";
 
-struct Options {
+struct ProfileFlags {
   eval::Program program;
   TaskOptions tasks;
 };
@@ -31,7 +31,7 @@ void refuse(const CLI::App& command, std::initializer_list<const char*> flags, s
   }
 }
 
-eval::ProfiledRun run(const CLI::App& command, const Options& options) {
+eval::ProfiledRun run(const CLI::App& command, const ProfileFlags& options) {
   const eval::Program& program = options.program;
   if (!is_submission(command, program.file)) {
     refuse(command, {"--case", "--size", "--seed", "--memory", "--sandbox"},
@@ -48,7 +48,7 @@ eval::ProfiledRun run(const CLI::App& command, const Options& options) {
   return eval::profile_case(settings, [](std::string_view step) { fmt::print(stderr, "{}.\n", step); });
 }
 
-ExitCode profile(const CLI::App& command, const Options& options) {
+ExitCode profile(const CLI::App& command, const ProfileFlags& options) {
   namespace outputs = report::profile;
   sandbox::catch_interrupts();
   const eval::ProfiledRun profiled = run(command, options);
@@ -66,7 +66,7 @@ ExitCode profile(const CLI::App& command, const Options& options) {
 }  // namespace
 
 Action add_profile_command(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<ProfileFlags>();
   eval::Program& program = options->program;
   options->tasks.given.out = "cairn-profile";
   CLI::App& command = *app.add_subcommand("profile", "Show where a kernel's modelled time and its UB go");

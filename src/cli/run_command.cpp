@@ -13,14 +13,14 @@
 namespace cairn::cli {
 namespace {
 
-struct Options {
+struct RunFlags {
   eval::Program program;
   fs::path json;
   fs::path sarif;
   bool in_gdb = false;
 };
 
-ExitCode run(const Options& options) {
+ExitCode run(const RunFlags& options) {
   sandbox::catch_interrupts();
   if (options.in_gdb) return eval::debug_program(options.program);
   const eval::ProgramResult result = eval::run_program(options.program);
@@ -35,7 +35,7 @@ ExitCode run(const Options& options) {
 }  // namespace
 
 Action add_run_command(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<RunFlags>();
   eval::Program& program = options->program;
   CLI::App& command = *app.add_subcommand("run", "Run an Ascend C program or a Python script, checked and timed");
   command.add_option("file", program.file, "FILE.asc with its own main, or SCRIPT.py")->required();

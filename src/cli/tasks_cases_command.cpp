@@ -16,7 +16,7 @@ namespace {
 
 namespace rules = task::rules;
 
-struct Options {
+struct TasksCasesFlags {
   TaskOptions tasks;
   bool write = false;
 };
@@ -35,7 +35,7 @@ void print_cases(const task::Task& task, const rules::Rules& declared, const eva
   fmt::print("{}", rules::cases_text(cases, small));
 }
 
-ExitCode generate(const Options& options) {
+ExitCode generate(const TasksCasesFlags& options) {
   const eval::Settings settings = options.tasks.settings();
   const bool is_hidden = settings.selection.hidden_count > 0;
   if (options.write && settings.tasks.empty()) throw InputError("--write needs --tasks, the folder to write in");
@@ -62,7 +62,7 @@ ExitCode generate(const Options& options) {
 }  // namespace
 
 Action add_tasks_cases_command(CLI::App& tasks) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<TasksCasesFlags>();
   CLI::App& command = *tasks.add_subcommand("cases", "Generate cases from each task's rules.yaml");
   options->tasks.add_selection_flags(command);
   command.get_option("--hidden")->description("Print this many fresh cases, and not the public ones");

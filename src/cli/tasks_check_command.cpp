@@ -16,7 +16,7 @@ namespace {
 namespace vet = eval::vet;
 using vet::Severity;
 
-struct Options {
+struct TasksCheckFlags {
   TaskOptions tasks;
   fs::path other_tasks;
   bool json = false;
@@ -52,7 +52,7 @@ void print_totals(const std::vector<vet::TaskRemarks>& tasks) {
              counts.empty() ? "none" : join(counts, ", "));
 }
 
-ExitCode run(const Options& options, bool compares) {
+ExitCode run(const TasksCheckFlags& options, bool compares) {
   sandbox::catch_interrupts();
   const eval::Settings settings = options.tasks.settings();
   if (!options.json) announce_hidden_seed(settings);
@@ -71,8 +71,8 @@ ExitCode run(const Options& options, bool compares) {
   return exit_code(tasks);
 }
 
-std::shared_ptr<Options> add_flags(CLI::App& command) {
-  auto options = std::make_shared<Options>();
+std::shared_ptr<TasksCheckFlags> add_flags(CLI::App& command) {
+  auto options = std::make_shared<TasksCheckFlags>();
   options->tasks.add_selection_flags(command);
   options->tasks.add_worker_flags(command);
   command.add_flag("--json", options->json, "Print each task's findings as JSON");

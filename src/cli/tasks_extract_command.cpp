@@ -13,13 +13,13 @@
 namespace cairn::cli {
 namespace {
 
-struct Options {
+struct TasksExtractFlags {
   std::string source;
   eval::ExtractRequest request;
   TaskOptions workers;
 };
 
-ExitCode extract(const Options& options) {
+ExitCode extract(const TasksExtractFlags& options) {
   eval::ExtractRequest request = options.request;
   const std::size_t colon = options.source.ends_with(".py") ? std::string::npos : options.source.rfind(':');
   request.source = options.source.substr(0, colon);
@@ -41,7 +41,7 @@ ExitCode extract(const Options& options) {
 }  // namespace
 
 Action add_tasks_extract_command(CLI::App& tasks) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<TasksExtractFlags>();
   eval::ExtractRequest& request = options->request;
   CLI::App& command = *tasks.add_subcommand("extract", "Make a self-contained task from a module or function");
   command.add_option("SOURCE", options->source, "FILE.py, or FILE.py:NAME for one class or function of it")->required();

@@ -11,7 +11,7 @@
 namespace cairn::cli {
 namespace {
 
-struct Options {
+struct TasksLimitsFlags {
   TaskOptions tasks;
   std::vector<std::string> chips;
   bool json = false;
@@ -19,7 +19,7 @@ struct Options {
   bool summary = false;
 };
 
-ExitCode show_limits(const Options& options) {
+ExitCode show_limits(const TasksLimitsFlags& options) {
   sandbox::catch_interrupts();
   const eval::Settings settings = options.tasks.settings();
   const std::vector<eval::ChipLimits> found = eval::survey_limits(settings, options.chips, options.write);
@@ -40,7 +40,7 @@ ExitCode show_limits(const Options& options) {
 }  // namespace
 
 Action add_tasks_limits_command(CLI::App& tasks) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<TasksLimitsFlags>();
   CLI::App& command = *tasks.add_subcommand("limits", "Model each case's hardware limit, physical floor and baseline");
   options->tasks.add_selection_flags(command);
   options->tasks.add_worker_flags(command);

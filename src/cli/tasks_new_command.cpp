@@ -10,13 +10,13 @@
 namespace cairn::cli {
 namespace {
 
-struct Options {
+struct TasksNewFlags {
   std::string name;
   fs::path out;
   bool as_folder = false;
 };
 
-ExitCode write_task(Options options) {
+ExitCode write_task(TasksNewFlags options) {
   if (const fs::path file = options.name; file.extension() == ".py" && !options.as_folder) {
     options.name = file.stem();
     options.out = options.out.empty() ? file : options.out;
@@ -37,7 +37,7 @@ ExitCode write_task(Options options) {
 }  // namespace
 
 Action add_tasks_new_command(CLI::App& tasks) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<TasksNewFlags>();
   CLI::App& command = *tasks.add_subcommand("new", "Write a task to start from");
   command.add_option("NAME", options->name, "The operator, such as RowScale")->required();
   command.add_flag("--folder", options->as_folder,

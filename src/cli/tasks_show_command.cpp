@@ -18,7 +18,7 @@
 namespace cairn::cli {
 namespace {
 
-struct Options {
+struct TasksShowFlags {
   TaskOptions tasks;
   bool json = false;
 };
@@ -30,7 +30,7 @@ void warn_if_too_large(const task::Task& task, const eval::Settings& settings) t
   fmt::print(stderr, "{}: {}\n", printable(task.name), failure.what());
 }
 
-ExitCode list_tasks(const Options& options) {
+ExitCode list_tasks(const TasksShowFlags& options) {
   eval::Settings settings = options.tasks.settings();
   settings.selection.skip_unreadable = true;
   sandbox::catch_interrupts();
@@ -114,7 +114,7 @@ void print_task(const task::Suite& suite, const task::Task& task) {
   print_table(rows);
 }
 
-ExitCode show_task(const Options& options) {
+ExitCode show_task(const TasksShowFlags& options) {
   eval::Settings settings = options.tasks.settings();
   if (settings.tasks.empty() && settings.selection.operators.empty())
     throw InputError("name an operator, or give --tasks");
@@ -135,7 +135,7 @@ ExitCode show_task(const Options& options) {
 }  // namespace
 
 Action add_tasks_list_command(CLI::App& tasks) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<TasksShowFlags>();
   CLI::App& command = *tasks.add_subcommand("list", "List each task with its level and number of cases");
   options->tasks.add_operator_flag(command, /*as_positional=*/true);
   options->tasks.add_suite_flags(command);
@@ -145,7 +145,7 @@ Action add_tasks_list_command(CLI::App& tasks) {
 }
 
 Action add_tasks_show_command(CLI::App& tasks) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<TasksShowFlags>();
   CLI::App& command = *tasks.add_subcommand("show", "Show a task's schema, cases and anchors");
   options->tasks.add_selection_flags(command);
   options->tasks.add_worker_flags(command);
