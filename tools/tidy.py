@@ -25,7 +25,7 @@ DECLARED = re.compile(
     r"^(?:(?:class|struct|enum class) (\w+)|(?!namespace|using|TEST)[\w\[][^(={\n]*[ *&](\w+)(?:\(| =|\{|\[))", re.M
 )
 # These change how the headers after them are read.
-STANDS_ALONE = re.compile(r"<<<|foreach_target|^#define \w+\n+#include", re.M)
+STANDS_ALONE = re.compile(r"foreach_target|^#define \w+\n+#include", re.M)
 
 
 @dataclass
@@ -77,14 +77,14 @@ def batches_of(sources: list[Path]) -> list[Batch]:
 def tidy(sources: list[Path], flags: list[str]) -> list[str]:
     """The complaints. Sources that do not compile together are parted."""
     with tempfile.NamedTemporaryFile("w", dir=sources[0].parent, prefix=".tidy-", suffix=sources[0].name) as joined:
-        if len(sources) > 1:
-            joined.writelines(f'#include "{each}"  // NOLINT(bugprone-suspicious-include)\n' for each in sources)
-        else:
+        if "cairn/builtins.h" in flags:
             # A launch is checked as the plain call that it stands for.
             pieces = sources[0].read_text().split("<<<")
             joined.write(pieces[0] + "".join(piece.partition(">>>")[2] for piece in pieces[1:]))
+        elif len(sources) > 1:
+            joined.writelines(f'#include "{each}"  // NOLINT(bugprone-suspicious-include)\n' for each in sources)
         joined.flush()
-        file = str(sources[0]) if len(sources) == 1 and "foreach_target" in sources[0].read_text() else joined.name
+        file = joined.name if joined.tell() > 0 else str(sources[0])
         done = subprocess.run([*TIDY, file, "--", *flags], capture_output=True, text=True, check=False)
     if done.returncode == 0:
         return []

@@ -54,6 +54,7 @@ inline DeviceTensor on_device(const at::Tensor& tensor) {
 
 inline std::vector<DeviceTensor> on_device(const std::vector<at::Tensor>& list) {
   std::vector<DeviceTensor> members;
+  members.reserve(list.size());
   for (const at::Tensor& member : list) members.push_back(on_device(member));
   return members;
 }
@@ -61,7 +62,7 @@ inline std::vector<DeviceTensor> on_device(const std::vector<at::Tensor>& list) 
 /// Has `launch(stream)` called in order with PyTorch's other work on the current stream. That may happen later, on
 /// another thread, so check the arguments first, and capture the tensors by value to keep them alive.
 template <class Launch>
-void enqueue(const char* name, Launch launch) {
+void enqueue(const char* name, const Launch& launch) {
   void* stream = c10_npu::getCurrentNPUStream().stream(false);
   at_npu::native::OpCommand::RunOpApi(name, [launch, stream] {
     launch(stream);
