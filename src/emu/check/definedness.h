@@ -45,7 +45,8 @@ class Definedness {
   // For the checker.
 
   void observe(const Instruction& instruction) {
-    if (!instruction.accesses.empty() || !spoiled_.empty()) observe_work(instruction);
+    if (spoiled_.empty() && (instruction.accesses.empty() || changes_nothing(instruction))) return;
+    observe_work(instruction);
   }
   /// Reports that the scalar unit has read undefined bytes.
   void read_as_scalar(const Origin& origin, Memory memory, ByteRange bytes);
@@ -60,6 +61,13 @@ class Definedness {
     Site site;
   };
 
+  /// True for the usual scalar access, which is to defined bytes.
+  [[nodiscard]] bool changes_nothing(const Instruction& instruction) const {
+    const Access& access = instruction.accesses.front();
+    return instruction.pipe == Pipe::kScalar && unread_loads_.empty() &&
+           (access.memory == Memory::kGm ||
+            shadow_.is_clear(access.address, access.address + access.footprint.run_bytes));
+  }
   void observe_work(const Instruction& instruction);
   void follow_unread_loads(const Instruction& instruction);
 
