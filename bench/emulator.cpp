@@ -120,8 +120,14 @@ void measure(const Kernel& kernel, std::int64_t count, bool is_bare, int threads
   }
   aclrtMemset(pointers[0], count * 4, 0x3C, count * 4);
   const auto launch = [](const std::function<void()>& block) {
-    const CairnLaunch call{"bench", __FILE__, __LINE__, kBlocks, 0, nullptr,
-                           [](const void* run) { (*static_cast<const std::function<void()>*>(run))(); }, &block};
+    const CairnLaunch call{"bench",
+                           __FILE__,
+                           __LINE__,
+                           kBlocks,
+                           0,
+                           nullptr,
+                           [](const void* run) { (*static_cast<const std::function<void()>*>(run))(); },
+                           &block};
     cairnLaunch(&call);
     if (aclrtSynchronizeDevice() != ACL_SUCCESS) std::abort();
   };
@@ -132,7 +138,8 @@ void measure(const Kernel& kernel, std::int64_t count, bool is_bare, int threads
   const double before_mib = status_mib("VmRSS:");
   const auto start = std::chrono::steady_clock::now();
   launch([&] { kernel(tensors[0], tensors[1], count); });
-  cost.seconds = std::min(cost.seconds, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  cost.seconds =
+      std::min(cost.seconds, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   cost.extra_mib = status_mib("VmHWM:") - before_mib;
   for (void* pointer : pointers) aclrtFree(pointer);
 }

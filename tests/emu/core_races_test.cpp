@@ -230,7 +230,13 @@ TEST_F(CoreRaces, AreFoundExactlyWhenTwoRandomCopiesConflict) {
   for (int round = 0; round < 400; ++round) {
     std::vector<RandomCopy> copies(9);
     for (RandomCopy& copy : copies) {
-      copy = {pick(2), pick(3), pick(3), pick(300), static_cast<std::uint16_t>(1 + pick(4)), static_cast<std::uint16_t>(1 + pick(12)), pick(40)};
+      copy = {pick(2),
+              pick(3),
+              pick(3),
+              pick(300),
+              static_cast<std::uint16_t>(1 + pick(4)),
+              static_cast<std::uint16_t>(1 + pick(12)),
+              pick(40)};
     }
     const bool has_race = std::ranges::any_of(copies, [&](const RandomCopy& one) {
       return std::ranges::any_of(copies, [&](const RandomCopy& two) { return one.races_with(two); });
@@ -239,7 +245,8 @@ TEST_F(CoreRaces, AreFoundExactlyWhenTwoRandomCopiesConflict) {
     const auto kernel = [&] {
       for (const int phase : {0, 1}) {
         for (std::size_t i = 0; i < copies.size(); ++i) {
-          if (copies[i].phase == phase && copies[i].block == GetBlockIdx()) copies[i].run(gm.tensor(), value + static_cast<float>(i));
+          if (copies[i].phase == phase && copies[i].block == GetBlockIdx())
+            copies[i].run(gm.tensor(), value + static_cast<float>(i));
         }
         SyncAll();
       }

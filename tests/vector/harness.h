@@ -127,7 +127,8 @@ inline void on_each_target(const std::function<void()>& test) {
   }
 }
 
-inline void expect_result(const Image& before, const std::function<void()>& kernel, const Image& expected, const std::string& allowed_warning = "coarse-result") {
+inline void expect_result(const Image& before, const std::function<void()>& kernel, const Image& expected,
+                          const std::string& allowed_warning = "coarse-result") {
   on_each_target([&] { EXPECT_TRUE(before.after(kernel, allowed_warning).equals(expected)); });
 }
 
