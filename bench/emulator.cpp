@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <ctime>
 #include <fstream>
 #include <functional>
 #include <string>
@@ -105,7 +106,8 @@ double status_mib(const std::string& key) {
 
 struct Cost {
   double seconds = 1e9;
-  double extra_mib = 0;  ///< The peak of resident memory in the launch, less what there was before.
+  double busy_cores = 0;  ///< In the fastest launch: its CPU time over its duration.
+  double extra_mib = 0;   ///< The peak of resident memory in the launch, less what there was before.
 };
 
 /// A launch on new tensors, whose pages are already mapped.
@@ -136,10 +138,14 @@ void measure(const Kernel& kernel, std::int64_t count, bool is_bare, int threads
   malloc_trim(0);
   std::ofstream("/proc/self/clear_refs") << "5";
   const double before_mib = status_mib("VmRSS:");
+  const std::clock_t cpu_start = std::clock();
   const auto start = std::chrono::steady_clock::now();
   launch([&] { kernel(tensors[0], tensors[1], count); });
-  cost.seconds =
-      std::min(cost.seconds, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  if (seconds < cost.seconds) {
+    cost.seconds = seconds;
+    cost.busy_cores = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC / seconds;
+  }
   cost.extra_mib = status_mib("VmHWM:") - before_mib;
   for (void* pointer : pointers) aclrtFree(pointer);
 }
@@ -163,9 +169,9 @@ void report(const Workload& load) {
     measure(load.kernel, load.count * 10, false, 2, on_two);
   }
   const double tensor_mib = static_cast<double>(load.count) * 10 * 8 / (1 << 20);
-  fmt::print("{:<28}{:>9.1f}{:>14.2f}{:>11.2f}{:>14.2f}{:>9.1f} of {:.0f}\n", load.name, bare.seconds * 1e3,
-             checked.seconds / bare.seconds, larger.seconds / on_two.seconds, larger.seconds / checked.seconds,
-             larger.extra_mib, tensor_mib);
+  fmt::print("{:<28}{:>9.1f}{:>14.2f}{:>11.2f}{:>12.2f}{:>14.2f}{:>9.1f} of {:.0f}\n", load.name, bare.seconds * 1e3,
+             checked.seconds / bare.seconds, larger.seconds / on_two.seconds, on_two.busy_cores,
+             larger.seconds / checked.seconds, larger.extra_mib, tensor_mib);
   std::fflush(stdout);
 }
 
@@ -185,8 +191,8 @@ int main(int argc, char** argv) try {
       {"scalar loop in GM", scalars_in_gm, kLarge / 32},
   };
   fmt::print("Measured on this host; the best of several runs. Targets: at most 2, at least 1.7, at most 11.\n");
-  fmt::print("{:<28}{:>9}{:>14}{:>11}{:>14}  {}\n", "Kernel", "Bare, ms", "Checked/bare", "2 threads", "10x elements",
-             "MiB beyond the tensors");
+  fmt::print("{:<28}{:>9}{:>14}{:>11}{:>12}{:>14}  {}\n", "Kernel", "Bare, ms", "Checked/bare", "2 threads",
+             "Cores busy", "10x elements", "MiB beyond the tensors");
   for (const Workload& load : loads) {
     if (argc < 2 || load.name.find(argv[1]) != std::string::npos) report(load);
   }
