@@ -43,7 +43,7 @@ def output_of(*command: str | Path) -> str:
 def user_flags() -> list[str]:
     torch = output_of(sys.executable, "python/torch_npu/_backend.py", "--cmake").strip().split(";")[3:]
     system = [*torch, sysconfig.get_path("include"), ROOT / "sdk/include", ROOT / "sdk/torch_npu/include"]
-    return ["-xc++", "-std=c++20", *(f"-isystem{folder}" for folder in system), f"-I{ROOT}/examples/submission/csrc"]
+    return ["-std=c++20", *(f"-isystem{folder}" for folder in system), f"-I{ROOT}/examples/submission/csrc"]
 
 
 def build_flags() -> dict[Path, list[str]]:
@@ -76,7 +76,7 @@ def batches_of(sources: list[Path]) -> list[Batch]:
 
 def tidy(sources: list[Path], flags: list[str]) -> list[str]:
     """The complaints. Sources that do not compile together are parted."""
-    with tempfile.NamedTemporaryFile("w", dir=sources[0].parent, prefix=".tidy-", suffix=sources[0].name) as joined:
+    with tempfile.NamedTemporaryFile("w", dir=sources[0].parent, prefix=".tidy-") as joined:
         if "cairn/builtins.h" in flags:
             # A launch is checked as the plain call that it stands for.
             pieces = sources[0].read_text().split("<<<")
@@ -85,7 +85,7 @@ def tidy(sources: list[Path], flags: list[str]) -> list[str]:
             joined.writelines(f'#include "{each}"  // NOLINT(bugprone-suspicious-include)\n' for each in sources)
         joined.flush()
         file = joined.name if joined.tell() > 0 else str(sources[0])
-        done = subprocess.run([*TIDY, file, "--", *flags], capture_output=True, text=True, check=False)
+        done = subprocess.run([*TIDY, file, "--", "-xc++", *flags], capture_output=True, text=True, check=False)
     if done.returncode == 0:
         return []
     if len(sources) == 1 or "clang-diagnostic-error" not in done.stdout:
