@@ -5,6 +5,7 @@
 #include <linux/landlock.h>
 #include <seccomp.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -62,8 +63,14 @@ void restrict_files(const std::vector<fs::path>& readable, const std::vector<fs:
 void restrict_system_calls() {
   scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
   bool loaded = filter != nullptr;
-  for (const int call : {SCMP_SYS(socket), SCMP_SYS(io_uring_setup), SCMP_SYS(ptrace), SCMP_SYS(process_vm_writev)}) {
+  for (const int call : {SCMP_SYS(connect), SCMP_SYS(io_uring_setup), SCMP_SYS(ptrace), SCMP_SYS(process_vm_writev)}) {
     loaded = loaded && seccomp_rule_add(filter, SCMP_ACT_ERRNO(EACCES), call, 0) == 0;
+  }
+  // CUDA does not start without a socket to listen on. A datagram socket could send without connecting.
+  const scmp_arg_cmp not_local{.arg = 0, .op = SCMP_CMP_NE, .datum_a = AF_UNIX};
+  const scmp_arg_cmp datagram{.arg = 1, .op = SCMP_CMP_MASKED_EQ, .datum_a = 0xe, .datum_b = SOCK_DGRAM};
+  for (const scmp_arg_cmp& kind : {not_local, datagram}) {
+    loaded = loaded && seccomp_rule_add_array(filter, SCMP_ACT_ERRNO(EACCES), SCMP_SYS(socket), 1, &kind) == 0;
   }
   loaded = loaded && seccomp_load(filter) == 0;
   seccomp_release(filter);

@@ -10,7 +10,7 @@ namespace cairn::sandbox {
 /// Denies every file outside the two lists, by Landlock. Throws InternalError if the kernel lacks it.
 void restrict_files(const std::vector<fs::path>& readable, const std::vector<fs::path>& writable);
 
-/// Denies new sockets, other than connected pairs, and tracing of other processes, by seccomp.
+/// Denies all sockets but local streams, connecting, and tracing of other processes, by seccomp.
 void restrict_system_calls();
 
 }  // namespace cairn::sandbox

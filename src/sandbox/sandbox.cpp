@@ -49,6 +49,7 @@ std::set<fs::path> existing(const std::vector<fs::path>& paths) {
 std::set<fs::path> readable_paths(const Policy& policy) {
   std::vector<fs::path> paths = policy.readable;
   paths.insert(paths.end(), kSystemPaths.begin(), kSystemPaths.end());
+  if (!policy.devices.empty()) paths.emplace_back("/sys");
   std::set<fs::path> outermost;
   for (const fs::path& path : existing(paths)) {
     if (outermost.empty() || !is_within(path, *outermost.rbegin())) outermost.insert(path);
@@ -61,6 +62,7 @@ std::vector<std::string> bubblewrap_arguments(const Policy& policy) {
   arguments.insert(arguments.end(), {"--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"});
   for (const fs::path& path : readable_paths(policy)) arguments.insert(arguments.end(), {"--ro-bind", path, path});
   for (const fs::path& path : existing(policy.writable)) arguments.insert(arguments.end(), {"--bind", path, path});
+  for (const fs::path& path : existing(policy.devices)) arguments.insert(arguments.end(), {"--dev-bind", path, path});
   return arguments;
 }
 
@@ -71,6 +73,9 @@ std::vector<std::string> landlock_arguments(const Policy& policy) {
   for (const char* device : {"/dev/null", "/dev/zero", "/dev/urandom", "/dev/random"}) {
     arguments.insert(arguments.end(), {"--write", device});
   }
+  std::vector<fs::path> for_drivers = policy.devices;
+  if (!for_drivers.empty()) for_drivers.insert(for_drivers.end(), {"/dev/shm", "/proc"});
+  for (const fs::path& path : existing(for_drivers)) arguments.insert(arguments.end(), {"--write", path});
   return arguments;
 }
 

@@ -26,6 +26,9 @@ struct Policy {
   Mechanism mechanism = Mechanism::kNone;
   std::vector<fs::path> readable;  ///< Missing ones are passed over.
   std::vector<fs::path> writable;
+  /// Device nodes, or folders of them, to open and ioctl. With any, it also gets what drivers need: /sys to read,
+  /// /dev/shm, and its threads' names in /proc.
+  std::vector<fs::path> devices;
 };
 
 /// The command, confined and with no standard input. Whatever the mechanism, everything it starts ends
