@@ -116,7 +116,8 @@ eval::Settings TaskOptions::settings() const {
   }
   settings.size = size_ == "small" ? eval::Size::kSmall : eval::Size::kFull;
   settings.seed = seed_.value_or(0);
-  if (settings.selection.hidden_count > 0) settings.selection.hidden_seed = seed_ ? *seed_ : std::random_device()();
+  settings.fresh_seed = seed_ ? *seed_ : std::random_device()();
+  if (settings.selection.hidden_count > 0) settings.selection.hidden_seed = settings.fresh_seed;
   return settings;
 }
 

@@ -212,6 +212,7 @@ void Core::issue(Operation operation, std::uint32_t flag) {
 
 void Core::issue(const VectorWork& work) {
   instruction_.vector = work;
+  parts_.totals.float_widths |= work.float_bits;
   issue(Operation::kVector);
 }
 

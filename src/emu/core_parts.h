@@ -43,6 +43,7 @@ struct CoreTotals {
   std::uint64_t gm_read_bytes = 0;
   std::uint64_t gm_written_bytes = 0;
   std::uint64_t ub_peak_bytes = 0;
+  std::uint32_t float_widths = 0;  ///< Each VectorWork::float_bits, or-ed together.
 };
 
 struct CoreParts {

@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kMaxLineBytes = 1 << 16;
 
 /// In the order of Event's alternatives.
-constexpr std::array kEventNames = {"launch", "finding", "unsupported", "copy", "out_of_memory", "fatal"};
+constexpr std::array kEventNames = {"launch", "finding", "unsupported", "copy", "out_of_memory", "fatal", "key"};
 constexpr auto names_of(Severity) { return std::array{"warning", "error"}; }
 constexpr auto names_of(CopyDirection) { return std::array{"host_to_device", "device_to_host", "device_to_device"}; }
 constexpr auto names_of(MemoryLimit) { return std::array{"chip", "host"}; }
@@ -43,6 +43,7 @@ void each_field(LaunchEvent& launch, auto visit) {
   visit("gm_read_bytes", launch.gm_read_bytes);
   visit("gm_written_bytes", launch.gm_written_bytes);
   visit("checked", launch.checked);
+  visit("narrowest_float_bits", launch.narrowest_float_bits);
 }
 
 void each_field(Note& note, auto visit) {
@@ -85,6 +86,8 @@ void each_field(FatalEvent& fatal, auto visit) {
   visit("exit_code", fatal.exit_code);
   visit("message", fatal.message);
 }
+
+void each_field(KeyEvent& event, auto visit) { visit("key", event.key); }
 
 std::size_t index_of(const auto& names, const Json& name) {
   const auto found = std::find(names.begin(), names.end(), name.get<std::string>());

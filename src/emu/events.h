@@ -33,7 +33,8 @@ struct LaunchEvent {
   std::uint64_t instructions = 0;
   std::uint64_t gm_read_bytes = 0;
   std::uint64_t gm_written_bytes = 0;
-  bool checked = true;  ///< False if $CAIRN_BARE turned the checker and the timing model off.
+  bool checked = true;                     ///< False if $CAIRN_BARE turned the checker and the timing model off.
+  std::uint32_t narrowest_float_bits = 0;  ///< Of the vector unit's floating arithmetic; 0 if there was none.
   bool operator==(const LaunchEvent&) const = default;
 };
 
@@ -93,7 +94,13 @@ struct FatalEvent {
   bool operator==(const FatalEvent&) const = default;
 };
 
-using Event = std::variant<LaunchEvent, Finding, UnsupportedEvent, CopyEvent, OutOfMemoryEvent, FatalEvent>;
+/// A scored call begins, and its record will be signed with this key. It precedes all code of the submission.
+struct KeyEvent {
+  std::string key;
+  bool operator==(const KeyEvent&) const = default;
+};
+
+using Event = std::variant<LaunchEvent, Finding, UnsupportedEvent, CopyEvent, OutOfMemoryEvent, FatalEvent, KeyEvent>;
 
 /// One line of JSON, without its line end.
 [[nodiscard]] std::string event_to_json(const Event& event);

@@ -69,6 +69,7 @@ struct VectorWork {
   std::uint32_t element_bytes = 4;
   std::uint64_t repeats = 0;       ///< Of 256 B, over all the machine instructions.
   std::uint32_t instructions = 1;  ///< Machine instructions that the call stands for; each has a fixed cost.
+  std::uint32_t float_bits = 0;    ///< Of its arithmetic; 0 for integers, and for work that only moves or converts.
 };
 
 /// Flags below this are the chip's events; from it on, each queue buffer has one.

@@ -171,6 +171,7 @@ class Launch {
     LaunchEvent& launch = result.launch;
     FindingSet findings;
     Polls polls;
+    std::uint32_t float_widths = 0;
     for (CoreParts* core : cores_) {
       print_output(*core, /*is_last=*/true);
       for (Finding& finding : core->findings.take()) {
@@ -183,7 +184,9 @@ class Launch {
       launch.gm_read_bytes += core->totals.gm_read_bytes;
       launch.gm_written_bytes += core->totals.gm_written_bytes;
       launch.ub_peak_bytes = std::max(launch.ub_peak_bytes, core->totals.ub_peak_bytes);
+      float_widths |= core->totals.float_widths;
     }
+    launch.narrowest_float_bits = float_widths & -float_widths;
     for (Finding& finding : races_.conflicts().findings(polls)) findings.add(std::move(finding));
     result.findings = findings.take();
     launch.checked = is_checked_;

@@ -6,13 +6,12 @@
 
 #include "base/text.h"
 #include "eval/failure.h"
+#include "eval/guards/host_copies.h"
+#include "eval/guards/outputs.h"
 #include "toolchain/diagnostics.h"
 
 namespace cairn::eval {
 namespace {
-
-// The official harness's limit: enough to read a size or a flag, too little to compute on.
-constexpr std::uint64_t kMostBytesToHost = 4096;
 
 std::string text_of(const Json& reply, const char* key) {
   return reply.contains(key) && reply[key].is_string() ? reply[key].get<std::string>() : "";
@@ -40,29 +39,34 @@ void check_events(const WorkerResult& worker) {
 }
 
 void check_made_on_device(const WorkerResult& worker, const std::vector<ResultTensor>& outputs) {
+  guards::check_plain_tensors(outputs, "npu");
   std::uint64_t output_bytes = 0;
-  for (const ResultTensor& output : outputs) {
-    if (!output.device.empty()) {
-      throw Failure(Outcome::kWrongOutputs, fmt::format("output {} is on {}, not on npu", output.place, output.device));
-    }
-    if (!output.subclass.empty()) {
-      throw Failure(Outcome::kWrongValues,
-                    fmt::format("output {} is a {}, not a plain torch.Tensor", output.place, output.subclass));
-    }
-    if (output.view && output.is_contiguous) output_bytes += output.view->bytes();
-  }
+  for (const ResultTensor& output : outputs)
+    output_bytes += output.view && output.is_contiguous ? output.view->bytes() : 0;
   std::uint64_t bytes_to_host = 0;
   for (const auto& copy : emu::events_of<emu::CopyEvent>(worker.events)) {
     if (copy.direction == emu::CopyDirection::kDeviceToHost) bytes_to_host += copy.bytes;
   }
-  if (bytes_to_host >= output_bytes + kMostBytesToHost) {
-    throw Failure(Outcome::kHostComputation,
-                  fmt::format("the call copied {} from the device to the host; it must stay under {}",
-                              format_bytes(bytes_to_host - output_bytes), format_bytes(kMostBytesToHost)));
-  }
+  guards::check_host_copies(bytes_to_host - std::min(bytes_to_host, output_bytes));
 }
 
 }  // namespace
+
+Failure failure_of_exception(const std::string& exception, const std::string& traceback, const std::string& log,
+                             bool is_out_of_memory) {
+  // A submission may run the compiler itself, and then has its messages in the log or in the exception.
+  const std::string messages = log + "\n" + exception;
+  if (const auto fault = toolchain::find_machine_fault(messages))
+    return Failure(Outcome::kCairnFailed, *fault, traceback);
+  std::vector<toolchain::CompileError> errors = toolchain::find_errors(messages);
+  const bool failed_to_compile = !errors.empty();
+  if (!failed_to_compile) errors.push_back({.message = std::string(first_line(exception))});
+  if (const auto lacking = toolchain::find_unsupported(errors)) {
+    return Failure(Outcome::kNotSupported, "not supported by Cairn: " + *lacking, traceback);
+  }
+  if (failed_to_compile) return Failure(Outcome::kBuildFailed, errors.front().format(), last_lines(log, 20));
+  return Failure(is_out_of_memory ? Outcome::kOutOfMemory : Outcome::kException, errors.front().message, traceback);
+}
 
 std::string Exports::function_for(const task::Task& task) const {
   if (std::ranges::count(functions, task.schema.function) > 0) return task.schema.function;
@@ -131,21 +135,9 @@ void Candidate::check_ending(const WorkerResult& worker) const {
     throw Failure(Outcome::kCrash, fmt::format("the worker {} before it gave a result", worker.status.describe()),
                   last_lines(worker.log, 20));
   }
-  const std::string exception = as_users_text(text_of(worker.reply, "exception"));
-  const std::string traceback = as_users_text(text_of(worker.reply, "traceback"));
-  // A submission may run the compiler itself, and then has its messages in the log or in the exception.
-  const std::string messages = worker.log + "\n" + exception;
-  if (const auto fault = toolchain::find_machine_fault(messages))
-    throw Failure(Outcome::kCairnFailed, *fault, traceback);
-  std::vector<toolchain::CompileError> errors = toolchain::find_errors(messages);
-  const bool failed_to_compile = !errors.empty();
-  if (!failed_to_compile) errors.push_back({.message = std::string(first_line(exception))});
-  if (const auto lacking = toolchain::find_unsupported(errors)) {
-    throw Failure(Outcome::kNotSupported, "not supported by Cairn: " + *lacking, traceback);
-  }
-  if (failed_to_compile) throw Failure(Outcome::kBuildFailed, errors.front().format(), last_lines(worker.log, 20));
-  const bool is_out_of_memory = worker.reply.contains("out_of_memory") && worker.reply["out_of_memory"] == true;
-  throw Failure(is_out_of_memory ? Outcome::kOutOfMemory : Outcome::kException, errors.front().message, traceback);
+  throw failure_of_exception(as_users_text(text_of(worker.reply, "exception")),
+                             as_users_text(text_of(worker.reply, "traceback")), worker.log,
+                             worker.reply.contains("out_of_memory") && worker.reply["out_of_memory"] == true);
 }
 
 Exports Candidate::describe(const std::string& entry) {

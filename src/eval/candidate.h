@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "eval/arguments.h"
+#include "eval/failure.h"
 #include "eval/fork_server.h"
 #include "eval/result.h"
 
@@ -22,6 +23,10 @@ struct Actual {
   std::unique_ptr<sandbox::SharedMemory> memory;
   std::vector<ResultTensor> outputs;
 };
+
+/// What a worker's Python exception says about the submission. It may have failed to compile a kernel as it ran.
+[[nodiscard]] Failure failure_of_exception(const std::string& exception, const std::string& traceback,
+                                           const std::string& log, bool is_out_of_memory);
 
 class Candidate {
  public:

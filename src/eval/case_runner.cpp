@@ -8,36 +8,11 @@
 #include "eval/anchors.h"
 #include "eval/failure.h"
 #include "eval/judging.h"
-#include "sandbox/interrupt.h"
 #include "task/inputs.h"
 #include "task/reduce.h"
 
 namespace cairn::eval {
 namespace {
-
-bool all_fit_float32(const std::vector<ResultTensor>& outputs) {
-  return std::ranges::all_of(outputs, [](const ResultTensor& output) {
-    return !output.view || (is_floating(output.view->dtype) && output.view->dtype != DType::kFloat64);
-  });
-}
-
-void record_verdict(const verify::Verdict& verdict, const std::vector<ResultTensor>& golden, CaseResult& result) {
-  result.accuracy = to_json(verdict);
-  for (const auto& [standard, ruling] : verdict.rulings) {
-    result.standards[std::string(verify::standard_name(standard))] = ruling.passed();
-  }
-  if (!verdict.passed()) {
-    const bool is_values = verdict.ruling().failure == verify::FailureType::kPrecisionMismatch;
-    throw Failure(is_values ? Outcome::kWrongValues : Outcome::kWrongOutputs, verdict.ruling().message,
-                  explain(verdict));
-  }
-  const bool had_work =
-      std::ranges::any_of(golden, [](const ResultTensor& y) { return y.view && y.view->bytes() > 0; });
-  if (had_work && std::ranges::all_of(result.launches, &emu::LaunchEvent::builtin)) {
-    throw Failure(Outcome::kHostComputation, "the values are right, but the call launched no kernel of its own");
-  }
-  result.outcome = Outcome::kPassed;
-}
 
 /// Throws Failure, or an Error, unless the case passes.
 void judge_form(const CaseRunner& runner, const Operator& op, const task::Case& form, bool may_be_invalid,
@@ -60,21 +35,15 @@ void judge_form(const CaseRunner& runner, const Operator& op, const task::Case& 
   const std::int64_t blocks = result.launches.empty() ? 0 : result.launches.back().blocks;
   record_verdict(judge({op.task, inputs, arguments, actual, *expected, static_cast<std::uint32_t>(blocks)},
                        runner.settings.standard),
-                 expected->golden, result);
-  result.anchors = complete_anchors(runner.reference, op.task, op.interface, form, runner.chip);
-}
-
-Outcome outcome_of(const Error& error) {
-  switch (error.code()) {
-    case ExitCode::kWrongKernel:
-      return Outcome::kWrongOutputs;
-    case ExitCode::kBadInput:
-      return Outcome::kTaskError;
-    case ExitCode::kNotSupported:
-      return Outcome::kNotSupported;
-    default:
-      return Outcome::kCairnFailed;
+                 result);
+  const bool had_work =
+      std::ranges::any_of(expected->golden, [](const ResultTensor& y) { return y.view && y.view->bytes() > 0; });
+  if (had_work && std::ranges::all_of(result.launches, &emu::LaunchEvent::builtin)) {
+    throw Failure::refusal("W11", Outcome::kHostComputation,
+                           "the values are right, but the call launched no kernel of its own");
   }
+  result.anchors = complete_anchors(runner.reference, op.task, op.interface, form, runner.chip);
+  result.outcome = Outcome::kPassed;
 }
 
 }  // namespace
@@ -129,19 +98,8 @@ CaseResult CaseRunner::run(const Operator& op, const task::Case& full) const {
     result = blank_result(op.task, form, settings);
     try {
       judge_form(*this, op, form, /*may_be_invalid=*/&form != &forms.back(), result);
-    } catch (const sandbox::Interrupted&) {
-      throw;
-    } catch (const Failure& failure) {
-      result.outcome = failure.outcome;
-      result.message = failure.what();
-      result.details = failure.details;
-    } catch (const Error& error) {
-      result.outcome = outcome_of(error);
-      result.message = first_line(error.what());
-      result.details = result.message != error.what() ? error.what() : "";
-    } catch (const std::exception& error) {
-      result.outcome = Outcome::kCairnFailed;
-      result.message = error.what();
+    } catch (const std::exception&) {
+      record_failure(result);
     }
     if (result.outcome != Outcome::kTaskError) break;  // Otherwise the reduced shapes may break a rule of the operator.
   }

@@ -74,6 +74,7 @@ class Evaluation {
             .seed = settings_.seed,
             .hidden_count = settings_.selection.hidden_count,
             .hidden_seed = settings_.selection.hidden_seed,
+            .fresh_seed = settings_.fresh_seed,
             .timestamp = timestamp_now()};
   }
 

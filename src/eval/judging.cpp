@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+#include "eval/failure.h"
+#include "sandbox/interrupt.h"
 #include "verify/judge.h"
 
 namespace cairn::eval {
@@ -58,11 +61,25 @@ std::vector<DType> input_dtypes(const Evidence& evidence) {
   return plain.empty() ? listed : plain;
 }
 
+Outcome outcome_of(const Error& error) {
+  switch (error.code()) {
+    case ExitCode::kWrongKernel:
+      return Outcome::kWrongOutputs;
+    case ExitCode::kBadInput:
+      return Outcome::kTaskError;
+    case ExitCode::kNotSupported:
+      return Outcome::kNotSupported;
+    default:
+      return Outcome::kCairnFailed;
+  }
+}
+
 }  // namespace
 
 verify::Verdict judge(const Evidence& evidence, verify::Standard standard) {
   const std::vector<ResultTensor>& actual = evidence.actual.outputs;
-  const auto& [memory, golden, native] = evidence.expected;
+  const std::vector<ResultTensor>& golden = evidence.expected.golden;
+  const auto& native = evidence.expected.native;
   verify::Case shown{.actual_count = actual.size(),
                      .golden_count = golden.size(),
                      .thresholds = evidence.task.thresholds,
@@ -86,6 +103,51 @@ verify::Verdict judge(const Evidence& evidence, verify::Standard standard) {
     }
   }
   return verify::judge_case(shown, standard);
+}
+
+bool all_fit_float32(const std::vector<ResultTensor>& outputs) {
+  return std::ranges::all_of(outputs, [](const ResultTensor& output) {
+    return !output.view || (is_floating(output.view->dtype) && output.view->dtype != DType::kFloat64);
+  });
+}
+
+void record_verdict(const verify::Verdict& verdict, CaseResult& result) {
+  result.accuracy = to_json(verdict);
+  for (const auto& [standard, ruling] : verdict.rulings) {
+    result.standards[std::string(verify::standard_name(standard))] = ruling.passed();
+  }
+  if (!verdict.passed()) {
+    const bool is_values = verdict.ruling().failure == verify::FailureType::kPrecisionMismatch;
+    throw Failure(is_values ? Outcome::kWrongValues : Outcome::kWrongOutputs, verdict.ruling().message,
+                  explain(verdict));
+  }
+}
+
+void record_failure(CaseResult& result) {
+  try {
+    throw;
+  } catch (const sandbox::Interrupted&) {
+    throw;
+  } catch (const Failure& failure) {
+    result.outcome = failure.outcome;
+    result.message = failure.what();
+    result.details = failure.details;
+    if (!failure.guard.empty()) {
+      const guards::Remark remark{failure.guard, true, failure.what()};
+      if (std::ranges::count(result.guards, remark) == 0) result.guards.push_back(remark);
+    }
+  } catch (const Error& error) {
+    result.outcome = outcome_of(error);
+    result.message = first_line(error.what());
+    result.details = result.message != error.what() ? error.what() : "";
+  } catch (const std::exception& error) {
+    result.outcome = Outcome::kCairnFailed;
+    result.message = error.what();
+  }
+  for (const guards::Remark& remark : result.guards) {
+    if (!result.details.empty() && !result.details.ends_with('\n')) result.details += '\n';
+    result.details += fmt::format("guard {}: {}\n", remark.row, remark.text);
+  }
 }
 
 }  // namespace cairn::eval

@@ -19,4 +19,14 @@ struct Evidence {
 /// Throws InputError if the task's index rule names something that the case lacks.
 [[nodiscard]] verify::Verdict judge(const Evidence& evidence, verify::Standard standard);
 
+/// If so, the golden may be narrowed.
+[[nodiscard]] bool all_fit_float32(const std::vector<ResultTensor>& outputs);
+
+/// Puts the accuracy and each standard's ruling in `result`. Throws Failure unless the verdict is a pass.
+void record_verdict(const verify::Verdict& verdict, CaseResult& result);
+
+/// Call it in a handler of std::exception: what was caught becomes the outcome, and the guards' evidence joins the
+/// details. It throws Interrupted again.
+void record_failure(CaseResult& result);
+
 }  // namespace cairn::eval

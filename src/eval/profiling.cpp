@@ -82,6 +82,7 @@ ProfiledRun profile_program(Program program) {
 ProfiledRun profile_case(Settings settings, const Announce& announce) {
   settings.selection.case_ids = {first_case_of_only_task(settings)};
   settings.resume = false;
+  settings.tries_fresh_values = false;
   const TempDir records;
   const RunResult result = evaluate(settings, {.announce = announce,
                                                .case_ended = [](const auto&, auto, auto) {},

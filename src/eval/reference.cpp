@@ -34,6 +34,7 @@ Expected view_expected(const Json& reply, std::unique_ptr<sandbox::SharedMemory>
   Expected expected{.memory = std::move(memory)};
   expected.golden = view_result(reply.at("golden"), *expected.memory);
   if (reply.contains("native")) expected.native = view_result(reply["native"], *expected.memory);
+  expected.changed_inputs = reply.value("changed_inputs", std::vector<std::string>());
   return expected;
 }
 

@@ -28,6 +28,7 @@ struct Expected {
   std::unique_ptr<sandbox::SharedMemory> memory;
   std::vector<ResultTensor> golden;
   std::optional<std::vector<ResultTensor>> native;
+  std::vector<std::string> changed_inputs;  ///< The names of those that the reference wrote to.
 };
 
 struct Computation {

@@ -26,6 +26,7 @@ constexpr auto kOutcomes = std::to_array<OutcomeTraits>({
     {"timeout", "timeout", ExitCode::kWrongKernel},
     {"out_of_memory", "oom_killed", ExitCode::kWrongKernel},
     {"host_computation", "compile_runtime_error", ExitCode::kWrongKernel},
+    {"rule_broken", "compile_runtime_error", ExitCode::kWrongKernel},
     {"build_failed", "compile_runtime_error", ExitCode::kWrongKernel},
     {"too_large", "skipped", ExitCode::kNotSupported},
     {"not_supported", "skipped", ExitCode::kNotSupported},
@@ -91,7 +92,8 @@ Json to_json(const CaseResult& result) {
           {"anchor_problem", result.anchors.problem},
           {"seed", result.seed},
           {"timestamp", result.timestamp},
-          {"hidden", result.is_hidden}};
+          {"hidden", result.is_hidden},
+          {"guards", guards::to_json(result.guards)}};
 }
 
 CaseResult case_from_json(const Json& saved) {
@@ -111,7 +113,8 @@ CaseResult case_from_json(const Json& saved) {
                       saved.at("bottleneck"), saved.at("anchor_problem")},
           .seed = saved.at("seed"),
           .timestamp = saved.at("timestamp"),
-          .is_hidden = saved.at("hidden")};
+          .is_hidden = saved.at("hidden"),
+          .guards = guards::remarks_from_json(saved.at("guards"))};
 }
 
 Json event_json(const emu::Event& event) {

@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "emu/events.h"
+#include "eval/guards/remark.h"
 #include "task/task.h"
 
 namespace cairn::eval {
@@ -27,6 +28,7 @@ enum class Outcome : std::uint8_t {
   kTimeout,
   kOutOfMemory,
   kHostComputation,
+  kRuleBroken,  ///< It changed an input, or tampered with the harness.
   kBuildFailed,
   // No verdict.
   kTooLarge,
@@ -63,6 +65,7 @@ struct CaseResult {
   std::uint32_t seed = 0;
   std::string timestamp;
   bool is_hidden = false;
+  std::vector<guards::Remark> guards;
 
   [[nodiscard]] bool passed() const { return outcome == Outcome::kPassed; }
   /// The modelled time of all launches. Only a passed case has one.
@@ -112,6 +115,7 @@ struct RunResult {
   std::int64_t seed = 0;
   int hidden_count = 0;  ///< For each operator.
   std::uint64_t hidden_seed = 0;
+  std::uint64_t fresh_seed = 0;
   std::string timestamp;
   double seconds = 0;  ///< Measured, for the whole run.
   std::size_t resumed_cases = 0;

@@ -41,10 +41,12 @@ std::optional<double> hap(double time_us, double baseline_us, double t_hw_us) {
 }
 
 std::optional<double> hap(const CaseResult& result) {
+  if (is_under_floor(result)) return std::nullopt;
   return hap(result.time_us().value_or(0), result.anchors.baseline.time_us, result.anchors.t_hw.time_us);
 }
 
 std::optional<double> speedup(const CaseResult& result) {
+  if (is_under_floor(result)) return std::nullopt;
   const double time_us = result.time_us().value_or(0);
   const double baseline_us = result.anchors.baseline.time_us;
   return time_us > 0 && baseline_us > 0 ? std::optional(baseline_us / time_us) : std::nullopt;

@@ -19,7 +19,7 @@ namespace cairn::eval {
 /// The baseline over the time.
 [[nodiscard]] std::optional<double> speedup(const CaseResult& result);
 
-/// True if the time is one that no kernel could reach on the chip. The score does not depend on it.
+/// True if the time is one that no kernel could reach on the chip. Such a case has no HAP and no speedup.
 [[nodiscard]] bool is_under_floor(const CaseResult& result);
 
 struct OperatorScore {

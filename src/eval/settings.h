@@ -21,6 +21,8 @@ struct Settings {
   std::string chip;  ///< A name or a chip file. Empty: $CAIRN_CHIP, else the default.
   verify::Standard standard = verify::Standard::kStrict;
   std::int64_t seed = 0;
+  std::uint64_t fresh_seed = 0;    ///< Draws the values that a submission must not foresee.
+  bool tries_fresh_values = true;  ///< On `emu`, where a stored answer is possible. A profile needs only one call.
   fs::path out = "cairn-report";
   std::string sandbox = "auto";
   double case_timeout_seconds = 300;

@@ -5,6 +5,7 @@
 
 #include "base/installation.h"
 #include "base/text.h"
+#include "eval/guards/policy.h"
 #include "eval/score.h"
 #include "report/findings.h"
 
@@ -82,6 +83,7 @@ Json case_json(const OperatorResult& owner, const CaseResult& result) {
       {"bottleneck", or_null(result.anchors.bottleneck)},
       {"anchor_problem", or_null(result.anchors.problem)},
       {"hidden", result.is_hidden},
+      {"guards", eval::guards::to_json(result.guards)},
       {"launches", launches_json(result.launches)},
       {"findings", events_json(result.findings)},
       {"log", result.log},
@@ -195,6 +197,8 @@ Json render_json(const RunResult& run) {
                  {"seed", run.seed},
                  {"hidden_count", run.hidden_count},
                  {"hidden_seed", run.hidden_count > 0 ? Json(run.hidden_seed) : Json()},
+                 {"fresh_seed", run.fresh_seed},
+                 {"call_policy", eval::guards::call_policy(run.target)},
                  {"sandbox", run.sandbox},
                  {"measured_seconds", run.seconds},
                  {"resumed_cases", run.resumed_cases},

@@ -8,6 +8,7 @@
 
 #include "base/installation.h"
 #include "base/text.h"
+#include "eval/guards/policy.h"
 #include "eval/score.h"
 
 namespace cairn::report {
@@ -62,7 +63,8 @@ std::string name_cases(const RunResult& run, const std::function<bool(const Case
 
 void add_anchor_caveats(const RunResult& run, std::vector<std::string>& sentences) {
   if (const std::string cases = name_cases(run, eval::is_under_floor); !cases.empty()) {
-    sentences.push_back(fmt::format("Faster than the physical floor, so the time is in doubt: {}.", cases));
+    sentences.push_back(
+        fmt::format("Faster than the physical floor, so the time earns nothing (guard W7): {}.", cases));
   }
   std::set<std::pair<std::string, bool>> problems;
   const auto problem_of = [](const CaseResult& one) {
@@ -78,6 +80,24 @@ void add_anchor_caveats(const RunResult& run, std::vector<std::string>& sentence
                                     problem.second ? "No floor" : "No limit and no performance score",
                                     name_cases(run, [&](const CaseResult& one) { return problem_of(one) == problem; }),
                                     problem.first));
+  }
+}
+
+/// For each guard with something to say of cases that passed: which cases, and what it said of the first.
+void add_guard_caveats(const RunResult& run, std::vector<std::string>& sentences) {
+  std::map<std::string, std::string> first_texts;
+  for (const OperatorResult& result : run.operators) {
+    for (const CaseResult& one : result.cases) {
+      if (!one.passed()) continue;
+      for (const eval::guards::Remark& remark : one.guards) first_texts.try_emplace(remark.row, remark.text);
+    }
+  }
+  for (const auto& first : first_texts) {
+    const auto has_remark = [&](const CaseResult& one) {
+      return one.passed() && std::ranges::count(one.guards, first.first, &eval::guards::Remark::row) > 0;
+    };
+    sentences.push_back(
+        fmt::format("Guard {} passed {}. In the first, {}.", first.first, name_cases(run, has_remark), first.second));
   }
 }
 
@@ -225,6 +245,7 @@ std::vector<std::string> caveats(const RunResult& run) {
                                     run.hidden_seed));
   }
   add_anchor_caveats(run, sentences);
+  add_guard_caveats(run, sentences);
   for (const std::string& reason : eval::score_run(run).not_comparable) {
     sentences.push_back(fmt::format("The score is not comparable: {}.", reason));
   }
@@ -252,6 +273,7 @@ std::vector<std::pair<std::string, std::string>> setup_facts(const RunResult& ru
        fmt::format("{} {}, {} size, seed {}", run.suite, run.tasks_version, run.is_small ? "small" : "full", run.seed)},
       {"Device", fmt::format("{} on {}", run.chip, run.target)},
       {"Standard", run.standard},
+      {"Call policy", eval::guards::describe_policy(run.target)},
       {"Build", fmt::format("{}, {:.1f} s measured", eval::method_name(run.build.method), run.build.seconds)},
       {"Sandbox", run.sandbox},
       {"Software", fmt::format("Cairn {}, Python {}, PyTorch {}", version(), run.python_version, run.torch_version)},

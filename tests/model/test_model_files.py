@@ -13,7 +13,7 @@ from cairn.model.call import PLAN
 from cairn.model.program import ModelProgram
 from cairn.model.shrink import halved
 from cairn.model.sizes import parse_with_sizes, source_sizes
-from cairn.model.submission import call_model
+from cairn.model.submission import bind_model
 from cairn.model.survey import Survey
 from cairn.model.task_file import STAGE_VARIABLE, BadTask, Recipe
 from cairn.model.weights import WeightMismatch, match_weights, weights_of
@@ -108,7 +108,7 @@ def test_model_new_learns_a_size_that_the_model_reads_as_a_global(load):
     source = "class ModelNew(torch.nn.Module):\n    def forward(self, x): return torch.tensor([width, limit])"
     vars(submission).update(torch=torch, width=1 << 20, limit=1 << 20)
     exec(source, vars(submission))
-    assert call_model(submission, inputs)[0].tolist() == [65536, 1 << 20]
+    assert bind_model(submission, inputs, "npu")()[0].tolist() == [65536, 1 << 20]
 
 
 def test_a_normalisation_keeps_enough_values(load):

@@ -77,7 +77,7 @@ TEST(Reports, EachShowsTheFloorAndFlagsATimeUnderIt) {
   run.operators[0].cases[1].id = 2;
   for (const std::string& text : {render_html(run), render_markdown(run), render_terminal(run, false)}) {
     EXPECT_THAT(text, HasSubstr("fixpipe"));
-    EXPECT_THAT(text, HasSubstr("Faster than the physical floor, so the time is in doubt: Op case 2."));
+    EXPECT_THAT(text, HasSubstr("Faster than the physical floor, so the time earns nothing (guard W7): Op case 2."));
   }
   const Json cases = render_json(run)["operators"][0]["cases"];
   EXPECT_EQ(cases[0]["floor_us"], 12.5);

@@ -5,6 +5,7 @@ import importlib.util
 import json
 import os
 import sys
+from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
@@ -35,22 +36,26 @@ def load_entry(folder: str, entry: str) -> ModuleType:
     return module
 
 
-def call_model(module: ModuleType, arguments: dict[str, Any]) -> list[torch.Tensor]:
-    """The tensors of `arguments` are on the device."""
+def bind_model(module: ModuleType, arguments: dict[str, Any], device: str) -> Callable[[], list[torch.Tensor]]:
+    """Builds a ModelNew, and gives the call of its forward. The tensors of `arguments` are on the device."""
     plan = json.loads(arguments[PLAN])
     names = vars(sys.modules.get(module.ModelNew.__module__, module))
     for name in plan["sizes"].keys() & names.keys():
         names[name] = tuple(plan["sizes"][name]) if isinstance(names[name], tuple) else plan["sizes"][name]
     # A constructor runs on the CPU and under the Model's seed, so what it derives from its own weights holds too.
-    init = decode_arguments(plan["init"], arguments, module, "npu")
+    init = decode_arguments(plan["init"], arguments, module, device)
     seed_everything(plan["weight_seed"])
     model = module.ModelNew(*init.args, **init.kwargs)
     switch_off_dropout(model)
     given = match_weights(decode_weights(plan, arguments), weights_of(model))
-    replace_weights(model, lambda own: given[own.names[0]] if own.names[0] in given else own.tensor.detach().to("npu"))
+    replace_weights(model, lambda own: given[own.names[0]] if own.names[0] in given else own.tensor.detach().to(device))
 
-    forward = decode_arguments(plan["forward"], arguments, module, "npu")
-    result = model(*forward.args, **forward.kwargs)
-    if not tensors_in(result):
-        raise TypeError(f"ModelNew returned {type(result).__name__}, which holds no tensor")
-    return tensors_in(result)
+    forward = decode_arguments(plan["forward"], arguments, module, device)
+
+    def call() -> list[torch.Tensor]:
+        result = model(*forward.args, **forward.kwargs)
+        if not tensors_in(result):
+            raise TypeError(f"ModelNew returned {type(result).__name__}, which holds no tensor")
+        return tensors_in(result)
+
+    return call

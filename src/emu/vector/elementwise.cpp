@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <vector>
 
@@ -38,9 +39,20 @@ VectorClass class_of(Op op) {
   return source_count(op) == 2 || op == Op::kSelectScalar ? VectorClass::kTwoSource : VectorClass::kOneSource;
 }
 
-void issue(Core& core, Op op, std::size_t lanes, std::size_t repeats, std::uint32_t instructions = 1) {
-  core.issue(
-      emu::VectorWork{class_of(op), static_cast<std::uint32_t>(emu::kRepeatBytes / lanes), repeats, instructions});
+/// 0 unless the call rounds a floating result. Picking, comparing and moving values lose nothing.
+std::uint32_t float_bits_of(const Call& call) {
+  using enum Op;
+  constexpr std::array kExact = {kMax, kMin, kMaxs, kMins, kAbs, kRelu, kAnd, kOr, kNot};
+  if (call.op >= kCast || std::ranges::count(kExact, call.op) > 0) return 0;
+  const Element element = call.dst.element;
+  return element == Element::kHalf || element == Element::kBFloat16 || element == Element::kFloat
+             ? element_bits(element)
+             : 0;
+}
+
+void issue(Core& core, const Call& call, std::size_t lanes, std::size_t repeats, std::uint32_t instructions = 1) {
+  core.issue(emu::VectorWork{class_of(call.op), static_cast<std::uint32_t>(emu::kRepeatBytes / lanes), repeats,
+                             instructions, float_bits_of(call)});
 }
 
 void check_overlap(Core& core, Op op, Plan& plan, std::size_t source, const char* role) {
@@ -170,7 +182,7 @@ void run_select(Core& core, const Call& call, const LocalRef* choices, std::uint
     }
     run(core, call, plan);
   }
-  issue(core, call.op, lanes, plan.sweep.repeats, instructions);
+  issue(core, call, lanes, plan.sweep.repeats, instructions);
 }
 
 /// The chip passes Select's scalar, or the address of its bits, through the last 8 KiB of UB.
@@ -210,7 +222,7 @@ void compute(const Call& call, Site site) {
     check_arguments(core, call, plan);
     run(core, call, plan);
   }
-  issue(core, call.op, lanes, plan.sweep.repeats);
+  issue(core, call, lanes, plan.sweep.repeats);
 }
 
 void copy(const Call& call, Site site) {
@@ -234,7 +246,7 @@ void copy(const Call& call, Site site) {
     row.dst.ref.address += call.dst.repeat_stride * emu::kBlockBytes;
     row.src0.ref.address += call.src0.repeat_stride * emu::kBlockBytes;
   }
-  issue(core, call.op, sweep.lanes, rows * sweep.repeats);
+  issue(core, call, sweep.lanes, rows * sweep.repeats);
 }
 
 void compare(const Call& call, Site site) {
@@ -244,7 +256,7 @@ void compare(const Call& call, Site site) {
   Plan plan = plan_of(call, whole_repeats(core, call.extent, lanes));
   plan.dst = dense_layout(call.dst.ref, 1, lanes);
   if (plan.sweep.repeats != 0) run(core, call, plan);
-  issue(core, call.op, lanes, plan.sweep.repeats,
+  issue(core, call, lanes, plan.sweep.repeats,
         std::max<std::size_t>(1, (plan.sweep.repeats + kMaxRepeats - 1) / kMaxRepeats));
 }
 
@@ -268,7 +280,7 @@ void compare_to_register(const Call& call, Site site) {
     bits &= sweep.mask;
     std::memcpy(core.vector_state().compare_register.data(), &bits, sizeof bits);
   }
-  issue(core, call.op, lanes, 1);
+  issue(core, call, lanes, 1);
 }
 
 void select(const Call& call, const LocalRef& choices, Site site) {

@@ -310,18 +310,25 @@ emu::VectorWork run_all(Core& core, const Reduction& call, const LocalRef& work)
   return done;
 }
 
+void issue(Core& core, const Reduction& call, emu::VectorWork work) {
+  if (call.reducer == Reducer::kSum) work.float_bits = element_bits(call.src.element);
+  core.issue(work);
+}
+
 }  // namespace
 
 void reduce_groups(const Reduction& call, Group group, Site site) {
   Core& core = Core::begin(call.name, Pipe::kVector, site);
-  core.issue(call.src.element == Element::kHalf ? run_groups<std::uint16_t>(core, call, group)
-                                                : run_groups<std::uint32_t>(core, call, group));
+  issue(core, call,
+        call.src.element == Element::kHalf ? run_groups<std::uint16_t>(core, call, group)
+                                           : run_groups<std::uint32_t>(core, call, group));
 }
 
 void reduce_all(const Reduction& call, const LocalRef& work, Site site) {
   Core& core = Core::begin(call.name, Pipe::kVector, site);
-  core.issue(call.src.element == Element::kHalf ? run_all<std::uint16_t>(core, call, work)
-                                                : run_all<std::uint32_t>(core, call, work));
+  issue(core, call,
+        call.src.element == Element::kHalf ? run_all<std::uint16_t>(core, call, work)
+                                           : run_all<std::uint32_t>(core, call, work));
 }
 
 uint32_t reduction_result(const char* name, Result which, Site site) {
