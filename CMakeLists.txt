@@ -9,7 +9,7 @@ include(cmake/Settings.cmake)
 include(cmake/Modules.cmake)
 
 # Each folder depends only on those before it.
-foreach(folder base tensor chip emu verify task sandbox toolchain eval report cli)
+foreach(folder base tensor chip emu tile verify task sandbox toolchain eval report cli)
   add_subdirectory(src/${folder})
 endforeach()
 

@@ -150,8 +150,7 @@ void Core::check_unusual(const LocalRef& tensor, const char* role, std::uint64_t
 
 std::byte* Core::access(GlobalRef tensor, const char* role, const Footprint& footprint, bool is_write) {
   const std::uint64_t extent = footprint.extent();
-  auto* data = reinterpret_cast<std::byte*>(tensor.address);
-  if (extent == 0) return data;
+  if (extent == 0) return reinterpret_cast<std::byte*>(tensor.address);
 
   Allocation* allocation = parts_.memory.find(tensor.base);
   if (allocation == nullptr) allocation = parts_.memory.find(tensor.address);
@@ -183,17 +182,23 @@ std::byte* Core::access(GlobalRef tensor, const char* role, const Footprint& foo
       warn("out-of-bounds", message(), "The extra bytes are undefined. DataCopyPad reads a tail exactly.");
     }
   }
-  parts_.memory.open(*allocation);
+  return access(*allocation, tensor.address, footprint, is_write, role,
+                is_write ? tensor.writes_bypass_l2 : tensor.reads_bypass_l2);
+}
+
+std::byte* Core::access(Allocation& allocation, std::uintptr_t address, const Footprint& footprint, bool is_write,
+                        const char* role, bool bypasses_l2) {
+  parts_.memory.open(allocation);
 
   const bool is_atomic = instruction_.pipe == Pipe::kMte3 && parts_.block.atomic_mode.operation != sdk::Atomic::kNone;
-  if (!is_atomic && parts_.atomics.may_touch(tensor.address, tensor.address + extent)) parts_.pause();
+  if (!is_atomic && parts_.atomics.may_touch(address, address + footprint.extent())) parts_.pause();
 
-  Access& access = add_access(Memory::kGm, is_write, tensor.address, footprint, role);
-  access.allocation = allocation;
-  access.bypasses_l2 = is_write ? tensor.writes_bypass_l2 : tensor.reads_bypass_l2;
+  Access& access = add_access(Memory::kGm, is_write, address, footprint, role);
+  access.allocation = &allocation;
+  access.bypasses_l2 = bypasses_l2;
   access.is_atomic = is_atomic;
   (is_write ? parts_.totals.gm_written_bytes : parts_.totals.gm_read_bytes) += footprint.bytes();
-  return data;
+  return reinterpret_cast<std::byte*>(address);
 }
 
 void Core::issue(Operation operation, std::uint32_t flag) {
@@ -214,6 +219,12 @@ void Core::issue(const VectorWork& work) {
   instruction_.vector = work;
   parts_.totals.float_widths |= work.float_bits;
   issue(Operation::kVector);
+}
+
+void Core::issue_work(double cycles, std::uint32_t float_bits) {
+  instruction_.cycles = cycles;
+  parts_.totals.float_widths |= float_bits;
+  issue(Operation::kWork);
 }
 
 void Core::fault(std::string_view kind, std::string_view message, std::string_view fix) {

@@ -37,6 +37,9 @@ class Core {
                    std::uint32_t alignment = kBlockBytes);
   const std::byte* read(GlobalRef tensor, const char* role, const Footprint& footprint);
   std::byte* write(GlobalRef tensor, const char* role, const Footprint& footprint);
+  /// The same for GM, from a caller that has checked the bounds.
+  std::byte* access(Allocation& allocation, std::uintptr_t address, const Footprint& footprint, bool is_write,
+                    const char* role = "", bool bypasses_l2 = false);
 
   /// Makes the scalar unit wait for `pipe`, as a call does that fetches a result from it.
   void await(Pipe pipe) { instruction_.awaited_pipes |= pipe_bit(pipe); }
@@ -49,6 +52,8 @@ class Core {
   /// on another thread. With no argument it is the scalar unit's own work, such as setting the mask.
   void issue(Operation operation = Operation::kScalar, std::uint32_t flag = 0);
   void issue(const VectorWork& work);
+  /// For work that the caller has priced. `float_bits` is as in VectorWork.
+  void issue_work(double cycles, std::uint32_t float_bits);
 
   /// Reports an error and ends the launch. The stack is not unwound. Both put "Name: " before the message.
   [[noreturn]] void fault(std::string_view kind, std::string_view message, std::string_view fix = {});

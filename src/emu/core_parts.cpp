@@ -18,22 +18,24 @@ CoreParts::CoreParts(const Chip& chip, GlobalMemory& memory, std::int64_t index)
 // Never inlined: a fiber may change threads, and the compiler would keep the old thread's address.
 [[gnu::noinline]] CoreParts* CoreParts::running() { return running_core; }
 
-void CoreParts::start_launch(const CairnLaunch& call, bool is_checked) {
+void CoreParts::start_launch(const CairnLaunch& call, const LaunchOptions& options, std::int64_t cores,
+                             bool is_checked) {
   launch = &call;
   core.set_checked(is_checked);
-  checker.start_launch(call);
+  checker.start_launch(call, options.is_tiled);
   status = CoreStatus::kRunnable;
-  totals = {};
+  totals = {.ub_peak_bytes = options.ub_bytes};
   static_segments.clear();
   unsupported.reset();
-  fiber.start([this] {
-    const auto wave = static_cast<std::int64_t>(chip.vector_cores);
-    for (std::int64_t block_index = index; block_index < launch->blocks; block_index += wave) run_block(block_index);
+  usage = nullptr;
+  fiber.start([this, cores] {
+    for (std::int64_t block_index = index; block_index < launch->blocks; block_index += cores) run_block(block_index);
     status = CoreStatus::kFinished;
   });
 }
 
-void CoreParts::run_epoch() {
+void CoreParts::run_epoch(bool is_alone) {
+  is_alone_ = is_alone;
   provide_signal_stack();
   epoch_end = totals.instructions + kEpochInstructions;
   running_core = this;
@@ -61,6 +63,12 @@ void CoreParts::run_block(std::int64_t block_index) {
 
   Core::begin("", Pipe::kAll, launch_site).issue(Operation::kBarrier);
   checker.end_block();
+}
+
+void CoreParts::run_alone() {
+  if (is_alone_ && atomics.bytes() == 0) return;
+  checker.global.polls().wish_for_turn();
+  pause();
 }
 
 void CoreParts::fail() {

@@ -13,6 +13,7 @@
 #include "emu/core.h"
 #include "emu/fiber.h"
 #include "emu/global_memory.h"
+#include "emu/launch_options.h"
 #include "emu/log.h"
 #include "emu/timing.h"
 #include "emu/unified_buffer.h"
@@ -58,8 +59,9 @@ struct CoreParts {
   [[nodiscard]] static CoreParts* running();
 
   // Called by the scheduler.
-  void start_launch(const CairnLaunch& call, bool is_checked);
-  void run_epoch();
+  /// Block b runs on core b mod `cores`.
+  void start_launch(const CairnLaunch& call, const LaunchOptions& options, std::int64_t cores, bool is_checked);
+  void run_epoch(bool is_alone = false);
 
   // Called on the fiber.
   /// Ends this core's epoch. It returns in a later one, if the status then is kRunnable.
@@ -73,6 +75,8 @@ struct CoreParts {
       pause();
     }
   }
+  /// Returns once no other core is running and this one has no atomic store pending. That lasts until it pauses.
+  void run_alone();
   [[noreturn]] void fail();
 
   /// Places a finding at the current instruction.
@@ -109,6 +113,8 @@ struct CoreParts {
 
  private:
   void run_block(std::int64_t block_index);
+
+  bool is_alone_ = false;
 };
 
 }  // namespace cairn::emu

@@ -43,6 +43,7 @@ void each_field(LaunchEvent& launch, auto visit) {
   visit("gm_read_bytes", launch.gm_read_bytes);
   visit("gm_written_bytes", launch.gm_written_bytes);
   visit("checked", launch.checked);
+  visit("coarse", launch.coarse);
   visit("narrowest_float_bits", launch.narrowest_float_bits);
 }
 

@@ -35,6 +35,7 @@ struct LaunchEvent {
   std::uint64_t gm_written_bytes = 0;
   bool checked = true;                     ///< False if $CAIRN_BARE turned the checker and the timing model off.
   std::uint32_t narrowest_float_bits = 0;  ///< Of the vector unit's floating arithmetic; 0 if there was none.
+  bool coarse = false;  ///< The kernel is in the tile IR: its instructions, and so its time, are a coarser estimate.
   bool operator==(const LaunchEvent&) const = default;
 };
 

@@ -57,6 +57,7 @@ enum class Operation : std::uint8_t {
   kScalar,    ///< Work of the scalar unit alone: an element's access, or setting a mode.
   kQueue,     ///< A queue call that neither sets nor waits for a flag.
   kVector,    ///< Costs its `vector`.
+  kWork,      ///< Holds `pipe`, which may be the scalar unit, for its `cycles`.
   kCopy,      ///< Moves its access of GM.
   kSetFlag,   ///< Raises `flag` once `pipe` has done all that came before.
   kWaitFlag,  ///< Holds `pipe` until `flag` is raised, and lowers it.
@@ -94,6 +95,7 @@ struct Instruction {
   VectorWork vector;
   ScalarUse scalar;
   std::uint32_t flag = 0;
+  double cycles = 0;
   /// A bit for each pipe that the scalar unit waits for, until it has done all that came before: first, if this is
   /// the scalar unit's own instruction, as in the compiler's automatic sync; else after it, to fetch a result.
   std::uint8_t awaited_pipes = 0;

@@ -85,14 +85,14 @@ void print_output(CoreParts& core, bool is_last) {
 
 class Launch {
  public:
-  Launch(DeviceClock& clock, const CairnLaunch& call, std::vector<CoreParts*> cores)
-      : clock_(clock), cores_(std::move(cores)), races_(call.blocks, logs_of(cores_)) {
+  Launch(DeviceClock& clock, const CairnLaunch& call, const LaunchOptions& options, std::vector<CoreParts*> cores)
+      : clock_(clock), is_trial_(options.is_trial), cores_(std::move(cores)), races_(call.blocks, logs_of(cores_)) {
     std::vector<CoreClock*> clocks;
     for (CoreParts* core : cores_) {
-      core->start_launch(call, is_checked_);
+      core->start_launch(call, options, std::ssize(cores_), is_checked_);
       clocks.push_back(&core->clock);
     }
-    clock_.start_launch(std::move(clocks), profile::start_launch(cores_));
+    clock_.start_launch(std::move(clocks), is_trial_ ? nullptr : profile::start_launch(cores_));
   }
 
   void run(LaunchResult& result) {
@@ -121,7 +121,7 @@ class Launch {
     // One that may be waiting for another's write runs alone.
     std::erase_if(ready, [](CoreParts* core) {
       if (!core->checker.global.polls().take_wish_for_turn()) return false;
-      core->run_epoch();
+      core->run_epoch(/*is_alone=*/true);
       return true;
     });
 
@@ -137,7 +137,11 @@ class Launch {
         [&] { races_.merge_epoch(); },
         [&] { clock_.schedule_backlogs(); },
         [&] {
-          for (CoreParts* core : cores_) has_write = core->checker.global.log().update_shadows() || has_write;
+          for (CoreParts* core : cores_) {
+            const GlobalLog& log = core->checker.global.log();
+            if (!is_trial_) log.update_shadows();
+            has_write = has_write || log.has_change();
+          }
         },
     };
     merges_.run(readers.size(), [&](std::size_t index) { readers[index](); });
@@ -195,6 +199,7 @@ class Launch {
   }
 
   DeviceClock& clock_;
+  bool is_trial_;
   std::vector<CoreParts*> cores_;
   GlobalRaces races_;
   bool is_checked_ = !runs_bare();
@@ -207,15 +212,16 @@ class Launch {
 Scheduler::Scheduler(const Chip& chip, GlobalMemory& memory) : chip_(chip), memory_(memory), clock_(chip) {}
 Scheduler::~Scheduler() = default;
 
-LaunchResult Scheduler::run(const CairnLaunch& call) {
+LaunchResult Scheduler::run(const CairnLaunch& call, const LaunchOptions& options) {
   LaunchResult result{{.kernel = call.kernel, .file = call.file, .line = call.line, .blocks = call.blocks}};
+  result.launch.coarse = options.is_tiled;
   if (auto refusal = check_launch(chip_, call)) {
     result.findings.push_back(std::move(*refusal));
     return result;
   }
 
   std::vector<CoreParts*> cores;
-  while (cores.size() < std::min<std::uint64_t>(call.blocks, chip_.vector_cores)) {
+  while (cores.size() < std::min<std::uint64_t>(call.blocks, options.cores != 0 ? options.cores : chip_.vector_cores)) {
     if (cores_.size() == cores.size()) {
       const CoreParts& core = *cores_.emplace_back(std::make_unique<CoreParts>(chip_, memory_, cores.size()));
       debugger::add_core(core.fiber.stack(), core.ub.pages(), core.block.index);
@@ -224,7 +230,8 @@ LaunchResult Scheduler::run(const CairnLaunch& call) {
   }
   watch_signals(memory_);
   memory_.prepare_launch();
-  Launch(clock_, call, std::move(cores)).run(result);
+  std::optional<DeviceClock> trial_clock;
+  Launch(options.is_trial ? trial_clock.emplace(chip_) : clock_, call, options, std::move(cores)).run(result);
   const auto first_error = std::ranges::find(result.findings, Severity::kError, &Finding::severity);
   if (first_error != result.findings.end() && call.argument_count > 0) {
     first_error->notes.push_back({call.file, call.line, "launched here, with " + describe_arguments(call, memory_)});

@@ -12,6 +12,7 @@
 #include "chip/chip.h"
 #include "emu/events.h"
 #include "emu/global_memory.h"
+#include "emu/launch_options.h"
 #include "emu/timing.h"
 
 namespace cairn::emu {
@@ -29,7 +30,7 @@ class Scheduler {
   Scheduler(const Chip& chip, GlobalMemory& memory);
   ~Scheduler();
 
-  [[nodiscard]] LaunchResult run(const CairnLaunch& call);
+  [[nodiscard]] LaunchResult run(const CairnLaunch& call, const LaunchOptions& options);
   [[nodiscard]] DeviceClock& clock() { return clock_; }
 
  private:

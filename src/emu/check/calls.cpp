@@ -39,7 +39,8 @@ const KernelCall& call_of(CallId id) {
   return table().calls[id];
 }
 
-void CallNumbers::start_launch(const char* kernel) {
+void CallNumbers::start_launch(const char* kernel, bool is_tiled) {
+  is_tiled_ = is_tiled;
   if (kernel_ == kernel) return;
   kernel_ = kernel;
   known_ = {};
@@ -52,7 +53,7 @@ CallId CallNumbers::of(const char* name, Site site) {
     if (known->line == site.line && known->name == name && known->file == site.file) return known->id;
   }
   pair[1] = pair[0];
-  pair[0] = {name, site.file, site.line, number_call({name, site.file, site.line, kernel_})};
+  pair[0] = {name, site.file, site.line, number_call({name, site.file, site.line, kernel_, is_tiled_})};
   return pair[0].id;
 }
 

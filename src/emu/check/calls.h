@@ -16,6 +16,7 @@ struct KernelCall {
   std::string file;
   std::uint32_t line = 0;
   std::string kernel;
+  bool is_tiled = false;  ///< Its kernel is in the tile IR, so advice must name nothing of Ascend C.
 
   [[nodiscard]] Note note(std::string message) const { return {file, line, std::move(message)}; }
 };
@@ -26,7 +27,7 @@ using CallId = std::uint16_t;  ///< Never 0. Calls beyond its range share one nu
 /// Numbers the calls of one core, mostly without taking the table's lock.
 class CallNumbers {
  public:
-  void start_launch(const char* kernel);
+  void start_launch(const char* kernel, bool is_tiled);
   [[nodiscard]] CallId of(const char* name, Site site);
   [[nodiscard]] CallId of(const Instruction& instruction) { return of(instruction.name, instruction.site); }
 
@@ -39,6 +40,7 @@ class CallNumbers {
   };
 
   std::string kernel_;
+  bool is_tiled_ = false;
   std::array<Known, 64> known_;
 };
 

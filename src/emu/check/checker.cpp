@@ -4,17 +4,19 @@
 
 namespace cairn::emu {
 
-void Checker::start_launch(const CairnLaunch& launch) {
-  calls_.start_launch(launch.kernel);
+void Checker::start_launch(const CairnLaunch& launch, bool is_tiled) {
+  is_tiled_ = is_tiled;
+  calls_.start_launch(launch.kernel, is_tiled);
   global.start_launch();
   expects_store_ = false;
 }
 
 void Checker::start_block(std::int64_t block, bool auto_sync) {
+  global.start_block(block);
   flags_.start_block();
+  if (is_tiled_) return;
   definedness.start_block();
   ordering.start_block(auto_sync);
-  global.start_block(block);
 }
 
 void Checker::end_block() {

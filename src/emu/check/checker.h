@@ -19,12 +19,16 @@ class Checker {
         global(core, calls_, ordering, definedness),
         core_(core) {}
 
-  void start_launch(const CairnLaunch& launch);
+  void start_launch(const CairnLaunch& launch, bool is_tiled);
   void start_block(std::int64_t block, bool auto_sync);
   void end_block();
 
   /// It adds to the instruction what the timing model needs: automatic waits and cache misses.
   void observe(Instruction& instruction) {
+    if (is_tiled_) {
+      if (!instruction.accesses.empty()) global.observe_ordered(instruction, instruction.accesses.back());
+      return;
+    }
     flags_.observe(core_, instruction);
     if (!instruction.accesses.empty()) return observe_work(instruction);
     ordering.observe(instruction);
@@ -49,6 +53,7 @@ class Checker {
   Core& core_;
   CallNumbers calls_;
   FlagChecker flags_;
+  bool is_tiled_ = false;
   bool expects_store_ = false;  ///< It is the last access of the core's instruction.
   std::uint64_t old_bits_ = 0;
 };

@@ -19,6 +19,13 @@ void explain(const Conflict& conflict, const KernelCall& earlier, Finding& findi
       is_own ? fmt::format("the {} at line {}", earlier.name, earlier.line)
              : fmt::format("core {} ({}, line {})", conflict.earlier.block, earlier.name, earlier.line);
   const bool both_write = conflict.earlier_writes && conflict.later_writes;
+  if (earlier.is_tiled) {
+    finding.kind = "core-race";
+    finding.message += fmt::format(", which program {} ({}, line {}) {}", conflict.earlier.block, earlier.name,
+                                   earlier.line, both_write ? "writes too" : verb_of(conflict.earlier_writes));
+    finding.fix = "Give each program its own elements, use an atomic operation, or split the work into two launches.";
+    return;
+  }
   finding.kind = "cache-race";
   switch (conflict.hazard) {
     case Hazard::kPipes:
@@ -142,6 +149,9 @@ std::vector<Finding> Conflicts::findings(const Polls& polls) const {
     if (is_between_cores && may_poll) {
       finding.severity = Severity::kWarning;
       finding.message += "; this is a race unless the kernel waits for the other core by reading GM in a loop";
+    } else if (is_between_cores && polls.has_atomic_reads) {
+      finding.severity = Severity::kWarning;
+      finding.message += "; this is a race unless the kernel's atomic operations order the two";
     }
   }
   return found;

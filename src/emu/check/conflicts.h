@@ -36,10 +36,12 @@ struct Conflict {
 struct Polls {
   std::set<CallId> possible;
   std::set<CallId> seen_spinning;
+  bool has_atomic_reads = false;
 
   void add(const Polls& other) {
     possible.insert(other.possible.begin(), other.possible.end());
     seen_spinning.insert(other.seen_spinning.begin(), other.seen_spinning.end());
+    has_atomic_reads = has_atomic_reads || other.has_atomic_reads;
   }
 };
 

@@ -206,15 +206,19 @@ void GlobalLog::finish_scalar_store(std::uintptr_t address, std::uint64_t bytes,
   if (!is_whole || bits != old_bits) values.changed_rows = {0, 1};
 }
 
-bool GlobalLog::update_shadows() const {
-  bool has_write = false;
+bool GlobalLog::has_change() const {
+  return std::ranges::any_of(accesses_, [](const GlobalAccess& access) {
+    return access.kind == Kind::kWrite && (!access.stamp.is_atomic || access.values.changed_rows.end != 0);
+  });
+}
+
+void GlobalLog::update_shadows() const {
   auto spoilage = spoilages_.begin();
   for (std::size_t done = 0;; ++done) {
     for (; spoilage != spoilages_.end() && spoilage->after_access <= done; ++spoilage) apply(*spoilage);
-    if (done == accesses_.size()) return has_write;
+    if (done == accesses_.size()) return;
     const GlobalAccess& access = accesses_[done];
     if (access.kind != Kind::kWrite) continue;
-    has_write = true;
     for_each_row(access.allocation->bytes, access.offset, access.footprint,
                  [&](ByteRange row) { update_shadow(access, row); });
   }

@@ -119,8 +119,10 @@ class GlobalLog {
 
   [[nodiscard]] const std::vector<GlobalAccess>& accesses() const { return accesses_; }
   [[nodiscard]] std::size_t size() const { return accesses_.size() + spoilages_.size(); }
-  /// Between epochs: brings the allocations' shadows up to date. True if the log holds a write.
-  [[nodiscard]] bool update_shadows() const;
+  /// Between epochs: brings the allocations' shadows up to date.
+  void update_shadows() const;
+  /// Whether it holds a write, other than a failed try for a lock.
+  [[nodiscard]] bool has_change() const;
   void end_epoch();
 
  private:

@@ -16,21 +16,26 @@ struct Wording {
   const char* kind;
   const char* deed;
   const char* fix;
+  const char* tile_fix = nullptr;  ///< Where `fix` speaks of Ascend C.
 };
 
 /// By Cause.
 constexpr std::array<Wording, 9> kWordings = {{
-    {"uninitialized-output", "", "Check the last tile and the last core, and counts that were rounded down."},
+    {"uninitialized-output", "", "Check the last tile and the last core, and counts that were rounded down.",
+     "Check the grid, and the mask of the last tile."},
     {"uninitialized-output", "reads a part of an input that the host never filled",
      "Check the size that the host copies. New memory on the chip is often zero, but not always."},
-    {"uninitialized-output", "pads with random values", "Set isPad and paddingValue, or leave the padding unused."},
+    {"uninitialized-output", "pads with random values", "Set isPad and paddingValue, or leave the padding unused.",
+     "Give the load a value for its masked elements, or leave them unused."},
     {"uninitialized-output", "reads UB that nothing has written",
      "Write those elements first, with Duplicate for example, or leave them out of the count."},
     {"uninitialized-output", "reads GM that nothing has written",
      "Write it first, and check the offset and the order of the launch's arguments."},
     {"uninitialized-output", "accumulates into GM that nothing has written",
-     "Clear the output before the first atomic copy: on the host, or with Fill and SyncAll."},
-    {"out-of-bounds", "reads past the end of an allocation", "Read the tail exactly, with DataCopyPad."},
+     "Clear the output before the first atomic copy: on the host, or with Fill and SyncAll.",
+     "Start from a tensor of zeros, not from an empty one."},
+    {"out-of-bounds", "reads past the end of an allocation", "Read the tail exactly, with DataCopyPad.",
+     "Mask the elements that lie past the tensor's end."},
     {"unaligned-tail", "rounds its count down to 32 B and leaves the rest uncopied",
      "Use DataCopyPad between GM and UB; within UB, round the count up."},
     {"pipe-race", "writes UB that an earlier copy may still be writing",
@@ -62,7 +67,7 @@ Finding describe(const Damage& damage, CallId last_store) {
                   .line = call.line,
                   .kernel = call.kernel,
                   .core = is_unwritten ? -1 : damage.state.block,
-                  .fix = wording.fix};
+                  .fix = call.is_tiled && wording.tile_fix != nullptr ? wording.tile_fix : wording.fix};
   finding.message = is_unwritten
                         ? fmt::format("{}: writes an output of which nothing writes {}", call.name, bytes)
                         : fmt::format("{}: {}, and that reaches {} of an output", call.name, wording.deed, bytes);

@@ -61,25 +61,61 @@ void GlobalTracker::bring_shadow_up_to_date(const Access& read) {
   if (is_due) core_.parts().pause();
 }
 
-void GlobalTracker::before_load(const Access& source, std::uint64_t first_row, std::uint64_t row_stride) {
+std::vector<GlobalTracker::UndefinedBytes> GlobalTracker::find_undefined(const Access& source) {
   bring_shadow_up_to_date(source);
   const Footprint& rows = source.footprint;
   const std::uint64_t offset = source.address - source.allocation->begin;
   const Cause unwritten = source.allocation->shadow->is_input() ? Cause::kUnfilledInput : Cause::kUnwrittenGm;
-  const auto spoil = [&](std::uint32_t row, std::uint64_t begin, std::uint64_t end, Origin origin) {
-    const std::uint64_t shift = first_row + row * row_stride - (offset + row * rows.run_stride_bytes);
-    definedness_.spoil({begin + shift, end + shift}, origin);
+  std::vector<UndefinedBytes> found;
+  const auto add = [&](std::uint32_t row, std::uint64_t begin, std::uint64_t end, Origin origin) {
+    const std::uint64_t first = offset + row * rows.run_stride_bytes;
+    found.push_back({row, {begin - first, end - first}, origin});
   };
   for_each_undefined(source,
                      [&](std::uint32_t row, std::uint64_t begin, std::uint64_t end, const GlobalShadow::State& state) {
                        const bool is_first_use = state.origin.cause == Cause::kNeverWritten;
-                       spoil(row, begin, end, is_first_use ? definedness_.origin_here(unwritten) : state.origin);
+                       add(row, begin, end, is_first_use ? definedness_.origin_here(unwritten) : state.origin);
                      });
   for (std::uint32_t row = rows.runs; row-- > 0;) {
     const std::uint64_t begin = offset + row * rows.run_stride_bytes;
     if (begin + rows.run_bytes <= source.allocation->bytes) break;
-    spoil(row, std::max(begin, source.allocation->bytes), begin + rows.run_bytes,
-          definedness_.origin_here(Cause::kOverread));
+    add(row, std::max(begin, source.allocation->bytes), begin + rows.run_bytes,
+        definedness_.origin_here(Cause::kOverread));
+  }
+  return found;
+}
+
+void GlobalTracker::before_load(const Access& source, std::uint64_t first_row, std::uint64_t row_stride) {
+  for (const auto& [row, bytes, origin] : find_undefined(source)) {
+    const std::uint64_t first = first_row + row * row_stride;
+    definedness_.spoil({first + bytes.begin, first + bytes.end}, origin);
+  }
+}
+
+void GlobalTracker::store_undefined(ByteRange bytes, Origin origin) {
+  if (!stored_undefined_.empty() && stored_undefined_.back().bytes.end == bytes.begin) {
+    stored_undefined_.back().bytes.end = bytes.end;
+  } else {
+    stored_undefined_.push_back({0, bytes, origin});
+  }
+}
+
+void GlobalTracker::observe_ordered(Instruction& instruction, const Access& access) {
+  const std::uint64_t offset = access.address - access.allocation->begin;
+  const CallId call = calls_.of(instruction);
+  if (instruction.pipe == Pipe::kScalar)
+    instruction.misses_cache = cache_.use(access.allocation->begin, offset, {}).missed;
+  polls_.access(call, access.address);
+  log_.add(
+      GlobalAccess{.kind = access.is_write ? Kind::kWrite : Kind::kRead,
+                   .stamp = {.pipe = instruction.pipe, .is_atomic = access.is_atomic, .block = block_, .call = call},
+                   .allocation = access.allocation,
+                   .offset = offset,
+                   .footprint = access.footprint,
+                   .known = Progress::everything(),
+                   .values = std::exchange(stored_values_, {})});
+  for (const auto& [row, bytes, origin] : std::exchange(stored_undefined_, {})) {
+    log_.add(Spoilage{0, access.allocation, {offset + bytes.begin, offset + bytes.end}, {false, origin, call, block_}});
   }
 }
 

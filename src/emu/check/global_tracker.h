@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include "emu/check/data_cache.h"
 #include "emu/check/definedness.h"
@@ -29,6 +30,22 @@ class GlobalTracker {
   void before_store(const std::byte* data, std::uint64_t row_stride, const Access& destination);
   /// A store should have written these bytes too.
   void drop_tail(GlobalRef first, std::uint64_t bytes);
+
+  // For a kernel in the tile IR, which follows undefined data through UB by itself.
+
+  struct UndefinedBytes {
+    std::uint32_t row;
+    ByteRange bytes;  ///< From the row's start.
+    Origin origin;
+  };
+  /// Other cores may run meanwhile.
+  [[nodiscard]] std::vector<UndefinedBytes> find_undefined(const Access& source);
+  /// The store that is about to be issued brings undefined data to these bytes, counted from its start.
+  void store_undefined(ByteRange bytes, Origin origin);
+  /// The atomic store that is about to be issued has changed nothing.
+  void leave_unchanged() { stored_values_.changed_rows = {}; }
+  /// An access that the compiler has ordered after all of the program's earlier ones.
+  void observe_ordered(Instruction& instruction, const Access& access);
 
   /// An address of 0 stands for the whole cache.
   void flush(std::uintptr_t address);
@@ -91,6 +108,7 @@ class GlobalTracker {
   std::uint32_t flushes_ = 0;
   bool has_just_flushed_ = false;
   WrittenValues stored_values_;
+  std::vector<UndefinedBytes> stored_undefined_;
   std::array<Stream, 16> streams_;
 };
 

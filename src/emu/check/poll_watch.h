@@ -40,6 +40,10 @@ class PollWatch {
     state_.wants_turn = ++state_.polls <= kPollsInTurn || state_.repeats % kSpinsPerEpoch == 2;
   }
 
+  /// The last access was an atomic one whose result the kernel uses, as a lock does.
+  void read_atomically() { polls_.has_atomic_reads = true; }
+
+  void wish_for_turn() { state_.wants_turn = true; }
   /// True once after a poll that should go on while no other core runs, so that what it sees is not up to the threads.
   [[nodiscard]] bool take_wish_for_turn() { return std::exchange(state_.wants_turn, false); }
   [[nodiscard]] bool wants_turn() const { return state_.wants_turn; }

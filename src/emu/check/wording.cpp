@@ -35,6 +35,10 @@ constexpr auto kRules = std::to_array<std::pair<std::string_view, std::string_vi
     {"leftover-mode", "The mask and the atomic mode are the core's state, and outlast the kernel."},
     {"mask-not-set", "The mask is the core's state, and a call with a count resets it."},
     {"overlap", "A source and the destination of a vector instruction coincide or are apart."},
+    {"cube-overflow", "A product's factors must fit in L1, and its result in L0C."},
+    {"no-double-buffer", "Copies overlap with arithmetic only if each has a second buffer in UB."},
+    {"grid-too-large", "A launch counts its programs in 16 bits."},
+    {"slow-scalar", "What the vector unit lacks, the scalar unit does one element at a time."},
     {"parameter-range", "Each parameter has a documented range."},
 });
 

@@ -81,8 +81,9 @@ bool Device::release(void* pointer) {
   return memory_.release(pointer);
 }
 
-void Device::launch(const CairnLaunch& call) {
-  const LaunchResult result = scheduler_.run(call);
+LaunchResult Device::launch(const CairnLaunch& call, const LaunchOptions& options) {
+  LaunchResult result = scheduler_.run(call, options);
+  if (options.is_trial) return result;
   for (const Finding& finding : result.findings) {
     emit(finding);
     if (finding.severity == Severity::kError) defer_error(error_code(result, finding), format_finding(finding));
@@ -94,6 +95,7 @@ void Device::launch(const CairnLaunch& call) {
   profile::end_launch(chip(), result.launch);
   emit(result.launch);
   elapsed_us_ += result.launch.time_us;
+  return result;
 }
 
 void Device::account_builtin(const char* name, std::uint64_t read_bytes, std::uint64_t written_bytes) {

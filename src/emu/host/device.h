@@ -27,7 +27,7 @@ class Device {
   /// False unless `pointer` starts an allocation.
   [[nodiscard]] bool release(void* pointer);
 
-  void launch(const CairnLaunch& call);
+  LaunchResult launch(const CairnLaunch& call, const LaunchOptions& options = {});
 
   /// Reports and times work that the runtime does on the device.
   void account_builtin(const char* name, std::uint64_t read_bytes, std::uint64_t written_bytes);

@@ -127,7 +127,6 @@ class Recorder {
 }  // namespace
 
 Timeline* start_launch(std::span<CoreParts* const> cores) {
-  for (CoreParts* core : cores) core->usage = nullptr;
   Recorder* recorder = Recorder::find();
   return recorder != nullptr ? recorder->start(cores) : nullptr;
 }

@@ -98,6 +98,10 @@ void CoreClock::record(const Instruction& instruction) {
     case Operation::kVector:
       record_vector(instruction);
       break;
+    case Operation::kWork:
+      spend(instruction, pipe == Pipe::kScalar ? instruction.cycles : chip_.scalar_vector_cycles);
+      if (pipe != Pipe::kScalar) push(instruction, StepKind::kWork, pipe, instruction.cycles);
+      break;
     case Operation::kCopy:
       spend(instruction, chip_.scalar_copy_cycles);
       for (const Access& access : instruction.accesses) {

@@ -1,0 +1,141 @@
+#include "tile/buffers.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+namespace cairn::tile {
+namespace {
+
+/// A statement reads at an even moment and writes at the next. An elementwise one can so write over an operand.
+struct Lifetime {
+  BufferShare share;
+  std::size_t first = 0;
+  std::size_t last = 0;
+  bool has_second = false;
+};
+
+class Planner {
+ public:
+  Planner(const Kernel& kernel, const Placement& placement, bool is_doubled)
+      : kernel_(kernel), placement_(placement), is_doubled_(is_doubled), buffers_(kernel.values.size()) {}
+
+  BufferPeak plan() {
+    walk(kernel_.body);
+    std::vector<std::int64_t> changes(now() + 2);
+    for (const Lifetime& life : lives_) {
+      changes[life.first] += life.share.bytes;
+      changes[life.last + 1] -= life.share.bytes;
+    }
+    BufferPeak peak{.place = kernel_.place};
+    std::size_t peak_moment = 0;
+    std::int64_t bytes = 0;
+    for (std::size_t moment = 0; moment < now(); ++moment) {
+      bytes += changes[moment];
+      if (bytes <= peak.bytes) continue;
+      peak = {bytes, places_[moment / 2]};
+      peak_moment = moment;
+    }
+    for (const Lifetime& life : lives_) {
+      if (life.first <= peak_moment && peak_moment <= life.last) peak.shares.push_back(life.share);
+    }
+    std::ranges::sort(peak.shares, {}, [](const BufferShare& share) { return std::pair(-share.bytes, share.value); });
+    return peak;
+  }
+
+ private:
+  struct Loop {
+    std::size_t start = 0;
+    std::vector<std::size_t> lasting;  ///< The buffers that must last through all its turns.
+  };
+
+  [[nodiscard]] std::size_t now() const { return 2 * places_.size(); }
+
+  [[nodiscard]] std::int64_t bytes_of(ValueId value) const {
+    // Beside a cube core, two vector cores share each tile.
+    return kernel_.type(value).buffer_bytes() / (placement_.uses_cube ? 2 : 1);
+  }
+
+  void make(ValueId value, Place place, std::size_t moment) {
+    if (placement_.homes[value] != Home::kUb) return;
+    buffers_[value] = lives_.size();
+    lives_.push_back({{value, place, bytes_of(value)}, moment, moment});
+  }
+
+  void use(ValueId value, std::size_t moment) {
+    const std::optional<std::size_t> buffer = buffers_[value];
+    if (!buffer) return;
+    Lifetime& life = lives_[*buffer];
+    life.last = std::max(life.last, moment);
+    const auto outermost = std::ranges::find_if(loops_, [&](const Loop& loop) { return life.first < loop.start; });
+    if (outermost != loops_.end()) outermost->lasting.push_back(*buffer);
+  }
+
+  void add_second_buffer(ValueId value, Place place) {
+    const std::optional<std::size_t> buffer = buffers_[value];
+    if (!is_doubled_ || placement_.uses_cube || loops_.empty() || !buffer) return;
+    Loop& loop = loops_.back();
+    const BufferShare first = lives_[*buffer].share;
+    if (lives_[*buffer].first < loop.start || std::exchange(lives_[*buffer].has_second, true)) return;
+    loop.lasting.push_back(lives_.size());
+    lives_.push_back({{first.value, place, first.bytes, "a second buffer of "}, loop.start, loop.start});
+  }
+
+  void walk_regions(const Statement& statement) {
+    if (is_loop(statement.op)) loops_.push_back({now()});
+    for (const Region& region : statement.regions) {
+      for (const ValueId parameter : region.parameters) make(parameter, statement.place, now());
+      walk(region);
+    }
+    if (is_loop(statement.op)) {
+      for (const std::size_t buffer : loops_.back().lasting) lives_[buffer].last = now() - 1;
+      loops_.pop_back();
+    }
+    for (const ValueId result : statement.results) make(result, statement.place, now());
+    places_.push_back(statement.place);
+  }
+
+  [[nodiscard]] bool may_overwrite(const Statement& statement, ValueId operand) const {
+    const Op op = statement.op;
+    if (!is_elementwise(op)) return op == Op::kInsert || op == Op::kDot || op >= Op::kStore;
+    return kernel_.type(operand).element_bytes() >= kernel_.type(statement.results[0]).element_bytes();
+  }
+
+  void walk(const Region& region) {
+    for (const Statement& statement : region.statements) {
+      const Op op = statement.op;
+      const std::size_t reads = now();
+      places_.push_back(statement.place);
+      for (const ValueId operand : statement.operands)
+        use(operand, may_overwrite(statement, operand) ? reads : reads + 1);
+      if (!statement.regions.empty()) {
+        walk_regions(statement);
+        continue;
+      }
+      const bool may_be_view = op == Op::kReshape || op == Op::kBitcast || op == Op::kBroadcast || op == Op::kSlice;
+      if (may_be_view && buffers_[statement.operands[0]]) {
+        buffers_[statement.results[0]] = buffers_[statement.operands[0]];
+      } else {
+        for (const ValueId result : statement.results) make(result, statement.place, reads + 1);
+      }
+      if (op == Op::kLoad) add_second_buffer(statement.results[0], statement.place);
+      if (op == Op::kStore) add_second_buffer(statement.operands[1], statement.place);
+    }
+  }
+
+  const Kernel& kernel_;
+  const Placement& placement_;
+  bool is_doubled_;
+  std::vector<Place> places_;                        ///< Of the statements so far.
+  std::vector<std::optional<std::size_t>> buffers_;  ///< For each value, its place in `lives_`.
+  std::vector<Lifetime> lives_;
+  std::vector<Loop> loops_;
+};
+
+}  // namespace
+
+BufferPeak find_buffer_peak(const Kernel& kernel, const Placement& placement, bool is_doubled) {
+  return Planner(kernel, placement, is_doubled).plan();
+}
+
+}  // namespace cairn::tile
