@@ -82,8 +82,12 @@ class Verifier {
     count_operands(0, 0);
     if (op_ == Op::kConst) return void(result());
     if (op_ == Op::kIota) {
-      return require(result().is_integer() && !result().is_mask() && result().shape.size() == 1,
-                     "it gives integers in one dimension");
+      const Type& type = result();
+      const std::int64_t start = statement_.attributes.integer;
+      require(type.is_integer() && (type.element == DType::kInt32 || type.element == DType::kInt64) &&
+                  type.shape.size() == 1,
+              "it gives i32 or i64 in one dimension");
+      return require(start >= INT32_MIN && start <= INT32_MAX - type.shape[0] + 1, "its values fit 32 bits");
     }
     gives({DType::kInt32});
     require(statement_.attributes.axis >= 0 && statement_.attributes.axis < 3, "the axis is 0, 1 or 2");

@@ -37,7 +37,7 @@ HWY_INLINE void convert_each(std::byte* __restrict to, const std::byte* __restri
   for (std::size_t i = 0; i < count; ++i) {
     From value;
     std::memcpy(&value, from + i * sizeof value, sizeof value);
-    const auto converted = static_cast<To>(convert(value));
+    const auto converted = static_cast<To>(convert(value));  // NOLINT(bugprone-signed-char-misuse): it is a number.
     std::memcpy(to + i * sizeof converted, &converted, sizeof converted);
   }
 }

@@ -62,7 +62,7 @@ void Interpreter::assign(std::span<const ValueId> to, std::span<const ValueId> f
   in_transit_.clear();
 }
 
-void Interpreter::take_yield(std::span<const ValueId> to, const Steps& region) {
+void Interpreter::take_yield(std::span<const ValueId> to, const Sequence& region) {
   assign(to, region.back().statement->operands);
   for (const ValueId value : region.back().last_uses) {
     if (std::ranges::find(to, value) == to.end()) tiles_[value].release();
@@ -77,7 +77,7 @@ std::int64_t Interpreter::decide(const Step& step, ValueId value) {
   return tile.base;
 }
 
-bool Interpreter::run(const Steps& steps) {
+bool Interpreter::run(const Sequence& steps) {
   for (const Step& step : steps) {
     bool goes_on = true;
     switch (step.statement->op) {

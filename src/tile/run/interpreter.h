@@ -25,10 +25,10 @@ class Interpreter {
   void run_program(std::int64_t number);
 
  private:
-  using Steps = std::vector<Step>;
+  using Sequence = std::vector<Step>;
 
   /// These are false if the program has returned.
-  bool run(const Steps& steps);
+  bool run(const Sequence& steps);
   bool run_for(const Step& step);
   bool run_while(const Step& step);
   bool run_if(const Step& step);
@@ -41,7 +41,7 @@ class Interpreter {
 
   /// All at once: a value may be on both sides.
   void assign(std::span<const ValueId> to, std::span<const ValueId> from);
-  void take_yield(std::span<const ValueId> to, const Steps& region);
+  void take_yield(std::span<const ValueId> to, const Sequence& region);
   void release(std::span<const ValueId> values);
   /// A scalar that steers the program.
   std::int64_t decide(const Step& step, ValueId value);
