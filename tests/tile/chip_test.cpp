@@ -85,9 +85,11 @@ TEST_F(TileChip, ProductsUseTheCubesBuffers) {
 
 TEST_F(TileChip, TypesAndSizesThatTheChipLacksAreRefused) {
   EXPECT_THAT(run("%a: f64 = cast %n\nprint %a"), has_error("unsupported-type", 1, "the 910B2 has no float64"));
-  EXPECT_THAT(run("%a: u32 = cast %n\nprint %a"),
-              has_error("unsupported-type", 1, "cast: the 910B2 cannot do this with uint32"));
-  EXPECT_THAT(run("%a: u32 = cast %n lowered=1\n%b: f32 = bitcast %a\nstore %y, %b"), is_clean());
+  EXPECT_THAT(run("%i: i32[8] = iota\n%a: u32[8] = cast %i\nprint %a"),
+              has_error("unsupported-type", 2, "cast: the 910B2 cannot do this with uint32"));
+  EXPECT_THAT(run("%i: i32[8] = iota\n%a: u32[8] = cast %i lowered=1\n%b: f32[8] = cast %a lowered=1\n"
+                  "%s: f32 = reduce %b kind=add\nstore %y, %s"),
+              is_clean());
   EXPECT_THAT(
       run("%a: *f32[1025, 1024] = broadcast %y\n%no: i1 = const value=0\n%v: f32 = const value=0\nstore %a, %v, %no"),
       has_error("tile-too-large", 1, "1025 x 1024"));
