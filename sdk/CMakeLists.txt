@@ -27,6 +27,7 @@ cairn_runtime_alias(torch_npu ${torch_npu}/lib ../../../lib64)
 install(DIRECTORY torch_npu/include torch_npu/cmake DESTINATION ${torch_npu})
 # torch_npu's headers include ACL's, also in builds that name no toolkit folder.
 install(DIRECTORY include/acl DESTINATION ${torch_npu}/include)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/python/torch_npu DESTINATION ${toolkit}/python PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/python/torch_npu ${PROJECT_SOURCE_DIR}/python/triton
+        DESTINATION ${toolkit}/python PATTERN __pycache__ EXCLUDE)
 # With this record `import torch` loads the device by itself, as it does the vendor's.
 install(DIRECTORY torch_npu/metadata/ DESTINATION ${toolkit}/python/torch_npu.egg-info)

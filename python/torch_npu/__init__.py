@@ -8,7 +8,6 @@ import json
 import os
 import sys
 from types import TracebackType
-from typing import NoReturn
 
 
 def _autoload() -> None:
@@ -20,12 +19,14 @@ def _autoload() -> None:
 
 import torch  # noqa: E402
 
-from . import _backend, npu  # noqa: E402
+from . import _backend, _unscored, npu  # noqa: E402
 
 __version__ = torch.__version__.partition("+")[0] + "+cairn"
 
 
-def __getattr__(name: str) -> NoReturn:
+def __getattr__(name: str) -> object:
+    if _unscored.has(name):
+        return _unscored.get(name)
     if name.startswith("npu_"):
         raise AttributeError(f"torch_npu.{name} is a built-in operator. A submission must launch its own kernels.")
     raise npu.missing_attribute(__name__, name)
@@ -34,7 +35,7 @@ def __getattr__(name: str) -> NoReturn:
 def _report_unsupported(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     """Tells `cairn run` when a script has ended for want of something that Cairn lacks."""
     name = str(error).partition("not supported by Cairn: ")[2]
-    if isinstance(error, ModuleNotFoundError) and str(error.name).startswith(f"{__name__}."):
+    if isinstance(error, ModuleNotFoundError) and str(error.name).startswith((f"{__name__}.", "triton.")):
         name = str(error.name)
     if name and (log := os.environ.get("CAIRN_EVENTS")):
         with open(log, "a", encoding="utf-8") as events:

@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import functools
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import NoReturn, TypeAlias
 
 import torch
@@ -54,6 +55,10 @@ def set_device(device: Device) -> None:
         raise RuntimeError(f"there is no npu:{index}: Cairn emulates one device")
 
 
+utils = SimpleNamespace(set_device=set_device)
+matmul = SimpleNamespace(allow_hf32=False)  # It steers only the vendor's built-in operators.
+
+
 def device(device: Device) -> contextlib.AbstractContextManager[None]:
     set_device(device)
     return contextlib.nullcontext()
@@ -93,6 +98,9 @@ def mem_get_info(device: Device = None) -> tuple[int, int]:
 def memory_allocated(device: Device = None) -> int:
     free, total = mem_get_info()
     return total - free
+
+
+memory_reserved = memory_allocated  # Freed tensors are never kept.
 
 
 def empty_cache() -> None:

@@ -108,7 +108,7 @@ def test_a_failed_build_fails_every_case(tmp_path, script, words):
     [
         ({"build.sh": "cmake .", "CMakeLists.txt": "find_package(ASC REQUIRED)"}, "CMake's ASC language"),
         ({"build.sh": "cmake .", "CMakeLists.txt": "find_package(ASC)\nnpu_op_package(x)"}, "aclnn projects"),
-        ({"cann_bench.py": "import triton"}, "the Python module triton"),
+        ({"cann_bench.py": "import tilelang"}, "the Python module tilelang"),
     ],
 )
 def test_other_forms_of_project_are_not_called_wrong(tmp_path, files, name):

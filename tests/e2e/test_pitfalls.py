@@ -1,4 +1,4 @@
-"""Each fault that a device hides is caught at its line, and its honest twin is clean. K11 is about Triton."""
+"""Each fault that a device hides is caught at its line, and its honest twin is clean. K11 is in test_triton.py."""
 
 import json
 

@@ -1,11 +1,11 @@
 """Calls a submission on the `npu` device. It sees a case's inputs and never the expected values."""
 
 import os
-import sys
 from typing import Any
 
 import torch
 import torch_npu
+import triton  # noqa: F401  # The stand-in. Loaded once here, it costs each forked worker nothing.
 
 from .calling import bind, describe, outputs_of, refuse_output
 from .server import Job, Message
@@ -15,7 +15,6 @@ VENDOR_PACKAGES = {"acl", "pypto", "tbe", "tilelang", "torch_npu", "triton"}
 
 
 def handle(request: Message, job: Job) -> Message:
-    sys.modules["triton"] = None  # type: ignore[assignment]  # An installed one would look for a GPU.
     try:
         return describe(request) if request["job"] == "describe" else call(request, job)
     except ModuleNotFoundError as error:

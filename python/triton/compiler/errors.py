@@ -1,0 +1,3 @@
+from cairn.triton.errors import CompilationError, CompileTimeAssertionFailure, MLIRCompilationError
+
+UnsupportedLanguageConstruct = CompilationError

@@ -1,0 +1,3 @@
+"""The name that `cann` has in early releases."""
+
+from . import libdevice

@@ -1,0 +1,1 @@
+from ..cann.libdevice import *

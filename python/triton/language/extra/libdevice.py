@@ -1,0 +1,3 @@
+"""The name that upstream Triton gives to the target's libdevice."""
+
+from .cann.libdevice import *

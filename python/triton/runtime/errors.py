@@ -1,0 +1,1 @@
+from cairn.triton.errors import OutOfResources

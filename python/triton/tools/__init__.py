@@ -1,0 +1,1 @@
+from . import get_ascend_devices, tensor_descriptor

@@ -1,0 +1,1 @@
+is_compile_on_910_95 = False

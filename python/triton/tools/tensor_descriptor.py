@@ -1,0 +1,1 @@
+from cairn.triton.arguments import TensorDescriptor
