@@ -13,8 +13,8 @@ import triton.language as tl
 DEVICE = sys.argv[1]
 BLOCK = 1024
 SIDE = 32  # Of a square block.
-ROWS = 4096
-MATRIX = 512
+ROWS = 2048
+MATRIX = 256
 
 
 @triton.jit
@@ -34,14 +34,16 @@ def softmax_kernel(x, y, width, BLOCK: tl.constexpr):
 
 
 @triton.jit
-def matmul_kernel(a, b, c, size, SIDE: tl.constexpr):
+def matmul_kernel(a, b, c, size: tl.constexpr, SIDE: tl.constexpr):
     rows = tl.program_id(0) * SIDE + tl.arange(0, SIDE)[:, None]
     columns = tl.program_id(1) * SIDE + tl.arange(0, SIDE)[None, :]
     sums = tl.zeros((SIDE, SIDE), tl.float32)
     for first in range(0, size, SIDE):
         depths = first + tl.arange(0, SIDE)
         left = tl.load(a + rows * size + depths[None, :], mask=(rows < size) & (depths[None, :] < size), other=0.0)
-        right = tl.load(b + depths[:, None] * size + columns, mask=(depths[:, None] < size) & (columns < size), other=0.0)
+        right = tl.load(
+            b + depths[:, None] * size + columns, mask=(depths[:, None] < size) & (columns < size), other=0.0
+        )
         sums = tl.dot(left, right, sums)
     tl.store(c + rows * size + columns, sums, mask=(rows < size) & (columns < size))
 

@@ -1,6 +1,6 @@
 """Triton on the emulator, checks on, against upstream Triton's interpreter on the same kernels and cores.
 
-    triton_speed.py FOLDER    FOLDER holds upstream's `triton` package
+triton_speed.py FOLDER    FOLDER holds upstream's `triton` package
 """
 
 import json
