@@ -7,6 +7,9 @@
 namespace cairn::tile {
 namespace {
 
+/// A shorter one is reduced without being halved first.
+constexpr std::int64_t kLongRow = 256;
+
 /// A statement reads at an even moment and writes at the next. An elementwise one can so write over an operand.
 struct Lifetime {
   BufferShare share;
@@ -39,6 +42,7 @@ class Planner {
     for (const Lifetime& life : lives_) {
       if (life.first <= peak_moment && peak_moment <= life.last) peak.shares.push_back(life.share);
     }
+    if (scratch_peak_.bytes > peak.bytes) peak = scratch_peak_;
     std::ranges::sort(peak.shares, {}, [](const BufferShare& share) { return std::pair(-share.bytes, share.value); });
     return peak;
   }
@@ -52,8 +56,9 @@ class Planner {
   [[nodiscard]] std::size_t now() const { return 2 * places_.size(); }
 
   [[nodiscard]] std::int64_t bytes_of(ValueId value) const {
-    // Beside a cube core, two vector cores share each tile.
-    return kernel_.type(value).buffer_bytes() / (placement_.uses_cube ? 2 : 1);
+    const Type& type = kernel_.type(value);
+    // A mask has a bit for each element. Beside a cube core, two vector cores share each tile.
+    return type.buffer_bytes() / (type.is_mask() ? 8 : 1) / (placement_.uses_cube ? 2 : 1);
   }
 
   void make(ValueId value, Place place, std::size_t moment) {
@@ -101,6 +106,46 @@ class Planner {
     return kernel_.type(operand).element_bytes() >= kernel_.type(statement.results[0]).element_bytes();
   }
 
+  /// In halves of a tile. These are the least that the makers' compiler has been seen to take.
+  [[nodiscard]] std::int64_t scratch_of(const Statement& statement) const {
+    const auto is_uniform = [&](std::size_t index) { return placement_.homes[statement.operands[index]] != Home::kUb; };
+    switch (statement.op) {
+      case Op::kDiv:
+        return is_uniform(0) ? 2 : 0;
+      case Op::kSelect:
+        return is_uniform(1) || is_uniform(2) ? 2 : 0;
+      case Op::kMin:
+      case Op::kMax:
+        return statement.attributes.propagates_nan ? 0 : 4;
+      case Op::kErf:
+        return 4;
+      case Op::kSin:
+      case Op::kCos:
+        return 6;
+      case Op::kReduce:
+        if (kernel_.type(statement.operands[0]).shape[statement.attributes.axis] < kLongRow) return 0;
+        return statement.attributes.kind == Op::kArgmax || statement.attributes.kind == Op::kArgmin ? 2 : 1;
+      default:
+        return 0;
+    }
+  }
+
+  /// The compiler may move other work out of the way, so scratch counts only beside the statement's own operands.
+  void note_scratch(const Statement& statement) {
+    if (statement.attributes.is_lowered || !placement_.is_vector_work(kernel_, statement)) return;
+    const ValueId like = statement.op == Op::kReduce ? statement.operands[0] : statement.results[0];
+    const std::int64_t bytes = kernel_.type(like).is_float() ? bytes_of(like) * scratch_of(statement) / 2 : 0;
+    if (bytes == 0) return;
+    BufferPeak need{bytes, statement.place, {{like, statement.place, bytes, "scratch beside "}}};
+    for (const ValueId operand : statement.operands) {
+      if (!buffers_[operand]) continue;
+      const BufferShare& share = lives_[*buffers_[operand]].share;
+      if (std::ranges::count(std::span(need.shares).subspan(1), share.value, &BufferShare::value) > 0) continue;
+      need.bytes += need.shares.emplace_back(share).bytes;
+    }
+    if (need.bytes > scratch_peak_.bytes) scratch_peak_ = std::move(need);
+  }
+
   void walk(const Region& region) {
     for (const Statement& statement : region.statements) {
       const Op op = statement.op;
@@ -112,6 +157,7 @@ class Planner {
         walk_regions(statement);
         continue;
       }
+      note_scratch(statement);
       const bool may_be_view = op == Op::kReshape || op == Op::kBitcast || op == Op::kBroadcast || op == Op::kSlice;
       if (may_be_view && buffers_[statement.operands[0]]) {
         buffers_[statement.results[0]] = buffers_[statement.operands[0]];
@@ -130,6 +176,7 @@ class Planner {
   std::vector<std::optional<std::size_t>> buffers_;  ///< For each value, its place in `lives_`.
   std::vector<Lifetime> lives_;
   std::vector<Loop> loops_;
+  BufferPeak scratch_peak_;
 };
 
 }  // namespace

@@ -72,8 +72,8 @@ class Placer {
   [[nodiscard]] bool is_foldable(const Statement& statement) const {
     const std::vector<ValueId>& operands = statement.operands;
     if (statement.op <= Op::kIota) return true;
-    if (std::ranges::any_of(operands, [&](ValueId operand) { return kernel_.type(operand).is_float(); })) return false;
     if (statement.results.empty() || kernel_.type(statement.results[0]).is_float()) return false;
+    if (kernel_.type(operands[0]).is_float()) return statement.op == Op::kCast;
     const auto is_uniform = [&](std::size_t index) { return pattern(operands[index]).varying == 0; };
     switch (statement.op) {
       case Op::kAdd:

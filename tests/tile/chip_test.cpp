@@ -60,6 +60,20 @@ TEST_F(TileChip, UbHoldsTheLiveTilesButNoIndices) {
   EXPECT_NE(refused.status, ACL_SUCCESS);
 }
 
+TEST_F(TileChip, SomeOperationsNeedScratch) {
+  const auto peak = [&](const std::string& operation) {
+    const std::string body =
+        "%i: i32[1024] = iota\n%at: *f32[1024] = offset %x, %i\n%a: f32[1024] = load %at\n"
+        "%c: f32 = const value=2\n%b: f32[1024] = " +
+        operation + "\nstore %at, %b";
+    return run(body).launch.ub_peak_bytes;
+  };
+  EXPECT_EQ(peak("div %a, %c"), 4096);
+  EXPECT_EQ(peak("div %c, %a"), 8192);
+  EXPECT_EQ(peak("max %a, %c nan=propagate"), 4096);
+  EXPECT_EQ(peak("max %a, %c"), 12288);
+}
+
 std::string matrix_product(std::int64_t rows, const std::string& epilogue) {
   const Sizes sizes = {rows, 256};
   return pointers_text("a", "f32", sizes) + pointers_text("b", "f32", {256, 256}) +
