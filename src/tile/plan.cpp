@@ -72,6 +72,9 @@ class RuleChecker {
     if (const RuleMatch match = find_rule(rules_.refused, kernel_, statement)) {
       add(Severity::kError, "unsupported-type", statement.place,
           fmt::format("{}: the {} cannot do this with {}", name, chip_.name, dtype_name(match.type)), match.rule->fix);
+    } else if (const RuleMatch doubt = find_rule(rules_.undocumented, kernel_, statement)) {
+      add(Severity::kWarning, "undocumented-type", statement.place,
+          fmt::format("{}: this is documented as unsupported with {}", name, dtype_name(doubt.type)), doubt.rule->fix);
     }
     if (const auto most = rules_.max_ranks.find(name); most != rules_.max_ranks.end()) {
       const std::size_t rank = kernel_.type(statement.operands[0]).shape.size();

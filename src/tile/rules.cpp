@@ -33,8 +33,13 @@ std::vector<Rule> read_list(const Json& entries) {
 Rules read_rules(const fs::path& file) try {
   const Json data = Json::parse(read_file(file));
   if (data.at("version") != 1) throw InputError("its version is not 1");
-  return {data.at("max_programs"),   data.at("max_tile_elements"),         data.at("row_alignment_bytes"),
-          data.at("max_ranks"),      read_types(data.at("refused_types")), read_list(data.at("refused")),
+  return {data.at("max_programs"),
+          data.at("max_tile_elements"),
+          data.at("row_alignment_bytes"),
+          data.at("max_ranks"),
+          read_types(data.at("refused_types")),
+          read_list(data.at("refused")),
+          read_list(data.at("undocumented")),
           read_list(data.at("slow"))};
 } catch (const std::exception& error) {
   throw InternalError(fmt::format("{}: {}", file.string(), error.what()));
@@ -57,7 +62,9 @@ RuleMatch find_rule(const std::vector<Rule>& rules, const Kernel& kernel, const 
     types.push_back(kernel.type(statement.results[0]).element);
   }
   const std::string name = op_name(statement.op);
-  const std::string with_kind = name + "." + op_name(statement.attributes.kind.value_or(statement.op));
+  const bool casts_float = statement.op == Op::kCast && std::ranges::any_of(types, is_floating);
+  const std::string with_kind =
+      name + "." + (casts_float ? "float" : op_name(statement.attributes.kind.value_or(statement.op)));
   for (const Rule& rule : rules) {
     if (std::ranges::count(rule.operations, name) + std::ranges::count(rule.operations, with_kind) == 0) continue;
     if (first.shape.size() < rule.min_rank) continue;

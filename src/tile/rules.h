@@ -12,8 +12,9 @@ namespace cairn::tile {
 
 /// It applies to a statement if all that it states holds.
 struct Rule {
-  std::vector<std::string> operations;  ///< Such as "reduce", or with a kind, "reduce.argmax".
-  std::vector<DType> types;             ///< Any, if empty.
+  std::vector<std::string>
+      operations;            ///< Such as "reduce", "reduce.argmax", or "cast.float" for one to or from a float.
+  std::vector<DType> types;  ///< Any, if empty.
   std::size_t min_rank = 0;
   bool needs_last_axis = false;
   std::string fix;
@@ -26,6 +27,7 @@ struct Rules {
   std::map<std::string, std::size_t> max_ranks;
   std::vector<DType> refused_types;
   std::vector<Rule> refused;
+  std::vector<Rule> undocumented;  ///< The documentation rules these out, but they compile.
   std::vector<Rule> slow;
 
   /// Read at first use. Throws InternalError if the file is missing or damaged.

@@ -99,8 +99,9 @@ TEST_F(TileChip, ProductsUseTheCubesBuffers) {
 
 TEST_F(TileChip, TypesAndSizesThatTheChipLacksAreRefused) {
   EXPECT_THAT(run("%a: f64 = cast %n\nprint %a"), has_error("unsupported-type", 1, "the 910B2 has no float64"));
-  EXPECT_THAT(run("%i: i32[8] = iota\n%a: u32[8] = cast %i\nprint %a"),
+  EXPECT_THAT(run("%a: u32[8] = const value=1\n%b: f32[8] = cast %a\nprint %b"),
               has_error("unsupported-type", 2, "cast: the 910B2 cannot do this with uint32"));
+  EXPECT_THAT(run("%a: *u32[8] = cast %y\n%b: u32 = const value=1\nstore %a, %b"), has_warning("undocumented-type", 3));
   EXPECT_THAT(run("%i: i32[8] = iota\n%a: u32[8] = cast %i lowered=1\n%b: f32[8] = cast %a lowered=1\n"
                   "%s: f32 = reduce %b kind=add\nstore %y, %s"),
               is_clean());
