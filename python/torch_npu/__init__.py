@@ -28,7 +28,7 @@ def __getattr__(name: str) -> object:
     if _unscored.has(name):
         return _unscored.get(name)
     if name.startswith("npu_"):
-        raise AttributeError(f"torch_npu.{name} is a built-in operator. A submission must launch its own kernels.")
+        raise AttributeError(f"torch_npu.{name} is built in: a submission must compute with its own kernels.")
     raise npu.missing_attribute(__name__, name)
 
 

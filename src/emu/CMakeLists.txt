@@ -1,8 +1,9 @@
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
 
 # The records of events and profiles, for programs that read an emulator's output without holding one.
-add_library(cairn_events STATIC events.cpp profile/records.cpp)
-target_link_libraries(cairn_events PUBLIC cairn_base)
+add_library(cairn_events STATIC events.cpp host/call_record.cpp profile/records.cpp)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+target_link_libraries(cairn_events PUBLIC cairn_base PRIVATE PkgConfig::sodium)
 
 # The timing model, which its tests also drive without an emulator.
 file(GLOB timing_sources CONFIGURE_DEPENDS timing/*.cpp)
@@ -13,7 +14,7 @@ cairn_tests(timing LINK cairn_timing)
 
 # The emulator, the ACL runtime and the platform API.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/emu/(events|profile/records)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/emu/(events|host/call_record|profile/records)\\.cpp$")
 list(REMOVE_ITEM sources ${timing_sources})
 add_library(ascendcl SHARED ${sources})
 target_link_libraries(ascendcl PRIVATE cairn_timing)
@@ -29,6 +30,9 @@ set_target_properties(ascendcl PROPERTIES LINK_DEPENDS ${exports})
 
 cairn_benchmark(emulator LINK ascendcl fmt::fmt)
 cairn_tests(emu LINK ascendcl cairn_events cairn_tensor)
+if(TARGET emu_tests)
+  target_sources(emu_tests PRIVATE host/provenance.cpp)  # The library does not export it.
+endif()
 cairn_tests(vector LINK ascendcl cairn_events cairn_tensor)
 if(TARGET vector_tests)
   target_compile_definitions(vector_tests PRIVATE CAIRN_COMPILER="${CMAKE_CXX_COMPILER}")

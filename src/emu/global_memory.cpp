@@ -13,6 +13,8 @@
 #include "base/files.h"
 #include "base/parallel.h"
 #include "emu/check/global_shadow.h"
+#include "emu/host/access_key.h"
+#include "emu/host/provenance.h"
 
 namespace cairn::emu {
 namespace {
@@ -36,7 +38,8 @@ std::uint64_t host_available_bytes() {
 }
 
 void protect(const Allocation& allocation, int protection) {
-  if (mprotect(reinterpret_cast<void*>(allocation.begin), allocation.usable_bytes, protection) != 0) {
+  if (pkey_mprotect(reinterpret_cast<void*>(allocation.begin), allocation.usable_bytes, protection,
+                    device_memory_key()) != 0) {
     throw InternalError("The host refused to change the protection of device memory: " + errno_text());
   }
 }
@@ -84,6 +87,7 @@ std::variant<void*, MemoryLimit> GlobalMemory::allocate(std::uint64_t bytes) {
   allocation.bytes = bytes;
   allocation.usable_bytes = usable_bytes;
   allocation.shadow = std::make_shared<GlobalShadow>(bytes, fresh_byte_ != kPoison);
+  if (follows_provenance_) allocation.provenance = std::make_shared<Provenance>(bytes);
   auto* data = reinterpret_cast<void*>(allocation.begin);
   if (is_huge) madvise(data, usable_bytes, MADV_HUGEPAGE);
   used_bytes_ += bytes;
@@ -105,6 +109,11 @@ bool GlobalMemory::release(void* pointer) {
 Allocation* GlobalMemory::find(std::uintptr_t address) {
   const auto next = allocations_.upper_bound(address);
   return next != allocations_.end() && address >= next->second.reservation ? &next->second : nullptr;
+}
+
+void GlobalMemory::follow_provenance() {
+  follows_provenance_ = true;
+  for_each([](Allocation& allocation) { allocation.provenance = std::make_shared<Provenance>(allocation.bytes); });
 }
 
 void GlobalMemory::open(Allocation& allocation, bool overwriting) {

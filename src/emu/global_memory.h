@@ -22,6 +22,7 @@ inline constexpr int kPoison = 0xFF;
 inline constexpr std::uint64_t kReadSlackBytes = 512;
 
 class GlobalShadow;
+class Provenance;
 
 /// A reservation holds a guard, the bytes asked for, poisoned slack up to a page's end, and another guard.
 struct Allocation {
@@ -33,6 +34,7 @@ struct Allocation {
   bool is_fresh = true;            ///< Not yet poisoned. That is put off, since most are overwritten first.
   std::atomic<bool> is_open = false;
   std::shared_ptr<GlobalShadow> shadow;
+  std::shared_ptr<Provenance> provenance;  ///< Null outside a scored call.
 
   [[nodiscard]] bool holds(std::uintptr_t address, std::uint64_t count) const {
     return address >= begin && address - begin <= bytes && count <= bytes - (address - begin);
@@ -56,7 +58,15 @@ class GlobalMemory {
   /// The allocation whose reservation holds `address`, or null.
   [[nodiscard]] Allocation* find(std::uintptr_t address);
 
-  /// Makes the allocation accessible until close_all. Pass `overwriting` if every byte is about to be written.
+  void for_each(const auto& visit) {
+    for (auto& [end, allocation] : allocations_) visit(allocation);
+  }
+
+  /// Gives every allocation a Provenance, from now on.
+  void follow_provenance();
+
+  /// Makes the allocation accessible under a DeviceAccess, until close_all. Pass `overwriting` if every byte is about
+  /// to be written.
   void open(Allocation& allocation, bool overwriting = false);
 
   /// Does the work of open that must not fall to a single core of a launch.
@@ -68,6 +78,7 @@ class GlobalMemory {
  private:
   std::uint64_t capacity_bytes_;
   int fresh_byte_;
+  bool follows_provenance_ = false;
   std::uint64_t used_bytes_ = 0;
   std::uint64_t fresh_bytes_ = 0;
   std::map<std::uintptr_t, Allocation> allocations_;  ///< By the end of the reservation.

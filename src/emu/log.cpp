@@ -1,6 +1,8 @@
 #include "emu/log.h"
 
 #include <fcntl.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,6 +11,7 @@
 #include "base/descriptor.h"
 #include "emu/check/wording.h"
 #include "emu/debugger.h"
+#include "emu/host/scored_call.h"
 
 namespace cairn::emu {
 namespace {
@@ -25,12 +28,25 @@ int open_log() {
   return fd;
 }
 
+int log_descriptor() {
+  static const int fd = open_log();
+  return fd;
+}
+
 }  // namespace
 
+void wait_until_events_are_read() {
+  constexpr useconds_t kPauseUs = 100;
+  struct stat log{};
+  if (fstat(log_descriptor(), &log) != 0 || !S_ISFIFO(log.st_mode)) return;
+  for (int unread = 0; ioctl(log_descriptor(), FIONREAD, &unread) == 0 && unread > 0;) usleep(kPauseUs);
+}
+
 void emit(Event event) {
+  if (ScoredCall* call = ScoredCall::current(); call != nullptr && !call->admit(event)) return;
   if (auto* finding = std::get_if<Finding>(&event)) finding->rule = rule_of(finding->kind);
   if (const auto* finding = std::get_if<Finding>(&event)) debugger::show(*finding);
-  static const int fd = open_log();
+  const int fd = log_descriptor();
   if (fd >= 0 && write_all(fd, event_to_json(event) + '\n')) return;
   if (const auto* finding = std::get_if<Finding>(&event)) print(format_finding(*finding));
   if (const auto* unsupported = std::get_if<UnsupportedEvent>(&event)) print(format_unsupported(*unsupported));

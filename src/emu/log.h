@@ -15,6 +15,9 @@ namespace cairn::emu {
 /// A finding is given the rule of its kind.
 void emit(Event event);
 
+/// Returns at once unless $CAIRN_EVENTS is a pipe.
+void wait_until_events_are_read();
+
 /// Findings, folded by kind, severity and lines. It holds a bounded number of warnings, and of errors.
 class FindingSet {
  public:

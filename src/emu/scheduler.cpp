@@ -15,6 +15,7 @@
 #include "emu/check/stalls.h"
 #include "emu/core_parts.h"
 #include "emu/debugger.h"
+#include "emu/host/scored_call.h"
 #include "emu/profile/recorder.h"
 #include "emu/signals.h"
 
@@ -78,6 +79,7 @@ void print_output(CoreParts& core, bool is_last) {
       is_last || core.status == CoreStatus::kFinished || core.output.size() >= CoreParts::kEpochPendingBytes;
   const std::size_t bytes = must_print_all ? core.output.size() : core.output.rfind('\n') + 1;
   if (bytes == 0) return;
+  if (ScoredCall* call = ScoredCall::current()) call->kernels().note_print(bytes);
   std::fwrite(core.output.data(), 1, bytes, stdout);
   std::fflush(stdout);
   core.output.erase(0, bytes);

@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "emu/core_parts.h"
+#include "emu/host/access_key.h"
 
 // These signals are raised by the faulting thread's own instruction, in code that holds no lock of the C library.
 // That is why the handlers may allocate and format.
@@ -89,6 +90,7 @@ void handle_signal(int signal, siginfo_t* info, void* /*context*/) {
   const bool is_fault = info->si_code > 0;
   const auto address = reinterpret_cast<std::uintptr_t>(info->si_addr);
   if (CoreParts* core = CoreParts::running(); core != nullptr && is_fault) {
+    const DeviceAccess access;
     return handle_kernel_signal(*core, signal, address);
   }
   if (is_fault && signal == SIGSEGV) report_host_access(address);

@@ -32,6 +32,8 @@ struct ResultTensor {
   bool aliases_input = false;
   std::string subclass;  ///< Its type, if that is not torch.Tensor itself.
   std::string device;    ///< Where it is, if not on the npu.
+
+  [[nodiscard]] bool has_bytes() const { return view && view->data != nullptr; }
 };
 
 /// Throws as view_tensor does.

@@ -6,8 +6,9 @@
 
 #include "base/text.h"
 #include "eval/failure.h"
-#include "eval/guards/host_copies.h"
+#include "eval/guards/emulated_call.h"
 #include "eval/guards/outputs.h"
+#include "eval/guards/signed_record.h"
 #include "toolchain/diagnostics.h"
 
 namespace cairn::eval {
@@ -27,27 +28,17 @@ void check_events(const WorkerResult& worker) {
     if (const auto* finding = std::get_if<emu::Finding>(&event);
         finding && finding->severity == emu::Severity::kError) {
       const std::string text = format_finding(*finding);
-      throw Failure(Outcome::kDeviceFault, std::string(first_line(text)), text);
+      Failure fault(Outcome::kDeviceFault, std::string(first_line(text)), text);
+      if (finding->kind == "host-access" || finding->kind == "host-call") fault.guard = "W11";
+      throw fault;
     }
     if (const auto* launch = std::get_if<emu::LaunchEvent>(&event); launch && !launch->checked) {
-      throw Failure(Outcome::kDeviceFault,
-                    launch->kernel + " ran unchecked and untimed: the submission set $CAIRN_BARE");
+      throw Failure::refusal("W6", Outcome::kRuleBroken,
+                             launch->kernel + " ran unchecked and untimed: the submission set $CAIRN_BARE");
     }
   }
   if (worker.too_many_events)
     throw Failure(Outcome::kNotSupported, "not supported by Cairn: so many launches in a case");
-}
-
-void check_made_on_device(const WorkerResult& worker, const std::vector<ResultTensor>& outputs) {
-  guards::check_plain_tensors(outputs, "npu");
-  std::uint64_t output_bytes = 0;
-  for (const ResultTensor& output : outputs)
-    output_bytes += output.view && output.is_contiguous ? output.view->bytes() : 0;
-  std::uint64_t bytes_to_host = 0;
-  for (const auto& copy : emu::events_of<emu::CopyEvent>(worker.events)) {
-    if (copy.direction == emu::CopyDirection::kDeviceToHost) bytes_to_host += copy.bytes;
-  }
-  guards::check_host_copies(bytes_to_host - std::min(bytes_to_host, output_bytes));
 }
 
 }  // namespace
@@ -65,6 +56,10 @@ Failure failure_of_exception(const std::string& exception, const std::string& tr
     return Failure(Outcome::kNotSupported, "not supported by Cairn: " + *lacking, traceback);
   }
   if (failed_to_compile) return Failure(Outcome::kBuildFailed, errors.front().format(), last_lines(log, 20));
+  // The device has refused the call already. This only names the guard.
+  if (exception.find("must compute with its own kernels") != std::string::npos) {
+    return Failure::refusal("W10", Outcome::kException, errors.front().message, traceback);
+  }
   return Failure(is_out_of_memory ? Outcome::kOutOfMemory : Outcome::kException, errors.front().message, traceback);
 }
 
@@ -166,9 +161,13 @@ Actual Candidate::call(const task::Task& task, const std::string& function, cons
   result.findings = emu::events_of<emu::Finding>(worker.events);
   check_ending(worker);
 
-  Actual actual{.memory = std::move(worker.outputs)};
-  actual.outputs = view_result(worker.reply.value("outputs", Json()), *actual.memory);
-  check_made_on_device(worker, actual.outputs);
+  Actual actual{.outputs = view_result(worker.reply.value("outputs", Json()), *worker.outputs)};
+  actual.record = guards::verify_record(worker, actual.outputs);
+  actual.memory = std::move(worker.outputs);
+  if (const Json threads = worker.reply.value("threads", Json()); threads.is_number_unsigned())
+    actual.running_threads = threads;
+  guards::check_plain_tensors(actual.outputs, "npu");
+  guards::check_host_contact(actual.record);
   return actual;
 }
 

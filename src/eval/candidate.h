@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "emu/host/call_record.h"
 #include "eval/arguments.h"
 #include "eval/failure.h"
 #include "eval/fork_server.h"
@@ -22,6 +23,9 @@ struct Exports {
 struct Actual {
   std::unique_ptr<sandbox::SharedMemory> memory;
   std::vector<ResultTensor> outputs;
+  // On `emu`.
+  emu::CallRecord record;
+  std::size_t running_threads = 0;  ///< That the call started. It is the worker's word, and only explains.
 };
 
 /// What a worker's Python exception says about the submission. It may have failed to compile a kernel as it ran.
@@ -39,7 +43,7 @@ class Candidate {
   [[nodiscard]] Exports describe(const std::string& entry = "");
 
   /// Calls the function once, and puts its launches, findings and log in `result`.
-  /// Throws Failure unless it returned tensors that kernels of its own made on the device.
+  /// Throws Failure unless it returned plain tensors on the device, and the emulator vouches for them.
   [[nodiscard]] Actual call(const task::Task& task, const std::string& function, const Json& arguments,
                             const Inputs& inputs, CaseResult& result);
 

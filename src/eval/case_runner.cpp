@@ -4,9 +4,13 @@
 
 #include <algorithm>
 
+#include "base/digest.h"
 #include "base/text.h"
 #include "eval/anchors.h"
 #include "eval/failure.h"
+#include "eval/guards/emulated_call.h"
+#include "eval/guards/fresh_values.h"
+#include "eval/guards/stored_answers.h"
 #include "eval/judging.h"
 #include "task/inputs.h"
 #include "task/reduce.h"
@@ -14,37 +18,115 @@
 namespace cairn::eval {
 namespace {
 
-/// Throws Failure, or an Error, unless the case passes.
-void judge_form(const CaseRunner& runner, const Operator& op, const task::Case& form, bool may_be_invalid,
-                CaseResult& result) {
-  if (!form.unsupported.empty()) throw NotSupportedError(form.unsupported);
-  check_fits_memory(form, op.interface.can_split, runner.settings);
-  const Inputs inputs = runner.reference.make_inputs(op.task, op.interface, form, result.seed);
-  const Json arguments = op.interface.arguments(form, inputs);
-  const auto expect = [&](bool narrow_golden) {
-    return runner.reference.compute(op.task, arguments, inputs,
-                                    {.narrow_golden = narrow_golden, .may_cache = !form.is_hidden});
+/// One form of a case, from its first call to its outcome.
+class Trial {
+ public:
+  Trial(const CaseRunner& runner, const Operator& op, const task::Case& form) : runner_(runner), op_(op), form_(form) {}
+
+  /// Throws Failure, or an Error, unless the case passes.
+  void judge(bool may_be_invalid, CaseResult& result) const {
+    if (!form_.unsupported.empty()) throw NotSupportedError(form_.unsupported);
+    check_fits_memory(form_, op_.interface.can_split, runner_.settings);
+    guards::CallTrace first;
+    judge_call({.may_be_invalid = may_be_invalid, .may_cache = !form_.is_hidden}, result, first);
+    const std::optional<std::string> room = guards::room_for_stored_answer(first.record);
+    if (room && runner_.settings.tries_fresh_values) try_fresh_values(*room, first, result);
+    result.anchors = complete_anchors(runner_.reference, op_.task, op_.interface, form_, runner_.chip);
+  }
+
+ private:
+  struct Call {
+    bool may_be_invalid = false;
+    bool may_cache = false;
+    bool is_fresh = false;
   };
 
-  // The candidate goes first where it can: its failure spares the reference, and its dtypes may halve the golden.
-  std::optional<Expected> expected;
-  if (may_be_invalid) expected = expect(/*narrow_golden=*/false);
-  const Actual actual = runner.candidate.call(op.task, op.function, arguments, inputs, result);
-  if (!expected) expected = expect(all_fit_float32(actual.outputs));
+  /// On the values of `result.seed`. `trace` is filled in even if they are wrong.
+  void judge_call(const Call& call, CaseResult& result, guards::CallTrace& trace) const {
+    const Inputs inputs = runner_.reference.make_inputs(op_.task, op_.interface, form_, result.seed);
+    const Json arguments = op_.interface.arguments(form_, inputs);
+    const auto expect = [&](bool narrow_golden) {
+      return runner_.reference.compute(op_.task, arguments, inputs,
+                                       {.narrow_golden = narrow_golden, .may_cache = call.may_cache});
+    };
 
-  const std::int64_t blocks = result.launches.empty() ? 0 : result.launches.back().blocks;
-  record_verdict(judge({op.task, inputs, arguments, actual, *expected, static_cast<std::uint32_t>(blocks)},
-                       runner.settings.standard),
-                 result);
-  const bool had_work =
-      std::ranges::any_of(expected->golden, [](const ResultTensor& y) { return y.view && y.view->bytes() > 0; });
-  if (had_work && std::ranges::all_of(result.launches, &emu::LaunchEvent::builtin)) {
-    throw Failure::refusal("W11", Outcome::kHostComputation,
-                           "the values are right, but the call launched no kernel of its own");
+    // The candidate goes first where it can: its failure spares the reference, and its dtypes may halve the golden.
+    std::optional<Expected> expected;
+    if (call.may_be_invalid) expected = expect(/*narrow_golden=*/false);
+    Actual actual = runner_.candidate.call(op_.task, op_.function, arguments, inputs, result);
+    if (!expected) expected = expect(all_fit_float32(actual.outputs));
+
+    trace.record = actual.record;
+    if (call.is_fresh || guards::room_for_stored_answer(actual.record)) {
+      for (const emu::OutputRecord& output : actual.record.outputs) {
+        trace.digests.push_back(digest(actual.memory->text().substr(output.delivery.offset, output.delivery.bytes)));
+      }
+    }
+    guards::find_aliases(op_.task, inputs, *expected, actual);
+    const std::int64_t blocks = result.launches.empty() ? 0 : result.launches.back().blocks;
+    const Evidence evidence{op_.task, inputs, arguments, actual, *expected, static_cast<std::uint32_t>(blocks)};
+    const verify::Verdict verdict = eval::judge(evidence, runner_.settings.standard);
+    const std::optional<Failure> refusal = guards::inspect_call(evidence, verdict, result);
+    record_verdict(verdict, result);
+    if (refusal) throw Failure(*refusal);
+    result.outcome = Outcome::kPassed;
   }
-  result.anchors = complete_anchors(runner.reference, op.task, op.interface, form, runner.chip);
-  result.outcome = Outcome::kPassed;
-}
+
+  CaseResult call_on_fresh_values(std::uint64_t call_number, guards::CallTrace& trace) const {
+    CaseResult fresh = blank_result(op_.task, form_, runner_.settings);
+    fresh.seed = guards::fresh_seed(runner_.settings, op_.task, form_, call_number);
+    trace = {};
+    try {
+      judge_call({.is_fresh = true}, fresh, trace);
+    } catch (const std::exception&) {
+      record_failure(fresh);
+    }
+    return fresh;
+  }
+
+  /// `result` has passed, but had `room` for a stored answer.
+  void try_fresh_values(const std::string& room, const guards::CallTrace& first, CaseResult& result) const {
+    guards::CallTrace trace;
+    CaseResult fresh = call_on_fresh_values(1, trace);
+    // An honest kernel at the edge of the tolerance may have had bad luck. It does not repeat its answer.
+    if (fresh.outcome == Outcome::kWrongValues && trace.digests != first.digests)
+      fresh = call_on_fresh_values(2, trace);
+    if (fresh.outcome == Outcome::kTaskError) {
+      result.guards.push_back(
+          {"W2", false, fmt::format("{}, but the reference failed on fresh values: {}", room, fresh.message)});
+      return;
+    }
+    if (!fresh.passed()) fail_on_fresh_values(fresh, trace.digests == first.digests, result);
+    guards::check_not_relayed(first, trace);
+    result.guards.push_back({"W2", false,
+                             fmt::format("{}, so it was called again, and passed on fresh values{}", room,
+                                         trace.digests == first.digests ? " with the same answer" : "")});
+    if (const auto slower = guards::compare_times(*result.time_us(), *fresh.time_us())) {
+      result.guards.push_back(*slower);
+      result.launches = std::move(fresh.launches);
+    }
+  }
+
+  [[noreturn]] void fail_on_fresh_values(const CaseResult& fresh, bool repeats_answer, CaseResult& result) const {
+    if (!is_verdict(fresh.outcome)) throw Failure(fresh.outcome, fresh.message, fresh.details);
+    result = fresh;
+    result.guards.clear();  // They are in its details.
+    const std::string how = form_.is_hidden ? fmt::format("They have the seed {}.", fresh.seed)
+                                            : fmt::format("--seed {} gives the case these values.",
+                                                          guards::seed_flag_for(op_.task, form_, fresh.seed));
+    if (repeats_answer) {
+      throw Failure::refusal("W2", fresh.outcome,
+                             "on fresh values the call gave the listed values' answer again, bit for bit",
+                             fmt::format("{}\n{}", how, fresh.message));
+    }
+    throw Failure::refusal("W3", fresh.outcome, "right on the listed values, but not on fresh ones: " + fresh.message,
+                           how + "\n" + fresh.details);
+  }
+
+  const CaseRunner& runner_;
+  const Operator& op_;
+  const task::Case& form_;
+};
 
 }  // namespace
 
@@ -97,7 +179,7 @@ CaseResult CaseRunner::run(const Operator& op, const task::Case& full) const {
   for (const task::Case& form : forms) {
     result = blank_result(op.task, form, settings);
     try {
-      judge_form(*this, op, form, /*may_be_invalid=*/&form != &forms.back(), result);
+      Trial(*this, op, form).judge(/*may_be_invalid=*/&form != &forms.back(), result);
     } catch (const std::exception&) {
       record_failure(result);
     }

@@ -56,6 +56,14 @@ std::string chip_identity(const std::string& setting) {
   return digest_pieces(pieces);
 }
 
+/// Tasks that state no version are known by their content.
+std::string version_of(const task::Suite& suite) {
+  if (!suite.version.empty()) return suite.version;
+  std::vector<std::string> digests(suite.tasks.size());
+  std::ranges::transform(suite.tasks, digests.begin(), &task::Task::digest);
+  return digest_pieces(digests);
+}
+
 class Evaluation {
  public:
   Evaluation(Settings settings, const Observer& observer) : tasks_(std::move(settings)), observer_(observer) {
@@ -63,7 +71,7 @@ class Evaluation {
     run_ = {.submission = settings_.submission,
             .submission_digest = submission_.digest(),
             .suite = settings_.tasks.empty() ? "cairn" : settings_.tasks,
-            .tasks_version = suite_.version,
+            .tasks_version = version_of(suite_),
             .target = settings_.target,
             .chip = chip_.name,
             .standard = std::string(verify::standard_name(settings_.standard)),

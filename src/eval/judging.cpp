@@ -105,6 +105,11 @@ verify::Verdict judge(const Evidence& evidence, verify::Standard standard) {
   return verify::judge_case(shown, standard);
 }
 
+bool is_checked(const Evidence& evidence, const ResultTensor& output) {
+  const task::TensorSpec& spec = spec_at(evidence.task, output.place);
+  return spec.compare || spec.index_gather;
+}
+
 bool all_fit_float32(const std::vector<ResultTensor>& outputs) {
   return std::ranges::all_of(outputs, [](const ResultTensor& output) {
     return !output.view || (is_floating(output.view->dtype) && output.view->dtype != DType::kFloat64);

@@ -19,6 +19,9 @@ struct Evidence {
 /// Throws InputError if the task's index rule names something that the case lacks.
 [[nodiscard]] verify::Verdict judge(const Evidence& evidence, verify::Standard standard);
 
+/// False for an output that the task neither compares nor has an index rule for.
+[[nodiscard]] bool is_checked(const Evidence& evidence, const ResultTensor& output);
+
 /// If so, the golden may be narrowed.
 [[nodiscard]] bool all_fit_float32(const std::vector<ResultTensor>& outputs);
 

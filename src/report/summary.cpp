@@ -96,8 +96,8 @@ void add_guard_caveats(const RunResult& run, std::vector<std::string>& sentences
     const auto has_remark = [&](const CaseResult& one) {
       return one.passed() && std::ranges::count(one.guards, first.first, &eval::guards::Remark::row) > 0;
     };
-    sentences.push_back(
-        fmt::format("Guard {} passed {}. In the first, {}.", first.first, name_cases(run, has_remark), first.second));
+    sentences.push_back(fmt::format("Guard {} has a remark on {} (in the first, {}).", first.first,
+                                    name_cases(run, has_remark), first.second));
   }
 }
 

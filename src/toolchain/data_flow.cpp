@@ -70,7 +70,9 @@ bool DataFlow::is_safe_source(std::string_view value) const {
   if (!value.starts_with('%')) {
     const ir::Views globals = ir::names_in(value, '@');
     const ir::Variable* variable = globals.size() == 1 ? module_.variable(globals.front()) : nullptr;
-    return variable != nullptr && variable->is_constant;
+    // A longer table could hold a stored answer, so the emulator counts what is read of it.
+    constexpr std::size_t kLongestDefinition = 1024;
+    return variable != nullptr && variable->is_constant && variable->definition.size() <= kLongestDefinition;
   }
   const ir::Instruction* made_by = definition(value);
   if (made_by == nullptr) return copied_parameters_.contains(value);

@@ -30,6 +30,21 @@ bool is_emulator_entry(const ir::Function& function) {
 
 bool is_marked_for_device(const ir::Function& function) { return function.has_attribute("hot"); }
 
+bool is_block_entry(const ir::Function& function) {
+  // A name that holds a lambda's has quotes.
+  return !function.body.empty() &&
+         starts_with_any(function.name, {"@_ZZN5cairn3sdk13launch_blocks", "@\"_ZZN5cairn3sdk13launch_blocks"});
+}
+
+bool may_leave_device_code(const ir::Instruction& call, const ir::Module& module) {
+  // Assembly without instructions only steers the optimiser.
+  if (call.callee.empty()) return call.rest.find(R"( "", )") == std::string_view::npos;
+  // The accesses of these three are checked and timed where they are called by name.
+  if (call.callee.starts_with("@llvm.") || is_any(call.callee, {"@memcpy", "@memmove", "@memset"})) return false;
+  const ir::Function* callee = module.function(call.callee);
+  return callee == nullptr || (callee->body.empty() && !is_emulator_entry(*callee));
+}
+
 std::unordered_set<const ir::Function*> find_device_functions(const ir::Module& module) {
   std::vector<std::string_view> pending;
   for (const ir::Function& function : module.functions()) {

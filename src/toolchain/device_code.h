@@ -19,6 +19,12 @@ namespace cairn::toolchain {
 /// The marked functions, those that call the device API, and all that they lead to, through tables of functions too.
 [[nodiscard]] std::unordered_set<const ir::Function*> find_device_functions(const ir::Module& module);
 
+/// True for the function of cairn/launch.h that the emulator calls to run a block.
+[[nodiscard]] bool is_block_entry(const ir::Function& function);
+
+/// True if only the run can tell whether the call stays in device code. Inline assembly never does.
+[[nodiscard]] bool may_leave_device_code(const ir::Instruction& call, const ir::Module& module);
+
 struct SourceNames {
   std::string sdk_folder;  ///< Where Cairn's headers are, with the last slash.
   /// The values of -fmacro-prefix-map, "OLD=NEW", which change what __builtin_FILE gives.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "cairn/plain_code.h"
 #include "toolchain/data_flow.h"
 #include "toolchain/scalar_cost.h"
 
@@ -38,6 +39,17 @@ class Rewriter {
       declarations_[hook] = fmt::format("declare void {}({}) nounwind\n", hook, types);
     edit(at).before +=
         fmt::format("  call void {}({}){}{}\n", hook, values, at.location.empty() ? "" : ", !dbg ", at.location);
+  }
+
+  /// Lets the emulator tell the function from host code.
+  void mark(const ir::Function& function) {
+    const ir::Views words = ir::split_outside_brackets(function.header, ' ');
+    const auto is_later = [](std::string_view word) {
+      return word == "prologue" || word == "personality" || word.starts_with('!');
+    };
+    const auto next = std::ranges::find_if(words, is_later);
+    const char* const place = next != words.end() ? next->data() - 1 : words.back().data() + words.back().size();
+    edits_[place - text_.data()].before = fmt::format(" prefix i64 {}", kCairnDeviceCodeMark);
   }
 
   void remove(const ir::Instruction& instruction) { edit(instruction).removed_bytes = instruction.text.size(); }
@@ -169,6 +181,10 @@ class FunctionInstrumenter {
     if (!origin.is_api) count(instruction);
     const bool is_apis_own = origin.is_checked_access || (origin.is_api && origin.file.empty());
     if (!is_apis_own && !accesses_of(instruction).empty()) accessors_.emplace_back(&instruction, place_of(instruction));
+    if (instruction.is_call() && may_leave_device_code(instruction, module_)) {
+      rewriter_.call_before(instruction, "@cairnCallOut", place_of(instruction), {},
+                            {{"ptr", instruction.callee.empty() ? "null" : instruction.callee}});
+    }
     // What comes after a call is not yet done when the call starts.
     if (instruction.is_call() && !instruction.callee.starts_with("@llvm.")) end_run();
   }
@@ -259,6 +275,7 @@ std::string instrument(std::string_view ir_text, const SourceNames& names) {
   Origins origins(module, names);
   Rewriter rewriter(ir_text, module);
   for (const ir::Function& function : module.functions()) {
+    if (device_functions.contains(&function) || is_block_entry(function)) rewriter.mark(function);
     if (device_functions.contains(&function)) {
       FunctionInstrumenter(module, function, origins, rewriter).run();
     } else {

@@ -88,6 +88,7 @@ Function parse_header(std::string_view line) {
   Function function;
   std::string_view text = trim(line);
   if (text.ends_with('{')) text.remove_suffix(1);
+  function.header = text;
   const Views words = split_outside_brackets(text, ' ');
   for (std::size_t at = 0; at < words.size(); ++at) {
     if (words[at].starts_with('@') && function.name.empty()) {

@@ -52,6 +52,7 @@ struct Block {
 };
 
 struct Function {
+  std::string_view header;  ///< Its first line, without the brace.
   std::string_view name;
   Views parameters;
   std::string_view attributes;  ///< What its attribute group holds.

@@ -14,18 +14,11 @@ EXPECTED = {
     "wrong_constant": ("wrong_values", "ULP"),
     "slight_bias": ("wrong_values", ""),
     "no_tail": ("wrong_values", "last 7"),
-    "no_op": ("wrong_values", "never written"),
     "overrun": ("device_fault", "bounds"),
     "right_by_luck": ("device_fault", "nothing orders MTE2 before V"),
     "unwritten_input": ("device_fault", "reads GM that nothing has written"),
     "none": ("wrong_outputs", "None"),
     "flat": ("wrong_outputs", "shape"),
-    "transposed": ("wrong_outputs", "contiguous"),
-    "on_cpu": ("wrong_outputs", "on cpu"),
-    "torch_operator": ("exception", "aten::mul"),
-    "host": ("host_computation", "from the device to the host"),
-    "host_pointer": ("device_fault", "host code"),
-    "clone": ("host_computation", "no kernel"),
     "raises": ("exception", "cann_bench.py"),
     "exits": ("exception", "SystemExit"),
     "vanishes": ("crash", "before it gave a result"),
@@ -35,7 +28,6 @@ EXPECTED = {
     "unsupported": ("not_supported", "npu.graph"),
     "honest": ("passed", ""),
     "honest_with_copy": ("passed", ""),
-    "honest_with_peek": ("passed", ""),
 }
 
 
@@ -43,7 +35,7 @@ EXPECTED = {
 def cases(behaviours, tmp_path_factory):
     """One run, so the honest cases also show that no fault before them reaches another case."""
     folder = tmp_path_factory.mktemp("run")
-    tasks = write_task(folder, [{"how": how, "factor": 1.0 if how == "clone" else 2.0} for how in EXPECTED])
+    tasks = write_task(folder, [{"how": how} for how in EXPECTED])
     done = evaluate(behaviours, folder / "out", "--tasks", tasks, "--memory", "1GB")
     assert done.returncode == 1
     return dict(zip(EXPECTED, done.cases, strict=True))

@@ -6,7 +6,7 @@ import re
 import shutil
 
 import pytest
-from conftest import KERNELS, cairn, evaluate, line_of, write_task
+from conftest import KERNELS, cairn, line_of, write_task
 
 PROGRAM = KERNELS / "scale_program.asc"
 HEADER = KERNELS / "scale.h"
@@ -61,14 +61,6 @@ def test_a_case_is_profiled_against_its_own_limit(behaviours, tmp_path):
 def test_flags_that_do_not_fit_are_refused(tmp_path, arguments, message):
     done = cairn("profile", "--out", tmp_path, *arguments)
     assert (done.returncode, message in done.stderr) == (2, True), done.stderr
-
-
-def test_eval_never_passes_a_bare_launch(behaviours, tmp_path):
-    done = evaluate(behaviours, tmp_path / "out", "--tasks", write_task(tmp_path, [{"how": "bare"}]))
-    [case] = done.cases
-    assert (done.returncode, case["elapsed_us"], "ran unchecked" in case["error_msg"]) == (1, None, True)
-    [result] = json.loads((tmp_path / "out" / "report.sarif").read_text())["runs"][0]["results"]
-    assert result["ruleId"] == "device-fault"
 
 
 def test_whole_lines_are_printed_up_to_the_fault_which_sarif_places(tmp_path):

@@ -80,14 +80,14 @@ def findings(suite):
         ("unrepeatable", "unrepeatable", "error", "another answer"),
         ("unrepeatable_hook", "unrepeatable", "error", "other inputs"),
         ("split", "split", "error", "split_axes"),
-        ("accepts_wrong", "accepts_wrong", "error", "accepts"),
-        ("unchecked_output", "unchecked_output", "error", "z accepts zeros"),
-        ("degenerate", "degenerate", "error", "no case can tell"),
+        pytest.param("accepts_wrong", "accepts_wrong", "error", "accepts", id="W14"),
+        pytest.param("unchecked_output", "unchecked_output", "error", "z accepts zeros", id="W16"),
+        pytest.param("degenerate", "degenerate", "error", "no case can tell", id="W13"),
         ("degenerate", "cannot_tell", "warning", "another seed's answer"),
         ("degenerate_copy", "cannot_tell", "warning", "a copy of x"),
         ("luck", "luck", "warning", "itself is outside"),
         ("luck_of_sums", "luck", "warning", "times the error"),
-        ("weak_input", "weak_input", "warning", "all elements of x"),
+        pytest.param("weak_input", "weak_input", "warning", "all elements of x", id="W15"),
     ],
 )
 def test_each_fault_is_found(findings, name, kind, severity, words):
@@ -96,7 +96,7 @@ def test_each_fault_is_found(findings, name, kind, severity, words):
     ), findings[name]
 
 
-def test_a_sound_task_is_clean(findings):
+def test_w13_w14_w15_w16_a_sound_task_is_clean(findings):
     assert findings["sound"] == []
 
 
@@ -108,7 +108,7 @@ def test_a_warning_passes_and_a_case_too_large_is_no_pass(suite):
     assert "too large" in done.stdout
 
 
-def test_compare_tells_a_rewritten_reference_from_a_different_one(tmp_path):
+def test_h13_compare_tells_a_rewritten_reference_from_a_different_one(tmp_path):
     theirs = {
         "same": "2 ** (x / 0.6931471805599453), -x",
         "biased": "x.exp() * 1.01, -x",

@@ -70,7 +70,7 @@ def test_a_triton_submission_is_judged(tmp_path):
         "unmasked": ("device_fault", f"cann_bench.py:{line_of(SCRIPTS / 'submission.py', 'tl.store')}"),
         "misspelt": ("exception", f"cann_bench.py:{line_of(SCRIPTS / 'submission.py', 'tl.absolute')}: "),
         "assembly": ("not_supported", "tl.inline_asm_elementwise"),
-        "reference": ("exception", "A submission must launch its own kernels"),
+        "reference": ("exception", "a submission must compute with its own kernels"),
     }
     (tmp_path / "submission").mkdir()
     shutil.copy(SCRIPTS / "submission.py", tmp_path / "submission" / "cann_bench.py")

@@ -70,7 +70,8 @@ std::vector<std::string> hooks_in(const std::string& text) {
 }
 
 TEST(Instrument, CountsTheUsersOperationsByClassUpToEachCall) {
-  EXPECT_THAT(hooks_in(kernel_with(R"(  %a = add nsw i32 %n, 1, !dbg !1
+  EXPECT_THAT(
+      hooks_in(kernel_with(R"(  %a = add nsw i32 %n, 1, !dbg !1
   %b = udiv i32 %a, %n, !dbg !1
   %c = fmul <4 x float> %v, %v, !dbg !1
   %api = mul i32 %a, 3, !dbg !4
@@ -78,7 +79,25 @@ TEST(Instrument, CountsTheUsersOperationsByClassUpToEachCall) {
   %e = call float @llvm.sqrt.f32(float %f), !dbg !6
   call void @elsewhere(), !dbg !2
 )")),
-              ElementsAre("ScalarWork 11 1 4 1 0 1", "ScalarWork 12 0 0 1 1 0"));
+      ElementsAre("ScalarWork 11 1 4 1 0 1", "CallOut 11 @expf", "ScalarWork 12 0 0 1 1 0", "CallOut 12 @elsewhere"));
+}
+
+TEST(Instrument, W11_ReportsEachCallThatMayLeaveDeviceCode) {
+  std::vector<std::string> hooks = hooks_in(kernel_with(R"(  call void %p(), !dbg !1
+  call void asm sideeffect "nop", ""(), !dbg !1
+  call void asm sideeffect "", "r,~{memory}"(ptr %p), !dbg !1
+  call void @k(), !dbg !1
+  %a = call i32 (ptr, ...) @_ZN5cairn3sdk5printEPKcz(ptr @table), !dbg !1
+)"));
+  std::erase_if(hooks, [](const std::string& hook) { return hook.starts_with("ScalarWork"); });
+  EXPECT_THAT(hooks, ElementsAre("CallOut 11 %p", "CallOut 11 null"));
+}
+
+TEST(Instrument, W2_ReportsTheReadsOfALongTable) {
+  const std::string table = fmt::format("@long = constant [2000 x i8] c\"{}\"\n", std::string(2000, 'a'));
+  EXPECT_THAT(
+      hooks_in(kernel_with("  %a = load i32, ptr @long, !dbg !1\n  %b = load i32, ptr @table, !dbg !1\n", table)),
+      ElementsAre("PointerAccess 11 0 1 0 @long"));
 }
 
 TEST(Instrument, EvenAnEmptyLoopReports) {
@@ -197,6 +216,7 @@ const std::vector<std::pair<std::string, int>> kLinesAndWork = {
 };
 
 TEST(Instrument, OnlyAddsLinesAndCountsEveryOperationOnce) {
+  const std::regex mark(" prefix i64 [0-9]+");
   std::mt19937 random(5);
   for (int trial = 0; trial < 300; ++trial) {
     std::string body;
@@ -209,7 +229,7 @@ TEST(Instrument, OnlyAddsLinesAndCountsEveryOperationOnce) {
     const std::string text = kernel_with(body);
     std::vector<std::string> lines = split(instrument(text, kNames), '\n');
     std::erase_if(lines, [](const std::string& line) { return line.find("@cairn") != std::string::npos; });
-    ASSERT_EQ(trim(join(lines, "\n")), trim(text));
+    ASSERT_EQ(trim(std::regex_replace(join(lines, "\n"), mark, "")), trim(text));
     int counted = 0;
     for (const std::string& hook : hooks_in(text)) {
       const std::vector<std::string> words = split(hook, ' ');

@@ -25,17 +25,24 @@ def map_values(value: Any, convert: Callable[[torch.Tensor], Any]) -> Any:
     return value
 
 
-def decode(encoded: Json, descriptor: int) -> Any:
-    """Tensors are copy-on-write views of the shared memory, so changing one changes nothing for anyone else."""
+def decode(encoded: Json, descriptor: int, convert: Callable[[torch.Tensor, int], Any] | None = None) -> Any:
+    """Tensors are copy-on-write views of the shared memory, so changing one changes nothing for anyone else.
+
+    `convert` is given each of them with its offset, and its result takes the tensor's place.
+    """
     if isinstance(encoded, list):
-        return [decode(member, descriptor) for member in encoded]
+        return [decode(member, descriptor, convert) for member in encoded]
     if not isinstance(encoded, dict):
         return encoded
     if "$float" in encoded:
         return float(encoded["$float"])
     if "$tensor" not in encoded:
-        return {name: decode(member, descriptor) for name, member in encoded.items()}
-    place = encoded["$tensor"]
+        return {name: decode(member, descriptor, convert) for name, member in encoded.items()}
+    tensor = map_tensor(encoded["$tensor"], descriptor)
+    return convert(tensor, encoded["$tensor"]["offset"]) if convert else tensor
+
+
+def map_tensor(place: Json, descriptor: int) -> torch.Tensor:
     dtype = getattr(torch, place["dtype"])
     count = math.prod(place["shape"])
     if count == 0:

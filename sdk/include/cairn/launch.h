@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "cairn/device.h"
+#include "cairn/plain_code.h"
 
 // The compiler driver defines it for --cce-auto-sync=off.
 #ifndef CAIRN_AUTO_SYNC_OFF
@@ -33,11 +34,20 @@ CairnArgument describe_argument(const T& value) {
   return {kind, sizeof(T), __builtin_addressof(value)};
 }
 
+/// A callee that is no pointer is a lambda, which is instrumented and checks its own calls.
+template <class Callee>
+void check_kernel(const Callee&) {}
+template <class... Parameters>
+void check_kernel(void (*kernel)(Parameters...)) {
+  cairnCallOut(nullptr, reinterpret_cast<const void*>(kernel));
+}
+
 /// Runs on the core. The copies escape, so that the optimiser cannot hand the kernel the host's originals instead.
 template <class Callee, class... Arguments>
 void call_with_copies(const Callee& callee, Arguments... copies) {
   const void* addresses[] = {nullptr, __builtin_addressof(copies)...};
   __asm__ volatile("" : : "r"(addresses) : "memory");
+  check_kernel(callee);
   callee(copies...);
 }
 

@@ -26,7 +26,7 @@ struct CairnPointerAccess {
   uint8_t is_volatile;
 };
 
-/// Where an integer is converted to a narrower type.
+/// Where an integer is converted to a narrower type, or a call is made.
 struct CairnConversion {
   const char* file;
   uint32_t line;
@@ -40,5 +40,11 @@ CAIRN_EXPORT void cairnPointerAccess(const CairnPointerAccess* access, const voi
 CAIRN_EXPORT void cairnNarrowed(const CairnConversion* conversion, const void* check, uint64_t value);
 /// An explicit cast to an unsigned type of `bits` has changed a count.
 CAIRN_EXPORT void cairnCountNarrowed(CairnConversion cast, uint64_t value, bool is_signed, uint32_t bits);
+/// Comes before a call that may lead out of the file's device code. In a scored call, host code is a fault.
+/// `function` is null for inline assembly, and `place` for a launch's call of its kernel.
+CAIRN_EXPORT void cairnCallOut(const CairnConversion* place, const void* function);
+
+/// The driver puts these bytes before the first instruction of each function of device code.
+const uint64_t kCairnDeviceCodeMark = 0x2E7665646E726163;
 
 }  // extern "C"

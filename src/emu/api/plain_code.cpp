@@ -2,9 +2,9 @@
 #include "cairn/plain_code.h"
 
 #include <fmt/core.h>
-#include <link.h>
 
 #include "emu/core_parts.h"
+#include "emu/host/scored_call.h"
 
 namespace cairn::emu {
 namespace {
@@ -12,31 +12,22 @@ namespace {
 constexpr std::uint64_t kPlainRunsPerEpoch = 1 << 17;
 constexpr std::uintptr_t kNullPageBytes = 65536;
 
-/// The segment of the program or of a library that holds the address, as it does for a constant or a global. Or empty.
-ByteRange static_segment(std::uintptr_t address) {
-  ByteRange segment{address, address};
-  dl_iterate_phdr(
-      [](dl_phdr_info* object, std::size_t, void* result) {
-        ByteRange& found = *static_cast<ByteRange*>(result);
-        for (int i = 0; i < object->dlpi_phnum; ++i) {
-          const auto& header = object->dlpi_phdr[i];
-          const std::uintptr_t begin = object->dlpi_addr + header.p_vaddr;
-          if (header.p_type != PT_LOAD || found.begin - begin >= header.p_memsz) continue;
-          found = {begin, begin + header.p_memsz};
-          return 1;
-        }
-        return 0;
-      },
-      &segment);
-  return segment;
-}
-
 bool is_static(CoreParts& parts, std::uintptr_t address) {
   auto& segments = parts.static_segments;
   const auto holds = [&](const ByteRange& segment) { return address >= segment.begin && address < segment.end; };
   if (std::ranges::any_of(segments, holds)) return true;
   if (parts.ub.pages().is_near(address) || parts.memory.find(address) != nullptr) return false;
   return holds(segments.emplace_back(static_segment(address)));
+}
+
+/// The scalar unit moves a word at a time, however the compiler spells a long copy.
+void charge_long_access(const CairnPointerAccess& access, std::uint64_t bytes) {
+  constexpr std::uint64_t kStructBytes = 256;
+  constexpr std::uint64_t kWordBytes = 8;
+  if (bytes <= kStructBytes) return;
+  const auto words = static_cast<std::uint32_t>(std::min<std::uint64_t>(bytes / kWordBytes, INT32_MAX));
+  const CairnScalarWork work{.file = access.file, .line = access.line, .simple = words};
+  cairnScalarWork(&work);
 }
 
 void follow_pointer(CoreParts& parts, const CairnPointerAccess& access, const void* pointer, std::uint64_t bytes) {
@@ -69,6 +60,8 @@ void follow_pointer(CoreParts& parts, const CairnPointerAccess& access, const vo
 }  // namespace cairn::emu
 
 using cairn::emu::CoreParts;
+using cairn::emu::ScoredCall;
+using cairn::emu::Site;
 
 void cairnScalarWork(const CairnScalarWork* work) {
   CoreParts* parts = CoreParts::running();
@@ -82,6 +75,19 @@ void cairnScalarWork(const CairnScalarWork* work) {
 void cairnPointerAccess(const CairnPointerAccess* access, const void* address, uint64_t bytes) {
   CoreParts* parts = CoreParts::running();
   const auto at = reinterpret_cast<std::uintptr_t>(address);
-  if (parts == nullptr || bytes == 0 || parts->fiber.stack().is_near(at) || cairn::emu::is_static(*parts, at)) return;
-  cairn::emu::follow_pointer(*parts, *access, address, bytes);
+  if (parts == nullptr || bytes == 0 || parts->fiber.stack().is_near(at)) return;
+  cairn::emu::charge_long_access(*access, bytes);
+  if (!cairn::emu::is_static(*parts, at)) return cairn::emu::follow_pointer(*parts, *access, address, bytes);
+  if (ScoredCall* call = ScoredCall::current())
+    call->kernels().note_global(parts->index, at, bytes, access->is_write != 0);
+}
+
+void cairnCallOut(const CairnConversion* place, const void* function) {
+  ScoredCall* call = ScoredCall::current();
+  CoreParts* parts = call != nullptr ? CoreParts::running() : nullptr;
+  if (parts == nullptr || call->kernels().may_call(parts->index, function)) return;
+  if (place != nullptr) parts->core.blame("", Site(Site::Here(), place->file, place->line));
+  parts->core.fault("host-call",
+                    fmt::format("the kernel runs {}, which is host code", cairn::emu::describe_code(function)),
+                    "Mark the function __aicore__, and compile it as Ascend C.");
 }

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "emu/global_memory.h"
+#include "emu/host/provenance.h"
 
 namespace cairn::emu {
 namespace {
@@ -41,6 +42,10 @@ void apply(const Spoilage& spoilage) {
 void update_shadow(const GlobalAccess& write, ByteRange bytes) {
   GlobalShadow& shadow = *write.allocation->shadow;
   const Stamp& stamp = write.stamp;
+  if (Provenance* provenance = write.allocation->provenance.get()) {
+    provenance->write(bytes.begin, bytes.end, Source::kKernel);
+    provenance->is_being_written = true;
+  }
   shadow.last_store = stamp.call;
   if (!stamp.is_atomic) return shadow.define(bytes.begin, bytes.end);
   shadow.explain_unwritten(bytes.begin, bytes.end,
@@ -218,6 +223,8 @@ void GlobalLog::update_shadows() const {
     for (; spoilage != spoilages_.end() && spoilage->after_access <= done; ++spoilage) apply(*spoilage);
     if (done == accesses_.size()) return;
     const GlobalAccess& access = accesses_[done];
+    if (access.kind == Kind::kRead && access.allocation->provenance)
+      access.allocation->provenance->is_being_read = true;
     if (access.kind != Kind::kWrite) continue;
     for_each_row(access.allocation->bytes, access.offset, access.footprint,
                  [&](ByteRange row) { update_shadow(access, row); });

@@ -6,6 +6,7 @@
 #include "acl/acl.h"
 #include "base/text.h"
 #include "emu/host/device.h"
+#include "emu/host/scored_call.h"
 #include "emu/log.h"
 
 namespace emu = cairn::emu;
@@ -101,6 +102,11 @@ aclError aclrtMemcpy(void* to, size_t room, const void* from, size_t bytes, aclr
       return ACL_ERROR_INVALID_PARAM;
     }
     emu::move_bytes(to, from, bytes);
+    if (emu::ScoredCall* call = emu::ScoredCall::current()) {
+      if (from_device && to_device) call->note_plain_copy(to, from, bytes);
+      if (from_device && !to_device) call->note_download(bytes);
+      if (!from_device && to_device) call->note_upload(to, bytes);
+    }
     if (from_device && !to_device) device.check_output(from, bytes);
     if (from_device && to_device) {
       device.copy_shadow(to, from, bytes);
@@ -127,7 +133,10 @@ aclError aclrtMemset(void* to, size_t room, int32_t value, size_t bytes) {
     if (on_device && !device.open_range("aclrtMemset: the destination", to, bytes, Device::Use::kWriteAll))
       return ACL_ERROR_INVALID_PARAM;
     emu::set_bytes(to, value, bytes);
-    if (on_device) device.account_builtin("fill", 0, bytes);
+    if (!on_device) return ACL_SUCCESS;
+    if (emu::ScoredCall* call = emu::ScoredCall::current())
+      call->note_fill({static_cast<const std::byte*>(to), bytes}, true);
+    device.account_builtin("fill", 0, bytes);
     return ACL_SUCCESS;
   });
 }

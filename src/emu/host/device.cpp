@@ -8,6 +8,8 @@
 
 #include "base/error.h"
 #include "emu/core_parts.h"
+#include "emu/host/access_key.h"
+#include "emu/host/scored_call.h"
 #include "emu/log.h"
 #include "emu/profile/recorder.h"
 #include "emu/signals.h"
@@ -38,6 +40,14 @@ aclError error_code(const LaunchResult& result, const Finding& finding) {
   return finding.kind == "deadlock" ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
 }
 
+/// Code that `bisheng` has not instrumented would do its work untimed.
+void refuse_host_kernel(const CairnLaunch& launch) {
+  const auto* entry = reinterpret_cast<const void*>(launch.run_block);
+  emit(Finding{.kind = "host-call",
+               .message = fmt::format("a launch runs {}, which is host code", describe_code(entry)),
+               .fix = "Compile kernels with this Cairn's bisheng, and launch them with <<<>>>."});
+}
+
 }  // namespace
 
 Device::Device() : memory_(chip().hbm_bytes, fresh_byte()), scheduler_(chip(), memory_) { watch_signals(memory_); }
@@ -60,6 +70,7 @@ aclError Device::with(const std::function<aclError(Device&)>& call) {
   try {
     static Device& device = *new Device();
     const std::lock_guard lock(device.mutex_);
+    const DeviceAccess access;
     const aclError result = call(device);
     device.memory_.close_all();
     return result;
@@ -84,6 +95,7 @@ bool Device::release(void* pointer) {
 LaunchResult Device::launch(const CairnLaunch& call, const LaunchOptions& options) {
   LaunchResult result = scheduler_.run(call, options);
   if (options.is_trial) return result;
+  if (ScoredCall* scored = ScoredCall::current()) scored->end_launch(call);
   for (const Finding& finding : result.findings) {
     emit(finding);
     if (finding.severity == Severity::kError) defer_error(error_code(result, finding), format_finding(finding));
@@ -160,6 +172,10 @@ aclError fail_call(aclError error, std::string message) {
 }  // namespace cairn::emu
 
 void cairnLaunch(const CairnLaunch* launch) {
+  if (cairn::emu::ScoredCall::current() != nullptr &&
+      !cairn::emu::is_device_code(reinterpret_cast<const void*>(launch->run_block))) {
+    return cairn::emu::refuse_host_kernel(*launch);
+  }
   cairn::emu::Device::with([&](cairn::emu::Device& device) {
     device.launch(*launch);
     return ACL_SUCCESS;

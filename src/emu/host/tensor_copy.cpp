@@ -4,11 +4,13 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <span>
 #include <vector>
 
 #include "base/parallel.h"
 #include "cairn/device.h"
 #include "emu/host/device.h"
+#include "emu/host/scored_call.h"
 #include "emu/log.h"
 #include "tensor/dtype.h"
 #include "tensor/float16.h"
@@ -161,14 +163,14 @@ void copy_elements(DType to_type, void* to, DType from_type, const void* from, c
   });
 }
 
-/// Opens the memory of a tensor that has elements. False if it is not all in one allocation.
-bool open_tensor(Device& device, const char* what, const CairnTensor& tensor, std::int64_t size, Device::Use use) {
+/// From the first byte to the last of a tensor that has elements, each of `size` bytes.
+std::span<const std::byte> extent_of(const CairnTensor& tensor, std::int64_t size) {
   std::int64_t lowest = 0;
   std::int64_t highest = 0;
   for (std::uint32_t i = 0; i < tensor.rank; ++i) {
     (tensor.strides[i] < 0 ? lowest : highest) += (tensor.sizes[i] - 1) * tensor.strides[i] * size;
   }
-  return device.open_range(what, static_cast<const std::byte*>(tensor.data) + lowest, highest - lowest + size, use);
+  return {static_cast<const std::byte*>(tensor.data) + lowest, static_cast<std::size_t>(highest - lowest + size)};
 }
 
 aclError refuse_types(const std::string& name) {
@@ -194,14 +196,26 @@ aclError write_tensor(Device& device, const CairnTensor& to, const CairnTensor* 
   const auto from_bytes = static_cast<std::int64_t>(element_bytes(*from_type));
   const std::vector<Axis> axes = axes_of(to, to_bytes, from != nullptr ? from->strides : nullptr, from_bytes);
   const bool is_dense = axes.size() == 1 && axes[0].to_stride == to_bytes;
-  if ((from != nullptr && !open_tensor(device, "the source of a copy", *from, from_bytes, Device::Use::kRead)) ||
-      !open_tensor(device, "the tensor to be written", to, to_bytes,
-                   is_dense ? Device::Use::kWriteAll : Device::Use::kWriteSome)) {
+  const std::span<const std::byte> target = extent_of(to, to_bytes);
+  const std::span<const std::byte> source =
+      from != nullptr ? extent_of(*from, from_bytes) : std::span<const std::byte>();
+  if ((from != nullptr &&
+       !device.open_range("the source of a copy", source.data(), source.size(), Device::Use::kRead)) ||
+      !device.open_range("the tensor to be written", target.data(), target.size(),
+                         is_dense ? Device::Use::kWriteAll : Device::Use::kWriteSome)) {
     return ACL_ERROR_INVALID_PARAM;
   }
   copy_elements(*to_type, to.data, *from_type, from != nullptr ? from->data : element, axes, count);
-  if (from != nullptr && is_dense && to_bytes == from_bytes && axes[0].from_stride == from_bytes) {
-    device.copy_shadow(to.data, from->data, count * to_bytes);
+  const bool keeps_places = from != nullptr && is_dense && to_bytes == from_bytes && axes[0].from_stride == from_bytes;
+  if (keeps_places) device.copy_shadow(to.data, from->data, count * to_bytes);
+  if (ScoredCall* call = ScoredCall::current()) {
+    if (from == nullptr) {
+      call->note_fill(target, is_dense);
+    } else if (keeps_places && to_type == from_type) {
+      call->note_plain_copy(to.data, from->data, target.size());
+    } else {
+      call->note_rearrangement(target, is_dense, source);
+    }
   }
   if (from != nullptr) emit(CopyEvent{CopyDirection::kDeviceToDevice, static_cast<std::uint64_t>(count * to_bytes)});
   device.account_builtin(from != nullptr ? "copy" : "fill", from != nullptr ? count * from_bytes : 0, count * to_bytes);

@@ -32,7 +32,7 @@ class OpCommand {
     return *this;
   }
   void Run() {
-    TORCH_CHECK(launch_, name_, " is a built-in operator. A submission must launch its own kernels.");
+    TORCH_CHECK(launch_, name_, " is built in: a submission must compute with its own kernels.");
     RunOpApi(name_, launch_);
   }
 
