@@ -15,6 +15,7 @@ using Action = std::function<ExitCode()>;
 Action add_eval_command(CLI::App& app);
 Action add_run_command(CLI::App& app);
 Action add_profile_command(CLI::App& app);
+Action add_lint_command(CLI::App& app);
 Action add_compare_command(CLI::App& app);
 Action add_tasks_command(CLI::App& app);
 Action add_new_command(CLI::App& app);

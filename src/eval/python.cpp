@@ -26,15 +26,18 @@ std::string run_script(const Python& python, const fs::path& script, const std::
 }  // namespace
 
 Python find_python() {
-  Python python{.program = sandbox::environment_value("CAIRN_PYTHON")};
-  if (python.program.empty()) python.program = sandbox::find_program("python3").value_or("python3");
+  fs::path program = sandbox::environment_value("CAIRN_PYTHON");
+  if (program.empty()) program = sandbox::find_program("python3").value_or("python3");
   std::vector<std::string> entries;
   for (const std::string& entry : split(sandbox::environment_value("PYTHONPATH"), ':')) {
     // After `cairn env` the stand-in is on the user's path. References must not see it.
     if (!entry.empty() && !is_within(entry, toolchain::toolkit_folder())) entries.push_back(fs::absolute(entry));
   }
-  python.import_path = join(entries, ":");
+  return describe_python(program, join(entries, ":"));
+}
 
+Python describe_python(const fs::path& program, const std::string& import_path) {
+  Python python{.program = program, .import_path = import_path};
   const Json probe = Json::parse(run_script(python, installation_root() / "worker" / "probe.py"));
   probe.at("version").get_to(python.version);
   probe.at("folders").get_to(python.folders);

@@ -22,6 +22,9 @@ struct Python {
 /// The Python that Cairn is installed in. Throws InternalError if it does not run.
 [[nodiscard]] Python find_python();
 
+/// Any other, with that PYTHONPATH. Throws InternalError if it does not run.
+[[nodiscard]] Python describe_python(const fs::path& program, const std::string& import_path);
+
 /// Compiles the `npu` device for that Python's torch unless it is cached, and gives its file. Throws InternalError.
 fs::path prepare_npu_device(const Python& python, const Announce& announce = {});
 

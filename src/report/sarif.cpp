@@ -191,4 +191,10 @@ std::string render_sarif(const eval::RunResult& run, const SarifRoots& roots) {
   return log.finish(run.exit_code(), coverage_of(run));
 }
 
+std::string render_sarif(const eval::LintResult& result, const SarifRoots& roots) {
+  Log log(roots);
+  for (const Finding& finding : result.findings) log.add(finding);
+  return log.finish(result.exit_code(), {result.checked, result.not_checked});
+}
+
 }  // namespace cairn::report

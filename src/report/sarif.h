@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "eval/lint.h"
 #include "eval/program.h"
 #include "eval/result.h"
 
@@ -20,5 +21,7 @@ struct SarifRoots {
 
 /// A case that failed with no finding, as by wrong values, is a result too, at its last launch.
 [[nodiscard]] std::string render_sarif(const eval::RunResult& run, const SarifRoots& roots);
+
+[[nodiscard]] std::string render_sarif(const eval::LintResult& result, const SarifRoots& roots);
 
 }  // namespace cairn::report

@@ -21,6 +21,12 @@ def length_at(start, end, BLOCK: tl.constexpr):
     return tl.minimum(end - start, BLOCK).to(tl.int32)
 
 
+@triton.jit
+def at_most(tile, limit):
+    """Keeps a NaN. That is one instruction on Ascend, where a plain tl.minimum is several."""
+    return tl.minimum(tile, limit, propagate_nan=tl.PropagateNan.ALL)
+
+
 # Whole blocks go without a mask. With one, a GPU moves single elements instead of 16 bytes at a time.
 
 

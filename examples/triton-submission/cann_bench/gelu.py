@@ -8,7 +8,7 @@ import triton
 import triton.language as tl
 
 from . import tiling
-from .blocks import length_at, load_block, own_range, store_block
+from .blocks import at_most, length_at, load_block, own_range, store_block
 
 
 @triton.jit
@@ -18,7 +18,7 @@ def gelu_exact_tile(x):
     In turn a * Q(a) = exp(-a^2 / 2) * s * P(s) with s = a / (a + 3.25). P is a minimax fit on 0 <= a <= 14, with a
     relative error of 4e-6. Beyond that the exponential is 0 in float32.
     """
-    a = tl.abs(tl.minimum(x, 14.0))  # Keeps x = inf from making s = inf / inf.
+    a = tl.abs(at_most(x, 14.0))  # Keeps x = inf from making s = inf / inf.
     s = a / (a + 3.25)
     fit = ((((0.24535628 * s - 0.6074032) * s - 0.044872) * s + 1.7700006) * s - 2.5883143) * s + 1.6249971
     tail = fit * s * tl.exp(-0.5 * a * a)

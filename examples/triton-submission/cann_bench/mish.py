@@ -5,15 +5,15 @@ import triton
 import triton.language as tl
 
 from . import tiling
-from .blocks import length_at, load_block, own_range, store_block
+from .blocks import at_most, length_at, load_block, own_range, store_block
 
 
 @triton.jit
 def mish_tile(x):
     """With e = exp(x) and n = e * (e + 2), tanh(ln(1 + e)) is n / (n + 2). Nothing cancels, however small e is."""
-    e = tl.exp(tl.minimum(x, 20.0))  # From here on the ratio rounds to 1, and further on n would overflow.
+    e = tl.exp(at_most(x, 20.0))  # From here on the ratio rounds to 1, and further on n would overflow.
     n = e * (e + 2.0)
-    return x * tl.minimum(n / (n + 2.0), 1.0)  # A GPU's `/` may give just over 1, and x may be the largest float32.
+    return x * at_most(n / (n + 2.0), 1.0)  # A GPU's `/` may give just over 1, and x may be the largest float32.
 
 
 @triton.jit

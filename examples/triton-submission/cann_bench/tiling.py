@@ -7,7 +7,7 @@ import torch
 import triton
 from triton.runtime import driver
 
-# Multi-buffering leaves a kernel half of the unified buffer's 192 KiB.
+# Half of the unified buffer's 192 KiB, which leaves room for multi-buffering.
 UB_BUDGET_BYTES = 96 * 1024
 GPU_BLOCK = 2048
 GPU_PROGRAMS_PER_MULTIPROCESSOR = 8
