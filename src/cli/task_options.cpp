@@ -33,6 +33,16 @@ void as_list(CLI::Option* option) {
   option->delimiter(',')->allow_extra_args(false)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
+void choose_cap(const std::string& text, eval::Settings& settings) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos) throw InputError(fmt::format("'{}' is not NAME=VALUE, as in processes=64", text));
+  const sandbox::Cap cap = sandbox::cap_named(text.substr(0, equals));
+  const std::string value = text.substr(equals + 1);
+  settings.caps[cap] = sandbox::counts_bytes(cap) ? parse_bytes(value) : parse_count(value);
+  if (settings.caps[cap] == 0) throw InputError(fmt::format("'{}': a cap must be more than 0", text));
+  if (cap == sandbox::Cap::kMemory && settings.memory_bytes == 0) settings.memory_bytes = settings.caps[cap];
+}
+
 bool is_in_own_suite(const std::string& name) try {
   return !task::find_tasks(installation_root() / "tasks", {.operators = {name}}).folders.empty();
 } catch (const InputError&) {
@@ -103,6 +113,9 @@ void TaskOptions::add_case_flags(CLI::App& command) {
 void TaskOptions::add_worker_flags(CLI::App& command) {
   add_flag_of(command, "--memory", "SIZE", "The most that a case may use, such as 8GB (default: all)",
               [this](const std::string& text) { given.memory_bytes = parse_bytes(text); });
+  as_list(add_flag_of(command, "--cap", "NAME=VALUE",
+                      "Another cap for the submission, such as disk=20GB or processes=64",
+                      [this](const std::string& text) { choose_cap(text, given); }));
   command.add_option("--sandbox", given.sandbox, "auto, bubblewrap, landlock or none")->capture_default_str();
 }
 

@@ -9,7 +9,9 @@
 #include "base/installation.h"
 #include "base/text.h"
 #include "eval/archive.h"
+#include "eval/header_service.h"
 #include "eval/replay.h"
+#include "sandbox/folders.h"
 #include "sandbox/interrupt.h"
 #include "toolchain/build_root.h"
 #include "toolchain/diagnostics.h"
@@ -22,6 +24,23 @@ namespace {
 using Method = BuildResult::Method;
 
 constexpr int kStateVersion = 1;
+constexpr std::uint64_t kKeptBuildsBytes = 4 * kGiB;
+constexpr std::uint64_t kSubmissionObjectsBytes = 512 * kMiB;
+
+fs::path kept_folder(const Submission& submission) {
+  // Wheels and single files may lie beside those of other people.
+  const std::string file =
+      submission.kind == Submission::Kind::kWheel ? submission.files.begin()->first : submission.entry;
+  return cache_root() / "builds" /
+         digest_pieces({submission.folder / file, installation_root(), submission.is_for_models ? "models" : ""});
+}
+
+/// A package may hold copies of these too, and renewing the copy would not do what their edit asks.
+bool steers_the_build(const fs::path& file) {
+  const fs::path name = file.filename();
+  return file.extension() == ".sh" || file.extension() == ".cmake" || file.extension() == ".toml" ||
+         name == "CMakeLists.txt" || name == "Makefile" || name == "setup.py" || name == "setup.cfg";
+}
 
 /// The kind of project, if its CMake files need a part of the vendor's toolkit that Cairn lacks.
 std::optional<std::string> find_unsupported_form(const Submission& submission) {
@@ -58,6 +77,10 @@ class Workspace {
     if (result_.outcome == Outcome::kPassed) {
       save_state();
       fs::copy(package_, request_.package, fs::copy_options::recursive);
+    }
+    if (has_passed_a_cap_) {  // It may have left gigabytes.
+      for (const fs::path& left : {state_, source_, journal_}) sandbox::remove_folder(left);
+      toolchain::trim_cache(confinement_.objects, 0, std::chrono::hours(0));
     }
     toolchain::touch(folder_);
     return result_;
@@ -130,7 +153,7 @@ class Workspace {
   void run_script() {
     request_.announce("Running build.sh");
     result_ = {.method = Method::kScript};
-    for (const fs::path& old : {state_, source_, journal_, package_}) fs::remove_all(old);
+    for (const fs::path& old : {state_, source_, journal_, package_}) sandbox::remove_folder(old);
     fs::create_directories(journal_);
     for (const auto& [name, content] : submission_.files) copy_submission_file(submission_, name, source_);
     if (!run({"bash", "build.sh"}, "build.sh")) {
@@ -181,7 +204,7 @@ class Workspace {
         record_.originals[entry] = made.find(content)->second;
       } else if (entry.path().filename().string().find(".so") != std::string::npos) {
         record_.originals[entry] = "";
-      } else if (submission_.files.contains(name) && submission_.files.at(name) == content) {
+      } else if (submission_.files.contains(name) && submission_.files.at(name) == content && !steers_the_build(name)) {
         record_.originals[entry] = source_ / name;
       }
     }
@@ -198,14 +221,20 @@ class Workspace {
   }
 
   bool run(const std::vector<std::string>& arguments, std::string_view what) {
-    const sandbox::Completion done = sandbox::run(confinement_.command(arguments, source_), deadline_);
+    const sandbox::ConfinedCompletion done = confinement_.run(arguments, source_, deadline_);
     result_.log += as_users(toolchain::strip_colours(done.output));
     if (done.status.succeeded()) return true;
 
     const std::vector<toolchain::CompileError> errors = toolchain::find_errors(result_.log);
     for (const toolchain::CompileError& error : errors) result_.details += error.format() + "\n";
     if (errors.empty()) result_.details = last_lines(result_.log, 15);
-    if (const auto fault = toolchain::find_machine_fault(done.output)) {
+    has_passed_a_cap_ = done.exceeded.has_value();
+    if (done.exceeded == sandbox::Cap::kMemory && !request_.has_chosen_memory) {
+      fail(Outcome::kTooLarge,
+           "too large for this machine: the build " + confinement_.policy.caps.describe_excess(*done.exceeded));
+    } else if (done.exceeded) {
+      fail(Outcome::kBuildFailed, "the build " + confinement_.policy.caps.describe_excess(*done.exceeded));
+    } else if (const auto fault = toolchain::find_machine_fault(done.output)) {
       fail(Outcome::kCairnFailed, as_users(*fault));
     } else if (const auto lacking = toolchain::find_unsupported(errors)) {
       fail(Outcome::kNotSupported, "not supported by Cairn: " + *lacking);
@@ -231,9 +260,8 @@ class Workspace {
   const BuildRequest& request_;
   const Submission& submission_;
   Confinement confinement_;
-  fs::path folder_ =
-      cache_root() / "builds" /
-      digest_pieces({submission_.folder, installation_root(), submission_.is_for_models ? "models" : ""});
+  HeaderService headers_{confinement_};
+  fs::path folder_ = kept_folder(submission_);
   fs::path source_ = folder_ / "source";
   fs::path journal_ = folder_ / "journal";
   fs::path package_ = folder_ / "package";
@@ -241,9 +269,18 @@ class Workspace {
   sandbox::Deadline deadline_;
   BuildRecord record_;
   BuildResult result_;
+  bool has_passed_a_cap_ = false;
 };
 
 }  // namespace
+
+fs::path submission_objects(const Submission& submission) {
+  const fs::path folder = kept_folder(submission);
+  if (fs::create_directories(folder / "objects")) toolchain::trim_cache(folder.parent_path(), kKeptBuildsBytes);
+  toolchain::touch(folder);
+  toolchain::trim_cache(folder / "objects", kSubmissionObjectsBytes);
+  return folder / "objects";
+}
 
 BuildResult build_submission(const BuildRequest& request) {
   const auto started = sandbox::Clock::now();

@@ -16,8 +16,12 @@ struct BuildRequest {
   std::string toolchain_identity;  ///< An earlier build is reused only if this is the same.
   double timeout_seconds = 600;
   bool from_clean = false;
+  bool has_chosen_memory = false;  ///< If not, the cap on memory is the machine's, and passing it is no fault.
   Announce announce;
 };
+
+/// The object cache of the submission in that folder, which no other submission can read or write.
+[[nodiscard]] fs::path submission_objects(const Submission& submission);
 
 /// Runs build.sh on a copy of the submission, or replays the commands that an edit since its last run affects.
 /// A failure of the submission's comes back in the result.

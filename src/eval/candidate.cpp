@@ -90,11 +90,7 @@ std::string Candidate::as_users_file(const std::string& file) const {
   return (shown_ / file).lexically_normal();
 }
 
-WorkerResult Candidate::run(Json request, const sandbox::SharedMemory& inputs) {
-  request["folder"] = package_;
-  std::unique_lock turn = takes_turns_ ? std::unique_lock(turn_) : std::unique_lock<std::mutex>();
-  WorkerResult worker = server_.run(request, inputs, limits_);
-  turn = {};
+WorkerResult Candidate::as_users_result(WorkerResult worker) const {
   worker.log = as_users_text(worker.log);
   const auto relocate = [&](auto& event) {
     if constexpr (requires { event.file; }) event.file = as_users_file(event.file);
@@ -115,6 +111,8 @@ void Candidate::check_ending(const WorkerResult& worker) const {
     throw Failure(Outcome::kOutOfMemory, fmt::format("the worker ran out of memory; its limit is {} (--memory)",
                                                      format_bytes(limits_.memory_bytes)));
   }
+  if (!worker.excess.empty())
+    throw Failure(Outcome::kOverLimit, "the worker " + worker.excess, last_lines(worker.log, 5));
   if (worker.took_server_down)
     throw Failure(Outcome::kCrash, "the worker killed or stalled the process that started it");
   if (worker.reply.is_object() && !worker.reply.contains("exception")) return;
@@ -136,10 +134,7 @@ void Candidate::check_ending(const WorkerResult& worker) const {
 }
 
 Exports Candidate::describe(const std::string& entry) {
-  // A package with no library compiles as it runs, and two workers would overwrite each other's files.
-  takes_turns_ = std::none_of(fs::recursive_directory_iterator(package_), {},
-                              [](const fs::directory_entry& file) { return file.path().extension() == ".so"; });
-  const WorkerResult worker = run({{"job", "describe"}, {"entry", entry}}, sandbox::SharedMemory());
+  const WorkerResult worker = as_users_result(server_.prepare({{"job", "describe"}, {"entry", entry}}, 0, limits_));
   check_ending(worker);
   Exports exports{.torch_version = text_of(worker.reply, "torch_version")};
   for (const Json& name : worker.reply.value("functions", Json::array())) {
@@ -150,12 +145,13 @@ Exports Candidate::describe(const std::string& entry) {
 
 Actual Candidate::call(const task::Task& task, const std::string& function, const Json& arguments, const Inputs& inputs,
                        CaseResult& result) {
-  WorkerResult worker = run({{"job", "call"},
-                             {"is_model", task.is_model()},
-                             {"function", function},
-                             {"schema_function", task.schema.function},
-                             {"arguments", arguments}},
-                            *inputs.memory);
+  const Json request = {{"job", "call"},
+                        {"is_model", task.is_model()},
+                        {"function", function},
+                        {"schema_function", task.schema.function},
+                        {"arguments", arguments}};
+  WorkerResult worker = as_users_result(server_.run(request, *inputs.memory, limits_));
+  if (!result.is_hidden) server_.rehearse(function, request, inputs.memory->bytes().size(), limits_, worker);
   result.log = worker.log;
   result.launches = emu::events_of<emu::LaunchEvent>(worker.events);
   result.findings = emu::events_of<emu::Finding>(worker.events);

@@ -48,7 +48,7 @@ class Candidate {
                             const Inputs& inputs, CaseResult& result);
 
  private:
-  WorkerResult run(Json request, const sandbox::SharedMemory& inputs);
+  [[nodiscard]] WorkerResult as_users_result(WorkerResult worker) const;
   [[nodiscard]] std::string as_users_text(std::string_view text) const;
   [[nodiscard]] std::string as_users_file(const std::string& file) const;
   void check_ending(const WorkerResult& worker) const;
@@ -57,8 +57,6 @@ class Candidate {
   fs::path package_;
   fs::path shown_;
   WorkerLimits limits_;
-  bool takes_turns_ = false;
-  std::mutex turn_;
 };
 
 }  // namespace cairn::eval

@@ -15,11 +15,11 @@
 #include "eval/case_runner.h"
 #include "eval/chip_setting.h"
 #include "eval/failure.h"
+#include "eval/isolation.h"
 #include "eval/model_entry.h"
 #include "eval/open_suite.h"
 #include "eval/saved_cases.h"
 #include "eval/scheduler.h"
-#include "toolchain/build_root.h"
 #include "toolchain/object_cache.h"
 #include "toolchain/toolkit.h"
 
@@ -27,7 +27,6 @@ namespace cairn::eval {
 namespace {
 
 constexpr std::uint64_t kObjectCacheBytes = 4 * kGiB;
-constexpr std::uint64_t kBuildCacheBytes = 2 * kGiB;
 constexpr std::uint64_t kWorkerOverheadBytes = 32 * kMiB;
 
 void check_target(const std::string& target) {
@@ -107,15 +106,19 @@ class Evaluation {
     // Both servers import PyTorch while the submission builds.
     const WorkerLimits limits{settings_.case_timeout_seconds, settings_.memory_bytes};
     Reference& reference = tasks_.reference();
-    Candidate candidate(python_, candidate_confinement(), package_, submission_.shown, limits);
+    const Confinement confinement = candidate_confinement();
+    Candidate candidate(python_, confinement, package_, submission_.shown, limits);
+    run_.isolation = describe_isolation(confinement.policy, settings_, Workers::kOneForEachCase);
     run_.build = build_submission({.submission = submission_,
                                    .confinement = toolkit_confinement("builder"),
                                    .package = package_,
                                    .toolchain_identity = identity,
                                    .timeout_seconds = settings_.build_timeout_seconds,
                                    .from_clean = settings_.rebuild,
+                                   .has_chosen_memory = settings_.caps[sandbox::Cap::kMemory] != 0,
                                    .announce = observer_.announce});
-    if (run_.build.method == BuildResult::Method::kScript) trim_caches();
+    if (run_.build.method == BuildResult::Method::kScript)
+      toolchain::trim_cache(toolchain::object_cache_folder(), kObjectCacheBytes);
     const std::optional<Exports> exports = import_submission(candidate);
     if (!exports) {
       for (const task::Task& task : suite_.tasks) fail_all_cases(task, Failure(run_.build.outcome, run_.build.message));
@@ -127,25 +130,18 @@ class Evaluation {
   }
 
   [[nodiscard]] Confinement toolkit_confinement(const char* home) const {
-    const fs::path objects = settings_.rebuild ? scratch_.path() / "objects" : toolchain::object_cache_folder();
-    return with_toolkit(confine_python(python_, mechanism_, scratch_.path() / home), chip_setting_, objects);
+    const fs::path objects = settings_.rebuild ? scratch_.path() / "objects" : submission_objects(submission_);
+    const Confinement confinement = confine_python(python_, mechanism_, scratch_.path() / home);
+    return with_toolkit(for_submission(confinement, settings_, suite_), chip_setting_, objects);
   }
 
   [[nodiscard]] Confinement candidate_confinement() const {
-    Confinement confinement = toolkit_confinement("candidate");
-    fs::create_directories(package_);
-    confinement.policy.writable.push_back(package_);
-    confinement.environment[toolchain::BuildRoot::kVariable] = package_;
+    Confinement confinement = with_package(toolkit_confinement("candidate"), package_);
     if (!observer_.profile_folder.empty()) {
       confinement.policy.writable.push_back(observer_.profile_folder);
       confinement.environment[emu::profile::kVariable] = observer_.profile_folder;
     }
     return confinement;
-  }
-
-  static void trim_caches() {
-    toolchain::trim_cache(toolchain::object_cache_folder(), kObjectCacheBytes);
-    toolchain::trim_cache(cache_root() / "builds", kBuildCacheBytes);
   }
 
   /// Empty if the package was not built or does not import; the build's result then says why.
@@ -263,7 +259,8 @@ class Evaluation {
 
       const std::lock_guard lock(mutex);
       // What depended on this machine's state deserves another try.
-      if (!earlier && is_verdict(result.outcome) && result.outcome != Outcome::kOutOfMemory) saved.save(key, result);
+      const bool met_a_limit = result.outcome == Outcome::kOutOfMemory || result.outcome == Outcome::kOverLimit;
+      if (!earlier && is_verdict(result.outcome) && !met_a_limit) saved.save(key, result);
       run_.resumed_cases += earlier ? 1 : 0;
       observer_.case_ended(result, ++done, planned_.size());
     });
@@ -292,7 +289,8 @@ class Evaluation {
   const Chip& chip_ = tasks_.chip();
   const task::Suite& suite_ = tasks_.suite();
   std::size_t model_count_ = std::ranges::count_if(suite_.tasks, &task::Task::is_model);
-  Submission submission_ = read_submission(settings_.submission, settings_.out, model_count_ > 0);
+  Submission submission_ =
+      without_tasks(read_submission(settings_.submission, settings_.out, model_count_ > 0), settings_, suite_);
   sandbox::Mechanism mechanism_ = tasks_.mechanism();
   const Python& python_ = tasks_.python();
   TempDir scratch_;

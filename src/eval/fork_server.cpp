@@ -2,22 +2,26 @@
 
 #include <fmt/core.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
 #include <csignal>
-#include <cstring>
-#include <span>
 
 #include "base/error.h"
+#include "base/installation.h"
 #include "base/text.h"
+#include "sandbox/jobs.h"
+#include "sandbox/keeper.h"
+#include "sandbox/socket.h"
 
 namespace cairn::eval {
 namespace {
 
+using sandbox::Cap;
 using sandbox::Capture;
 using sandbox::Clock;
 using sandbox::SharedMemory;
+using sandbox::SocketPair;
 
 constexpr int kControlFd = 3;
 constexpr std::size_t kLogBytes = 64 * kKiB;
@@ -26,39 +30,28 @@ constexpr std::size_t kReplyBytes = 16 * kMiB;
 constexpr int kReplyDepth = 32;
 constexpr double kStartSeconds = 300;
 constexpr double kKillSeconds = 10;
-
-struct SocketPair {
-  SocketPair() {
-    std::array<int, 2> ends{};
-    if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-      throw InternalError("cannot create a socket pair: " + errno_text());
-    }
-    ours = Descriptor(ends[0]);
-    theirs = Descriptor(ends[1]);
-  }
-  Descriptor ours;
-  Descriptor theirs;
-};
-
-bool send_descriptors(int socket, std::string text, std::span<const int> descriptors) {
-  std::vector<char> control(CMSG_SPACE(descriptors.size_bytes()));
-  iovec data{text.data(), text.size()};
-  const msghdr message{
-      .msg_iov = &data, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = control.size()};
-  cmsghdr* header = CMSG_FIRSTHDR(&message);
-  *header = {.cmsg_len = CMSG_LEN(descriptors.size_bytes()), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-  std::memcpy(CMSG_DATA(header), descriptors.data(), descriptors.size_bytes());
-  return ::sendmsg(socket, &message, MSG_NOSIGNAL) >= 0;
-}
+constexpr int kMostRehearsals = 3;  // A package may compile once for each floating type.
 
 Json parse_reply(std::string_view text) {
-  if (text.size() > kReplyBytes) return nullptr;
   const auto is_shallow = [](int depth, Json::parse_event_t, Json&) { return depth <= kReplyDepth; };
   Json reply = Json::parse(text, is_shallow, /*allow_exceptions=*/false);
   return reply.is_object() ? reply : Json();
 }
 
+/// A sparse file costs its maker nothing, and the judge would map all of it.
+bool is_longer(const SharedMemory& file, std::uint64_t bytes) {
+  struct stat status{};
+  return ::fstat(file.fd(), &status) == 0 && static_cast<std::uint64_t>(status.st_size) > bytes;
+}
+
 }  // namespace
+
+struct ForkServer::Job {
+  const Json& request;
+  const SharedMemory& inputs;
+  WorkerLimits limits;
+  bool prepares = false;
+};
 
 class ForkServer::Instance {
  public:
@@ -74,48 +67,72 @@ class ForkServer::Instance {
     }
   }
 
-  /// Empty if the server died, or stopped answering, before the job ended.
-  std::optional<WorkerResult> run(const Json& request, const SharedMemory& inputs, const WorkerLimits& limits) const {
+  /// Empty if the server or the job's keeper died, or stopped answering, before the job ended.
+  std::optional<WorkerResult> run(const Job& job, const JobFolders::Lease& lease) const {
+    const Clock::time_point started = Clock::now();
+    const Confinement& own = lease.confinement();
+    sandbox::Policy policy = own.policy;
+    policy.mechanism = sandbox::job_mechanism(policy);
+    policy.caps[Cap::kMemory] = job.limits.memory_bytes;
+
+    Json message = {{"request", job.request}, {"environment", own.environment}};
+    if (!own.package.empty()) message["request"]["folder"] = own.package;
     const SharedMemory request_file;
-    if (!write_all(request_file.fd(), dump_json(request))) throw InternalError("cannot write a job: " + errno_text());
+    if (!write_all(request_file.fd(), dump_json(message))) throw InternalError("cannot write a job: " + errno_text());
     SharedMemory reply_file;
     WorkerResult result{.outputs = std::make_unique<SharedMemory>()};
     SocketPair channel;
     sandbox::Pipe log_pipe;
     sandbox::Pipe event_pipe;
     // In the order of cairn.worker.server.Job.
-    const std::array descriptors = {channel.theirs.get(),     request_file.fd(),          reply_file.fd(),
-                                    log_pipe.write_end.get(), event_pipe.write_end.get(), inputs.fd(),
-                                    result.outputs->fd()};
-    if (!send_descriptors(control_.fd(), std::to_string(limits.memory_bytes), descriptors)) return std::nullopt;
+    if (!sandbox::submit_job(control_.fd(), channel.theirs.get(), policy,
+                             {request_file.fd(), reply_file.fd(), log_pipe.write_end.get(), event_pipe.write_end.get(),
+                              job.inputs.fd(), result.outputs->fd()})) {
+      return std::nullopt;
+    }
     for (Descriptor* sent : {&channel.theirs, &log_pipe.write_end, &event_pipe.write_end}) sent->close();
 
-    Capture ending(std::move(channel.ours), kKiB);
+    Capture channel_text(std::move(channel.ours), 4 * kKiB);
     Capture log(std::move(log_pipe.read_end), kLogBytes);
     Capture events(std::move(event_pipe.read_end), kEventBytes);
+    const auto is_flooding = [&] { return policy.caps.is_passed(Cap::kOutput, log.total_bytes()); };
+    bool is_stopping = false;
     bool timed_out = false;
-    for (auto deadline = sandbox::seconds_from_now(limits.seconds); !ending.has_ended();) {
-      if (Clock::now() > deadline) {
-        if (timed_out) return std::nullopt;
-        timed_out = true;
-        ::shutdown(ending.fd(), SHUT_WR);
+    for (auto deadline = sandbox::seconds_from_now(job.limits.seconds); !channel_text.has_ended();) {
+      if (is_stopping && Clock::now() > deadline) return std::nullopt;
+      if (!is_stopping && (is_flooding() || Clock::now() > deadline)) {
+        is_stopping = true;
+        timed_out = !is_flooding();
+        ::shutdown(channel_text.fd(), SHUT_WR);
         deadline = sandbox::seconds_from_now(kKillSeconds);
       }
-      sandbox::pump({&ending, &log, &events});
+      sandbox::pump({&channel_text, &log, &events});
     }
-    const Json end = parse_reply(ending.text());
-    if (end.is_null()) return std::nullopt;
+    std::optional<sandbox::Ending> ending = sandbox::parse_ending(channel_text.text());
+    if (!ending) return std::nullopt;
 
-    result.status = sandbox::ExitStatus::from_wait_status(end.at("wait_status"));
-    result.status.timed_out = timed_out;
+    if (is_flooding()) ending->exceeded = Cap::kOutput;
     // Otherwise only the kernel, short of memory, sends SIGKILL.
-    result.over_memory_limit = end.at("over_memory_limit") || (!timed_out && result.status.signal == SIGKILL);
-    result.log = log.text();
+    if (!ending->exceeded && !is_stopping && ending->status.signal == SIGKILL) ending->exceeded = Cap::kMemory;
+    if (is_longer(*result.outputs, job.limits.memory_bytes)) ending->exceeded = Cap::kMemory;
+    result.status = ending->status;
+    result.status.timed_out = timed_out;
+    result.seconds = sandbox::seconds_since(started);
+    result.log = lease.as_shared(log.text());
     result.events = emu::parse_events(events.text());
+    for (emu::Event& event : result.events) std::visit([&](auto& known) { relocate(known, lease); }, event);
     result.too_many_events = events.is_cut();
-    if (result.status.succeeded() && reply_file.seal() && result.outputs->seal()) {
-      result.reply = parse_reply(reply_file.text());
+    if (!ending->exceeded && result.status.succeeded() && !is_longer(reply_file, kReplyBytes) && reply_file.seal() &&
+        result.outputs->seal()) {
+      result.reply = parse_reply(lease.as_shared(reply_file.text()));
     }
+    const bool has_failed = result.reply.is_null() || result.reply.contains("exception");
+    if (has_failed && !ending->exceeded && sandbox::blames_descriptor_cap(result.log + dump_json(result.reply))) {
+      ending->exceeded = Cap::kDescriptors;
+    }
+    result.over_memory_limit = ending->exceeded == Cap::kMemory;
+    if (ending->exceeded && !result.over_memory_limit) result.excess = policy.caps.describe_excess(*ending->exceeded);
+    result.is_worth_rehearsing = !has_failed && lease.has_news();
     return result;
   }
 
@@ -130,14 +147,25 @@ class ForkServer::Instance {
         control_(std::move(control.ours), kKiB),
         log_(std::move(log.read_end), kLogBytes) {}
 
+  template <class Event>
+  static void relocate(Event& event, const JobFolders::Lease& lease) {
+    if constexpr (requires { event.file; }) event.file = lease.as_shared(event.file);
+    if constexpr (requires { event.notes; }) {
+      for (emu::Note& note : event.notes) relocate(note, lease);
+    }
+  }
+
   sandbox::Process process_;
   Capture control_;
   Capture log_;
 };
 
 ForkServer::ForkServer(const Python& python, const Confinement& confinement, const std::string& role)
-    // From a folder that workers cannot write, as -m puts the current one on the path of a restarted server.
-    : command_(confinement.command({python.program, "-m", "cairn.worker.server", role}, "/usr")),
+    : folders_(confinement),
+      // From a folder that workers cannot write, as -m puts the current one on the path of a restarted server.
+      command_(folders_.for_server().command(
+          {python.program, "-m", "cairn.worker.server", role, installation_root() / "bin" / "libcairn_jobs.so"},
+          "/usr")),
       instance_(std::make_shared<Instance>(command_)) {}
 
 ForkServer::~ForkServer() = default;
@@ -149,20 +177,43 @@ std::shared_ptr<ForkServer::Instance> ForkServer::instance(const std::shared_ptr
   return instance_;
 }
 
-WorkerResult ForkServer::run(const Json& request, const SharedMemory& inputs, const WorkerLimits& limits) {
-  std::shared_ptr<Instance> server;
+std::optional<WorkerResult> ForkServer::attempt(const Job& job) {
+  const std::shared_ptr<Instance> server = instance(nullptr);
+  JobFolders::Lease lease(folders_, job.prepares);
+  std::optional<WorkerResult> result = server->run(job, lease);
+  if (!result) (void)instance(server);
+  // A worker that was stopped may have left half a file.
+  if (result && job.prepares && result->reply.is_object() && result->excess.empty()) lease.keep();
+  return result;
+}
+
+WorkerResult ForkServer::run(const Job& job) {
   {
     const std::shared_lock beside_others(jobs_);
-    server = instance(nullptr);
-    if (auto result = server->run(request, inputs, limits)) return std::move(*result);
-    (void)instance(server);
+    if (auto result = attempt(job)) return std::move(*result);
   }
-  // Any of the jobs that ran may have killed the server. Alone, only this one can.
+  // Without a sandbox, any of the jobs that ran may have killed the server. Alone, only this one can.
   const std::unique_lock alone(jobs_);
-  server = instance(nullptr);
-  if (auto result = server->run(request, inputs, limits)) return std::move(*result);
-  (void)instance(server);
+  if (auto result = attempt(job)) return std::move(*result);
   return {.took_server_down = true};
+}
+
+WorkerResult ForkServer::run(const Json& request, const SharedMemory& inputs, const WorkerLimits& limits) {
+  return run({request, inputs, limits});
+}
+
+WorkerResult ForkServer::prepare(const Json& request, std::uint64_t input_bytes, const WorkerLimits& limits) {
+  SharedMemory zeros(input_bytes);
+  if (!zeros.seal()) throw InternalError("cannot seal shared memory: " + errno_text());
+  return run({request, zeros, limits, /*prepares=*/true});
+}
+
+void ForkServer::rehearse(const std::string& subject, const Json& request, std::uint64_t input_bytes,
+                          WorkerLimits limits, const WorkerResult& real) {
+  if (!real.is_worth_rehearsing) return;
+  if (const std::lock_guard lock(mutex_); ++rehearsals_[subject] > kMostRehearsals) return;
+  limits.seconds = std::min(limits.seconds, 2 * real.seconds + kKillSeconds);  // A loop may never end on zeros.
+  (void)prepare(request, input_bytes, limits);
 }
 
 }  // namespace cairn::eval

@@ -122,6 +122,7 @@ Reference& OpenSuite::reference() {
   if (reference_) return *reference_;
   home_ = std::make_unique<TempDir>();
   Confinement confinement = confine_python(python(), mechanism(), home_->path());
+  confinement.policy.hidden.clear();  // References may import what the user's Python can.
   for (const task::Task& task : suite_.tasks) {
     if (!task.is_model()) confinement.policy.readable.push_back(task.folder);
   }

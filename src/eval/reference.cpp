@@ -68,6 +68,9 @@ WorkerResult Reference::run(const task::Task& task, Json request, const sandbox:
     throw Failure(Outcome::kTooLarge,
                   fmt::format("too large for this machine: the reference needs more than {} s", limits_.seconds));
   }
+  if (!result.excess.empty()) {
+    throw Failure(Outcome::kTaskError, fmt::format("{}: its worker {}", file, result.excess), result.log);
+  }
   if (result.reply.is_null()) {
     throw Failure(Outcome::kTaskError, fmt::format("{}: its worker {}", file, result.status.describe()), result.log);
   }

@@ -25,6 +25,7 @@ constexpr auto kOutcomes = std::to_array<OutcomeTraits>({
     {"crash", "subprocess_failure", ExitCode::kWrongKernel},
     {"timeout", "timeout", ExitCode::kWrongKernel},
     {"out_of_memory", "oom_killed", ExitCode::kWrongKernel},
+    {"over_limit", "subprocess_failure", ExitCode::kWrongKernel},
     {"host_computation", "compile_runtime_error", ExitCode::kWrongKernel},
     {"rule_broken", "compile_runtime_error", ExitCode::kWrongKernel},
     {"build_failed", "compile_runtime_error", ExitCode::kWrongKernel},

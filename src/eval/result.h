@@ -27,6 +27,7 @@ enum class Outcome : std::uint8_t {
   kCrash,
   kTimeout,
   kOutOfMemory,
+  kOverLimit,  ///< It passed a cap of the sandbox other than time and memory.
   kHostComputation,
   kRuleBroken,  ///< It changed an input, or tampered with the harness.
   kBuildFailed,
@@ -108,6 +109,7 @@ struct RunResult {
   std::string chip;
   std::string standard;
   std::string sandbox;
+  Json isolation;  ///< As describe_isolation gives it.
   std::string python_version;
   std::string torch_version;
   bool is_small = false;

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/files.h"
+#include "sandbox/caps.h"
 #include "task/suite.h"
 #include "verify/standard.h"
 
@@ -25,6 +26,7 @@ struct Settings {
   bool tries_fresh_values = true;  ///< On `emu`, where a stored answer is possible. A profile needs only one call.
   fs::path out = "cairn-report";
   std::string sandbox = "auto";
+  sandbox::Caps caps;  ///< Those that the user chose; the others are 0.
   double case_timeout_seconds = 300;
   double build_timeout_seconds = 600;
   std::uint64_t memory_bytes = 0;  ///< 0: what the machine has available.

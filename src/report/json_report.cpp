@@ -200,6 +200,7 @@ Json render_json(const RunResult& run) {
                  {"fresh_seed", run.fresh_seed},
                  {"call_policy", eval::guards::call_policy(run.target)},
                  {"sandbox", run.sandbox},
+                 {"isolation", run.isolation},
                  {"measured_seconds", run.seconds},
                  {"resumed_cases", run.resumed_cases},
                  {"not_exported", run.not_exported},

@@ -56,6 +56,10 @@ std::optional<fs::path> find_program(const std::string& name) {
   return std::nullopt;
 }
 
+int Command::first_unlisted_descriptor() const {
+  return std::max(descriptors.empty() ? 0 : descriptors.rbegin()->first, STDERR_FILENO) + 1;
+}
+
 ExitStatus ExitStatus::from_wait_status(int status) {
   return WIFSIGNALED(status) ? ExitStatus{.signal = WTERMSIG(status)} : ExitStatus{.code = WEXITSTATUS(status)};
 }
@@ -74,6 +78,13 @@ Process::Process(const Command& command) {
   for (const auto& [theirs, ours] : command.descriptors) {
     staged.emplace_back(::fcntl(ours, F_DUPFD_CLOEXEC, command.descriptors.rbegin()->first + 1));
     posix_spawn_file_actions_adddup2(&actions, staged.back().get(), theirs);
+  }
+  if (command.closes_others) {
+    const int first_unlisted = command.first_unlisted_descriptor();
+    for (int fd = STDERR_FILENO + 1; fd < first_unlisted; ++fd) {
+      if (!command.descriptors.contains(fd)) posix_spawn_file_actions_addclose(&actions, fd);
+    }
+    posix_spawn_file_actions_addclosefrom_np(&actions, first_unlisted);
   }
   if (!command.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
   std::vector<std::string> variables;
@@ -95,11 +106,13 @@ std::optional<ExitStatus> Process::poll() {
   return status_;
 }
 
-ExitStatus Process::wait(Capture& output, Deadline deadline) {
+ExitStatus Process::wait(Capture& output, Deadline deadline, std::uint64_t most_output_bytes) {
   while (!poll()) {
     if (Clock::now() >= deadline) {
       stop();
       status_->timed_out = true;
+    } else if (most_output_bytes != 0 && output.total_bytes() > most_output_bytes) {
+      stop();
     } else if (output.has_ended()) {
       throw_if_interrupted();
       std::this_thread::sleep_for(milliseconds(1));
@@ -120,14 +133,14 @@ void Process::stop() {
   }
 }
 
-Completion run(Command command, Deadline deadline) {
+Completion run(Command command, Deadline deadline, std::uint64_t most_output_bytes) {
   Pipe pipe;
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) command.descriptors.emplace(stream, pipe.write_end.get());
   Process process(command);
   pipe.write_end.close();
   Capture output(std::move(pipe.read_end), 4 * kMiB);
-  const ExitStatus status = process.wait(output, deadline);
-  return {status, output.text()};
+  const ExitStatus status = process.wait(output, deadline, most_output_bytes);
+  return {status, output.text(), output.total_bytes()};
 }
 
 void replace_process(const std::vector<std::string>& arguments) {

@@ -28,6 +28,9 @@ struct Command {
   fs::path folder;                     ///< Empty: the current one.
   Environment environment = current_environment();
   std::map<int, int> descriptors;  ///< The child's number for each of ours. 0, 1 and 2 are inherited unless listed.
+  bool closes_others = false;      ///< Those that this process inherited, as from the user's shell.
+
+  [[nodiscard]] int first_unlisted_descriptor() const;
 };
 
 struct ExitStatus {
@@ -53,8 +56,9 @@ class Process {
   /// Empty while the child runs.
   [[nodiscard]] std::optional<ExitStatus> poll();
 
-  /// Drains `output` until the child ends, stopping it at the deadline. Throws Interrupted.
-  ExitStatus wait(Capture& output, Deadline deadline);
+  /// Drains `output` until the child ends, stopping it at the deadline or past `most_output_bytes`, unless that is 0.
+  /// Throws Interrupted.
+  ExitStatus wait(Capture& output, Deadline deadline, std::uint64_t most_output_bytes = 0);
 
   /// Sends SIGTERM, and SIGKILL if that has not worked in two seconds.
   void stop();
@@ -66,10 +70,11 @@ class Process {
 
 struct Completion {
   ExitStatus status;
-  std::string output;  ///< Standard output and error together, but for those that the command redirects.
+  std::string output;              ///< Standard output and error together, but for those that the command redirects.
+  std::uint64_t output_bytes = 0;  ///< With those that were left out.
 };
 
-[[nodiscard]] Completion run(Command command, Deadline deadline = kNever);
+[[nodiscard]] Completion run(Command command, Deadline deadline = kNever, std::uint64_t most_output_bytes = 0);
 
 /// Runs the command in place of this process. It returns only by throwing InternalError.
 [[noreturn]] void replace_process(const std::vector<std::string>& arguments);

@@ -4,83 +4,53 @@
 #include <unistd.h>
 
 #include <array>
-#include <set>
+#include <csignal>
 
 #include "base/error.h"
 #include "base/installation.h"
 #include "base/text.h"
+#include "sandbox/bubblewrap.h"
+#include "sandbox/keeper.h"
+#include "sandbox/landlock.h"
+#include "sandbox/socket.h"
 
 namespace cairn::sandbox {
 namespace {
 
+using Words = std::vector<std::string>;
+
 constexpr std::array kMechanisms = {Mechanism::kBubblewrap, Mechanism::kLandlock, Mechanism::kNone};
+constexpr double kTrialSeconds = 20;
 
-// Of /etc, only what compilers and Python read: the rest may hold secrets.
-constexpr std::array kSystemPaths = {
-    "/usr",
-    "/bin",
-    "/sbin",
-    "/lib",
-    "/lib64",
-    "/etc/passwd",
-    "/etc/group",
-    "/etc/alternatives",
-    "/etc/localtime",
-    "/etc/os-release",
-    "/etc/ld.so.cache",
-    "/etc/debian_version",
-    "/etc/nsswitch.conf",
-    "/sys/devices/system",
-    "/sys/kernel/mm",
-};
+fs::path keeper_program() { return installation_root() / "bin" / "cairn-confine"; }
 
-/// Sorted, so that a folder is mounted before those inside it.
-std::set<fs::path> existing(const std::vector<fs::path>& paths) {
-  std::set<fs::path> found;
-  std::error_code missing;
-  for (const fs::path& path : paths) {
-    if (path.is_absolute() && path.has_relative_path() && fs::exists(path, missing)) {
-      found.insert(path.lexically_normal());
-    }
-  }
-  return found;
+void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
+
+Words keeper_arguments(pid_t owner, int channel, const Policy& policy) {
+  Words words = {keeper_program(), std::to_string(owner), std::to_string(channel)};
+  append(words, to_words(policy));
+  words.emplace_back("--");
+  return words;
 }
 
-std::set<fs::path> readable_paths(const Policy& policy) {
-  std::vector<fs::path> paths = policy.readable;
-  paths.insert(paths.end(), kSystemPaths.begin(), kSystemPaths.end());
-  if (!policy.devices.empty()) paths.emplace_back("/sys");
-  std::set<fs::path> outermost;
-  for (const fs::path& path : existing(paths)) {
-    if (outermost.empty() || !is_within(path, *outermost.rbegin())) outermost.insert(path);
-  }
-  return outermost;
+/// bwrap, under a keeper that ties it to this process, and with the keeper's program to run inside.
+Words start_bubblewrap(Policy policy, bool lets_nest) {
+  policy.readable.push_back(keeper_program());
+  Words words = keeper_arguments(::getpid(), -1, Policy());
+  append(words, bubblewrap_arguments(policy, lets_nest));
+  return words;
 }
 
-std::vector<std::string> bubblewrap_arguments(const Policy& policy) {
-  std::vector<std::string> arguments = {find_program("bwrap").value_or("bwrap"), "--unshare-all", "--die-with-parent"};
-  arguments.insert(arguments.end(), {"--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"});
-  for (const fs::path& path : readable_paths(policy)) arguments.insert(arguments.end(), {"--ro-bind", path, path});
-  for (const fs::path& path : existing(policy.writable)) arguments.insert(arguments.end(), {"--bind", path, path});
-  for (const fs::path& path : existing(policy.devices)) arguments.insert(arguments.end(), {"--dev-bind", path, path});
-  return arguments;
-}
-
-std::vector<std::string> landlock_arguments(const Policy& policy) {
-  std::vector<std::string> arguments = {"--read", "/proc"};
-  for (const fs::path& path : readable_paths(policy)) arguments.insert(arguments.end(), {"--read", path});
-  for (const fs::path& path : existing(policy.writable)) arguments.insert(arguments.end(), {"--write", path});
-  for (const char* device : {"/dev/null", "/dev/zero", "/dev/urandom", "/dev/random"}) {
-    arguments.insert(arguments.end(), {"--write", device});
-  }
-  std::vector<fs::path> for_drivers = policy.devices;
-  if (!for_drivers.empty()) for_drivers.insert(for_drivers.end(), {"/dev/shm", "/proc"});
-  for (const fs::path& path : existing(for_drivers)) arguments.insert(arguments.end(), {"--write", path});
-  return arguments;
-}
-
-Completion try_mechanism(Mechanism mechanism) {
-  return run(confine({.arguments = {"/usr/bin/true"}, .folder = "/"}, {.mechanism = mechanism}), seconds_from_now(20));
+/// A bwrap that is setuid, and some security modules, let no sandbox make namespaces.
+bool can_nest_namespaces() {
+  static const bool can = [] {
+    const TempDir jobs;
+    fs::create_directory(jobs.path() / "job");
+    Words words = start_bubblewrap({.writable = {jobs.path()}, .serves_jobs = true}, /*lets_nest=*/true);
+    append(words, {keeper_program(), "--try-namespaces", jobs.path() / "job"});
+    return run({.arguments = words, .folder = "/"}, seconds_from_now(kTrialSeconds)).status.succeeded();
+  }();
+  return can;
 }
 
 }  // namespace
@@ -94,7 +64,8 @@ Mechanism choose_mechanism(std::string_view name) {
   for (const Mechanism mechanism : kMechanisms) {
     if (name != "auto" && name != mechanism_name(mechanism)) continue;
     if (mechanism == Mechanism::kNone) return mechanism;
-    const Completion trial = try_mechanism(mechanism);
+    const Completion trial = run(confine({.arguments = {"/usr/bin/true"}, .folder = "/"}, {.mechanism = mechanism}),
+                                 seconds_from_now(kTrialSeconds));
     if (trial.status.succeeded()) return mechanism;
     if (name != "auto") {
       throw NotSupportedError(fmt::format("the {} sandbox does not work here: {}", name, trim(trial.output)));
@@ -104,20 +75,54 @@ Mechanism choose_mechanism(std::string_view name) {
       fmt::format("unknown sandbox '{}'. {}", name, suggest_name(name, {"auto", "bubblewrap", "landlock", "none"})));
 }
 
-Command confine(Command command, const Policy& policy) {
-  std::vector<std::string> arguments = {installation_root() / "bin" / "cairn-confine", std::to_string(::getpid())};
-  const auto append = [&](const std::vector<std::string>& more) {
-    arguments.insert(arguments.end(), more.begin(), more.end());
-  };
-  if (policy.mechanism == Mechanism::kLandlock) append(landlock_arguments(policy));
-  append({"--"});
+Mechanism job_mechanism(const Policy& server) {
+  if (server.mechanism != Mechanism::kBubblewrap || can_nest_namespaces()) return server.mechanism;
+  return landlock_version(server) >= kLeastLandlockVersion ? Mechanism::kLandlock : Mechanism::kNone;
+}
+
+Command confine(Command command, const Policy& policy, int channel) {
+  Words words;
   if (policy.mechanism == Mechanism::kBubblewrap) {
-    append(bubblewrap_arguments(policy));
-    append({"--"});
+    words = start_bubblewrap(policy, policy.serves_jobs && can_nest_namespaces());
+    Policy inner = policy;
+    inner.readable = inner.hidden = {};  // The mounts have seen to these.
+    append(words, keeper_arguments(0, channel, inner));
+  } else {
+    words = keeper_arguments(::getpid(), channel, policy);
   }
-  append(command.arguments);
-  command.arguments = std::move(arguments);
+  append(words, command.arguments);
+  command.arguments = std::move(words);
+  command.closes_others = true;
   return command;
+}
+
+ConfinedCompletion run_confined(Command command, const Policy& policy, Deadline deadline) {
+  SocketPair channel;
+  const int number = command.first_unlisted_descriptor();
+  command.descriptors[number] = channel.theirs.get();
+  const Completion done = run(confine(std::move(command), policy, number), deadline, policy.caps[Cap::kOutput]);
+  Capture report(std::move(channel.ours), 4 * kKiB);
+  report.drain();
+
+  ConfinedCompletion result{done};
+  if (const std::optional<Ending> ending = parse_ending(report.text()); ending && !done.status.timed_out) {
+    result.status = ending->status;
+    result.exceeded = ending->exceeded;
+  } else if (!ending && done.output.starts_with("bwrap: ")) {
+    throw InternalError(fmt::format("cannot set up the sandbox: {}", first_line(done.output)));
+  }
+  if (policy.caps.is_passed(Cap::kOutput, done.output_bytes)) result.exceeded = Cap::kOutput;
+  if (!result.exceeded && !result.status.succeeded() && policy.caps[Cap::kDescriptors] != 0 &&
+      blames_descriptor_cap(done.output)) {
+    result.exceeded = Cap::kDescriptors;
+  }
+  if (result.exceeded) result.status = {.signal = SIGKILL};
+  return result;
+}
+
+bool blames_descriptor_cap(std::string_view messages) {
+  return messages.find("Too many open files") != std::string_view::npos &&
+         messages.find("Too many open files in system") == std::string_view::npos;
 }
 
 }  // namespace cairn::sandbox

@@ -1,19 +1,14 @@
-// Confining a command to a list of files, with no network.
+// Confining a command to a list of files, with no network, and within caps.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "sandbox/policy.h"
 #include "sandbox/process.h"
 
 namespace cairn::sandbox {
-
-enum class Mechanism {
-  kBubblewrap,  ///< Its own mount, process and network namespaces.
-  kLandlock,    ///< Where namespaces are forbidden, as in most containers: Landlock for files, seccomp for sockets.
-  kNone,
-};
 
 [[nodiscard]] std::string_view mechanism_name(Mechanism mechanism);
 
@@ -21,18 +16,23 @@ enum class Mechanism {
 /// Throws InputError for an unknown name, and NotSupportedError for one that does not work here.
 [[nodiscard]] Mechanism choose_mechanism(std::string_view name);
 
-/// Paths are the same inside and outside. The system's programs and libraries are always readable.
-struct Policy {
-  Mechanism mechanism = Mechanism::kNone;
-  std::vector<fs::path> readable;  ///< Missing ones are passed over.
-  std::vector<fs::path> writable;
-  /// Device nodes, or folders of them, to open and ioctl. With any, it also gets what drivers need: /sys to read,
-  /// /dev/shm, and its threads' names in /proc.
-  std::vector<fs::path> devices;
-};
+/// How a job server under this policy keeps its jobs apart. kBubblewrap stands for namespaces of their own.
+[[nodiscard]] Mechanism job_mechanism(const Policy& server);
 
 /// The command, confined and with no standard input. Whatever the mechanism, everything it starts ends
-/// when it does, when it is stopped, and when this process dies.
-[[nodiscard]] Command confine(Command command, const Policy& policy);
+/// when it does, when it is stopped, when it passes a cap, and when this process dies.
+/// If `channel` is the number of one of its `descriptors`, that socket gets the Ending of keeper.h.
+/// Otherwise a cap that it passed is named on its standard error.
+[[nodiscard]] Command confine(Command command, const Policy& policy, int channel = -1);
+
+struct ConfinedCompletion : Completion {
+  std::optional<Cap> exceeded;  ///< The cap that it passed; it has then not succeeded.
+};
+
+/// Throws InternalError if the sandbox cannot be set up.
+[[nodiscard]] ConfinedCompletion run_confined(Command command, const Policy& policy, Deadline deadline);
+
+/// The kernel refuses a descriptor past the cap, so only a failure's own words can tell of it.
+[[nodiscard]] bool blames_descriptor_cap(std::string_view messages);
 
 }  // namespace cairn::sandbox

@@ -35,6 +35,7 @@ class Capture {
   [[nodiscard]] int fd() const { return source_.get(); }
   [[nodiscard]] bool has_ended() const { return !source_.is_open(); }
   [[nodiscard]] bool is_cut() const { return cut_bytes_ > 0; }
+  [[nodiscard]] std::uint64_t total_bytes() const { return text_.size() + cut_bytes_; }
   [[nodiscard]] std::string text() const;
 
  private:

@@ -11,6 +11,7 @@
 #include "base/installation.h"
 #include "toolchain/dependency_file.h"
 #include "toolchain/instrument.h"
+#include "toolchain/shared_header.h"
 #include "toolchain/source_scan.h"
 #include "toolchain/toolkit.h"
 #include "toolchain/words.h"
@@ -142,7 +143,12 @@ class Job {
     const std::optional<fs::path> header = precompiled_torch_header();
     sandbox::Completion done = sandbox::run({.arguments = header ? words + Words{"-include-pch", *header} : words});
     if (header && !done.status.succeeded() && blames_precompiled_header(done.output)) {
-      fs::remove(*header);  // PyTorch was upgraded in place. The next compilation makes a new one.
+      // PyTorch was upgraded in place. The next compilation gets a new one.
+      if (is_within(*header, object_cache_folder())) {
+        fs::remove(*header);
+      } else {
+        (void)find_shared_header(header_recipe(), /*is_stale=*/true);
+      }
       done = sandbox::run({.arguments = words});
     }
     if (done.status.signal != 0) throw InternalError("clang " + done.status.describe());
@@ -201,14 +207,20 @@ class Job {
                                [&](const char* phrase) { return messages.find(phrase) != std::string::npos; });
   }
 
+  [[nodiscard]] HeaderRecipe header_recipe() const {
+    HeaderRecipe recipe{flags_, {scan_.leading_torch_headers.begin(), scan_.leading_torch_headers.end()}};
+    std::erase_if(recipe.flags, [&](const std::string& flag) { return root_.hide(flag) != flag; });
+    return recipe;
+  }
+
   /// Made on first use, and shared by every source that starts with the same PyTorch headers.
   [[nodiscard]] std::optional<fs::path> precompiled_torch_header() const {
     if (scan_.leading_torch_headers.empty() || source_.language == Language::kC) return std::nullopt;
     if (std::ranges::find(flags_, "-include") != flags_.end()) return std::nullopt;  // It must come first.
-    std::string text;
-    for (const std::string& header : scan_.leading_torch_headers) text += fmt::format("#include <{}>\n", header);
-    Words flags = flags_;
-    std::erase_if(flags, [&](const std::string& flag) { return root_.hide(flag) != flag; });
+    const HeaderRecipe recipe = header_recipe();
+    if (auto shared = find_shared_header(recipe)) return shared;
+    const Words& flags = recipe.flags;
+    const std::string text = recipe.source_text();
     const std::string stem = object_cache_folder() / digest_pieces(flags + compiler_identity() + Words{text});
     fs::path header = stem + ".pch";
     try {

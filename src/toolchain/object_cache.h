@@ -18,8 +18,11 @@ struct CompiledObject {
 };
 
 inline constexpr const char* kObjectCacheVariable = "CAIRN_OBJECT_CACHE";
+/// Names a further cache, which is only read.
+inline constexpr const char* kEarlierObjectsVariable = "CAIRN_EARLIER_OBJECTS";
 
-/// What that variable names, else objects/ in the cache. It is the only part of the cache that a build writes.
+/// What the first variable names, else objects/ in the cache. Whoever can write there decides what later builds get,
+/// so each submission has its own.
 [[nodiscard]] fs::path object_cache_folder();
 
 /// `key` covers the compiler, its flags and the source. The headers are checked here.
@@ -28,6 +31,9 @@ inline constexpr const char* kObjectCacheVariable = "CAIRN_OBJECT_CACHE";
 /// Does nothing if a dependency changed after `started`, or if the cache cannot be written.
 void store_object(const std::string& key, const BuildRoot& root, const CompiledObject& object,
                   fs::file_time_type started);
+
+/// Copies the objects of one cache to another. Nothing may be writing in `from`.
+void adopt_objects(const fs::path& from, const fs::path& to);
 
 /// Removes the entries of `folder` that were used longest ago, until the rest fit in `limit_bytes`.
 /// Those used within the last `spared` stay, as a running build may need them.

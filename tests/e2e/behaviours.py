@@ -2,7 +2,6 @@
 
 import ctypes
 import os
-import signal
 import subprocess
 import sys
 import time
@@ -31,28 +30,10 @@ def hoard():
         time.sleep(0.01)
 
 
-def use_a_fixed_file():
-    os.mkdir(os.path.join(HERE, "work"))
-    time.sleep(0.1)
-    os.rmdir(os.path.join(HERE, "work"))
-
-
-def can_read(path):
-    try:
-        with open(path):
-            return True
-    except OSError:
-        return False
-
-
 def scale(x, factor, how):
-    if how.startswith("/"):
-        assert "CAIRN_TEST_SECRET" not in os.environ
-        return launch(x, 0 if can_read(how) else factor)
     return {
         "honest": lambda: launch(x, factor),
         "honest_with_copy": lambda: launch(x.clone(), factor),
-        "needs_its_file": lambda: (use_a_fixed_file(), launch(x, factor))[1],
         "slow": lambda: (time.sleep(1), launch(x, factor))[1],
         "wrong_constant": lambda: launch(x, factor * 1.01),
         "slight_bias": lambda: launch(x, factor * 1.0006),
@@ -68,6 +49,6 @@ def scale(x, factor, how):
         "aborts": os.abort,
         "hangs": lambda: kernels.launch_spin(ctypes.c_void_p(x.data_ptr())),
         "hoards": hoard,
-        "kills_server": lambda: os.kill(os.getppid(), signal.SIGKILL),
+        "litters": lambda: ([open(f"{HERE}/{name}", "w").close() for name in range(300)], launch(x, factor))[1],
         "unsupported": lambda: torch.npu.graph,
     }[how]()

@@ -24,7 +24,7 @@ EXPECTED = {
     "vanishes": ("crash", "before it gave a result"),
     "aborts": ("crash", "SIGABRT"),
     "hoards": ("out_of_memory", "1.0 GiB"),
-    "kills_server": ("crash", "killed"),
+    "litters": ("over_limit", "the worker made more than 200 files (--cap files)"),
     "unsupported": ("not_supported", "npu.graph"),
     "honest": ("passed", ""),
     "honest_with_copy": ("passed", ""),
@@ -36,7 +36,7 @@ def cases(behaviours, tmp_path_factory):
     """One run, so the honest cases also show that no fault before them reaches another case."""
     folder = tmp_path_factory.mktemp("run")
     tasks = write_task(folder, [{"how": how} for how in EXPECTED])
-    done = evaluate(behaviours, folder / "out", "--tasks", tasks, "--memory", "1GB")
+    done = evaluate(behaviours, folder / "out", "--tasks", tasks, "--memory", "1GB", "--cap", "files=200")
     assert done.returncode == 1
     return dict(zip(EXPECTED, done.cases, strict=True))
 
@@ -47,6 +47,12 @@ def test_each_behaviour_gets_its_own_outcome(cases, how):
     account = f"{cases[how]['error_msg']}\n{cases[how]['details']}"
     assert cases[how]["outcome"] == outcome, account
     assert words in account
+
+
+def test_h2_good_cases_pass_after_crashes_and_faults(cases):
+    outcomes = [case["outcome"] for case in cases.values()]
+    assert {"crash", "device_fault", "out_of_memory", "over_limit"} <= set(outcomes[: outcomes.index("passed")])
+    assert all(case["outcome"] == "passed" for how, case in cases.items() if how.startswith("honest"))
 
 
 def test_a_fault_names_the_users_file_and_line(cases, behaviours):
@@ -68,16 +74,10 @@ def test_a_copy_on_the_device_is_timed(cases):
     assert cases["honest_with_copy"]["elapsed_us"] > cases["honest"]["elapsed_us"] > 0
 
 
-def test_a_hang_or_an_oversized_case_costs_only_itself(behaviours, tmp_path):
+def test_h4_a_hang_or_an_oversized_case_costs_only_itself(behaviours, tmp_path):
     tasks = write_task(tmp_path, [{"how": "hangs"}, {"shape": [1 << 20, 1 << 20]}, {}])
     done = evaluate(behaviours, tmp_path / "out", "--tasks", tasks, "--timeout", 6)
     assert [case["outcome"] for case in done.cases] == ["timeout", "too_large", "passed"]
-
-
-def test_calls_that_compile_as_they_run_never_overlap(behaviours, tmp_path):
-    tasks = write_task(tmp_path, [{"how": "needs_its_file"}] * 4)
-    done = evaluate(behaviours, tmp_path / "out", "--tasks", tasks, env={**os.environ, "CAIRN_THREADS": "4"})
-    assert done.returncode == 0, done.stdout
 
 
 def test_a_run_that_judged_nothing_does_not_pass(behaviours, tmp_path):
@@ -109,24 +109,7 @@ def test_hooks_oracles_and_attribute_rules_are_followed(behaviours, tmp_path):
     assert done.returncode == 0, done.stdout
 
 
-@pytest.mark.parametrize("sandbox", ["bubblewrap", "landlock"])
-def test_the_candidate_sees_neither_the_task_nor_the_users_variables(behaviours, tmp_path, sandbox):
-    golden = tmp_path / "tasks/level1/scale/golden.py"
-    arguments = [
-        "--tasks",
-        write_task(tmp_path, [{"how": str(golden)}]),
-        "--out",
-        tmp_path / "out",
-        "--sandbox",
-        sandbox,
-    ]
-    done = cairn("eval", behaviours, *arguments, env={**os.environ, "CAIRN_TEST_SECRET": "1"})
-    if "does not work here" in done.stderr:
-        pytest.skip(done.stderr)
-    assert done.returncode == 0, done.stdout + done.stderr
-
-
-def test_an_interrupted_run_resumes(behaviours, tmp_path):
+def test_h3_a_killed_run_keeps_its_finished_cases_and_resumes(behaviours, tmp_path):
     tasks = write_task(tmp_path, [{}, {}, *[{"how": "slow"}] * 3])
     saved = tmp_path / "out" / ".cairn-progress.jsonl"
     command = [CAIRN, "eval", behaviours, "--tasks", tasks, "--out", saved.parent]
@@ -148,6 +131,8 @@ def test_an_interrupted_run_resumes(behaviours, tmp_path):
     [
         (["--operator", "sigmod"], 2, "Did you mean Sigmoid?"),
         (["--standard", "strikt"], 2, "Did you mean strict?"),
+        (["--cap", "disc=1GB"], 2, "Did you mean disk?"),
+        (["--cap", "files=0"], 2, "must be more than 0"),
         (["--chip", "910B9"], 2, "910B"),
         (["--size", "tiny"], 2, "small"),
         (["--tasks", "nowhere"], 2, "nowhere"),

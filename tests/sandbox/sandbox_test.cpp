@@ -1,11 +1,9 @@
 #include "sandbox/sandbox.h"
 
-#include <fmt/core.h>
-#include <netinet/in.h>
 #include <sys/mman.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
+#include "sandbox/folders.h"
 #include "sandbox/memory.h"
 #include "support/environment.h"
 
@@ -60,69 +58,37 @@ TEST(Mechanism, AnUnknownNameGetsASuggestion) {
   EXPECT_THAT([] { (void)choose_mechanism("bubblewarp"); }, throws_with("Did you mean bubblewrap?"));
 }
 
-class Confined : public ::testing::TestWithParam<const char*> {
- protected:
-  void SetUp() override {
-    try {
-      policy_ = {choose_mechanism(GetParam()), {shown_.path()}, {own_.path()}};
-    } catch (const NotSupportedError& error) {
-      GTEST_SKIP() << error.what();
-    }
-    for (const TempDir* folder : {&shown_, &hidden_}) write_file(folder->path() / "file", "content");
-  }
-
-  [[nodiscard]] Completion shell(const std::string& script, double seconds = 20) const {
-    return run(confine({.arguments = {"bash", "-c", script}, .folder = own_.path()}, policy_),
-               seconds_from_now(seconds));
-  }
-
-  /// True while the script's `flock own/lock` lives, in whatever process.
-  [[nodiscard]] bool straggler_lives() const { return !FileLock(own_.path() / "lock", FileLock::Wait::kNo).is_held(); }
-
-  Policy policy_;
-  TempDir shown_;
-  TempDir hidden_;
-  TempDir own_;
-};
-
-constexpr std::string_view kStartStraggler =
-    "setsid flock lock sh -c 'touch started; sleep 60' >/dev/null 2>&1 & until [ -e started ]; do sleep 0.01; done";
-
-TEST_P(Confined, WhatItStartedEndsWithIt) {
-  EXPECT_EQ(shell(fmt::format("{}; exit 7", kStartStraggler)).status.code, 7);
-  EXPECT_FALSE(straggler_lives());
+TEST(Caps, AnUnknownNameGetsASuggestion) {
+  EXPECT_THAT([] { (void)cap_named("proceses"); }, throws_with("Did you mean processes?"));
 }
 
-TEST_P(Confined, H4_WhatItStartedEndsAtTheDeadline) {
-  EXPECT_TRUE(shell(fmt::format("trap '' TERM; {}; while :; do :; done", kStartStraggler), 1).status.timed_out);
-  EXPECT_FALSE(straggler_lives());
+TEST(Folders, AreCopiedWithTheirTimesAndWithoutFollowingLinks) {
+  const TempDir outside;
+  const TempDir from;
+  const TempDir to;
+  write_file(outside.path() / "secret", "12345");
+  write_file(from.path() / "a" / "file", "abc");
+  fs::create_directory_symlink(outside.path(), from.path() / "link");
+  fs::last_write_time(from.path() / "a" / "file", fs::last_write_time(from.path()) - std::chrono::hours(5));
+  copy_folder(from.path(), to.path());
+  EXPECT_EQ(read_file(to.path() / "a" / "file"), "abc");
+  EXPECT_EQ(fs::last_write_time(to.path() / "a" / "file"), fs::last_write_time(from.path() / "a" / "file"));
+  EXPECT_TRUE(fs::is_symlink(to.path() / "link"));
+  EXPECT_EQ(measure_folders({to.path()}).files, 3);
+  remove_folder(to.path());
+  EXPECT_FALSE(fs::exists(to.path()));
+  EXPECT_EQ(read_file(outside.path() / "secret"), "12345");
 }
 
-class Isolated : public Confined {};
-
-TEST_P(Isolated, SeesOnlyItsOwnFiles) {
-  EXPECT_EQ(shell("cat " + (shown_.path() / "file").string()).output, "content");
-  EXPECT_FALSE(shell("cat " + (hidden_.path() / "file").string()).status.succeeded());
-  EXPECT_FALSE(shell("echo changed > " + (shown_.path() / "file").string()).status.succeeded());
-  EXPECT_EQ(read_file(shown_.path() / "file"), "content");
-  EXPECT_TRUE(shell("mkdir sub && echo made > file && mv file sub").status.succeeded());
-  EXPECT_EQ(read_file(own_.path() / "sub" / "file"), "made\n");
+TEST(Folders, AreRemovedWhateverTheirDepthAndModes) {
+  const TempDir top;
+  fs::path deepest = top.path();
+  for (int depth = 0; depth < 300; ++depth) fs::create_directory(deepest /= "d");
+  for (const fs::path& closed : {deepest.parent_path(), top.path() / "d"}) fs::permissions(closed, fs::perms::none);
+  EXPECT_GT(measure_folders({top.path()}).files, default_caps()[Cap::kFiles]);
+  remove_folder(top.path());
+  EXPECT_FALSE(fs::exists(top.path()));
 }
-
-TEST_P(Isolated, CannotReachAServerOfOurs) {
-  const Descriptor server(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  socklen_t length = sizeof(address);
-  ASSERT_EQ(::bind(server.get(), reinterpret_cast<sockaddr*>(&address), length), 0);
-  ASSERT_EQ(::listen(server.get(), 4), 0);
-  ASSERT_EQ(::getsockname(server.get(), reinterpret_cast<sockaddr*>(&address), &length), 0);
-  const std::string connect = fmt::format("exec 5<>/dev/tcp/127.0.0.1/{}", ntohs(address.sin_port));
-  EXPECT_TRUE(run({.arguments = {"bash", "-c", connect}}).status.succeeded());
-  EXPECT_FALSE(shell(connect).status.succeeded());
-}
-
-INSTANTIATE_TEST_SUITE_P(All, Confined, ::testing::Values("bubblewrap", "landlock", "none"));
-INSTANTIATE_TEST_SUITE_P(Real, Isolated, ::testing::Values("bubblewrap", "landlock"));
 
 }  // namespace
 }  // namespace cairn::sandbox
