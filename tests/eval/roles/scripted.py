@@ -1,4 +1,4 @@
-"""A fork server's role without PyTorch, for fork_server_test.cpp: it runs the request's code, and replies with `out`."""
+"""A role without PyTorch, for fork_server_test.cpp: it runs the request's code, and replies with `out`."""
 
 import ctypes
 import mmap
