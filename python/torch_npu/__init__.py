@@ -35,7 +35,7 @@ def __getattr__(name: str) -> object:
 def _report_unsupported(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     """Tells `cairn run` when a script has ended for want of something that Cairn lacks."""
     name = str(error).partition("not supported by Cairn: ")[2]
-    if isinstance(error, ModuleNotFoundError) and str(error.name).startswith((f"{__name__}.", "triton.")):
+    if isinstance(error, ModuleNotFoundError) and str(error.name).startswith(f"{__name__}."):
         name = str(error.name)
     if name and (log := os.environ.get("CAIRN_EVENTS")):
         with open(log, "a", encoding="utf-8") as events:
@@ -49,3 +49,4 @@ ctypes.CDLL(str(_backend.build()))
 torch._register_device_module("npu", npu)
 torch.utils.generate_methods_for_privateuse1_backend(for_storage=True)
 torch.utils.cmake_prefix_path = str(_backend.PACKAGE / "cmake")
+_widened = _unscored.widen_references()

@@ -1,6 +1,7 @@
 """`triton.testing`. Its times are modelled, and count only launches: PyTorch's own operators take none."""
 
 import csv
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +22,7 @@ def do_bench(
     quantiles: Sequence[float] | None = None,
     return_mode: str = "mean",
 ) -> Any:
-    """The modelled milliseconds of `fn`'s second call. Further calls would take the same, so every quantile is that."""
+    """The modelled milliseconds of `fn`'s second call, for every quantile, or NaN if it launches nothing."""
     if return_mode not in ("min", "max", "mean", "median", "all"):
         raise ValueError(f"there is no return_mode {return_mode!r}")
     fn()
@@ -32,7 +33,7 @@ def do_bench(
     fn()
     end.record()
     end.synchronize()
-    time = start.elapsed_time(end)
+    time = start.elapsed_time(end) or math.nan
     if quantiles is not None and len(quantiles) > 1:
         return [time] * len(quantiles)
     return [time] if quantiles is None and return_mode == "all" else time

@@ -56,10 +56,10 @@ def test_a_finding_is_at_the_users_line(run, kind, text):
     assert (str(DIAGNOSTICS), line_of(DIAGNOSTICS, text)) in places
 
 
-def test_a_missing_module_is_not_supported(tmp_path):
-    (tmp_path / "script.py").write_text("import torch_npu\nimport triton.experimental.gluon\n")
+def test_a_missing_name_is_not_supported(tmp_path):
+    (tmp_path / "script.py").write_text("from triton.compiler import ASTSource\n")
     done = cairn("run", tmp_path / "script.py")
-    assert done.returncode == 3 and "not supported by Cairn: triton.experimental" in done.stderr
+    assert done.returncode == 3 and "not supported by Cairn: triton.compiler.ASTSource" in done.stderr
 
 
 def test_a_triton_submission_is_judged(tmp_path):

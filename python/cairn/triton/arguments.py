@@ -110,7 +110,7 @@ class Parameter:
 
 
 def _constant_key(value: Any) -> Hashable:
-    """1, 1.0 and True compile differently, as do 0.0 and -0.0."""
+    """1, 1.0 and True compile differently, and a NaN must equal itself."""
     if isinstance(value, tuple):
         return type(value), *map(_constant_key, value)
     return type(value), value if isinstance(value, Hashable) and not isinstance(value, float) else repr(value)

@@ -93,7 +93,7 @@ class Builder:
     def constant(self, value: float, element: dtype, shape: Shape = ()) -> Tensor:
         """An integer wraps to its type."""
         if element.is_floating():
-            value = float(value)
+            value = float(value) or 0.0  # Triton has no constant -0.0.
         elif element.is_bool():
             value = int(value != 0)
         elif not element.is_int():

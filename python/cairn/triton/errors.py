@@ -1,6 +1,7 @@
 """Why a kernel does not compile or launch: the user's mistake, or something that Cairn lacks."""
 
 import linecache
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -41,6 +42,17 @@ class NotSupported(Exception):
         super().__init__(f"not supported by Cairn: {name}")
         self.name = name
         self.place = place
+
+
+def lacking_import(error: BaseException) -> str:
+    """What a failed import wanted of the stand-in `triton`, or "" if Triton-Ascend lacks it too or it is another's."""
+    if not isinstance(error, ImportError) or str(error.name).partition(".")[0] != "triton":
+        return ""
+    if isinstance(error, ModuleNotFoundError):
+        return str(error.name)
+    wanted = re.match(r"cannot import name '(\w+)'", str(error))
+    is_complete = re.fullmatch(r"triton\.language(\.math|\.random|\..*libdevice)?", str(error.name))
+    return f"{error.name}.{wanted[1]}" if wanted and not is_complete else ""
 
 
 class TritonError(Exception):

@@ -154,7 +154,8 @@ class Expressions:
                 raise Mistake(f"{name} is not defined here: what a loop or only one branch defines ends with it")
             raise Mistake(f"{name} is not defined")
         value = scope[name]
-        if not _may_be_global(value) and os.environ.get("TRITON_ALLOW_NON_CONSTEXPR_GLOBALS") != "1":
+        is_allowed = _may_be_global(value) or self.source.declares_constant(name)
+        if not is_allowed and os.environ.get("TRITON_ALLOW_NON_CONSTEXPR_GLOBALS") != "1":
             fix = "mark it @triton.jit" if callable(value) else f"pass it, or write {name} = tl.constexpr(...)"
             raise Mistake(f"a kernel cannot use the global {name}: {fix}")
         if not isinstance(value, (ModuleType, Source, Builtin)):

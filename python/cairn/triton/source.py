@@ -5,24 +5,20 @@ import contextlib
 import functools
 import inspect
 import linecache
+import sys
 import warnings
 from collections.abc import Callable
 from typing import Any
 
 
 @functools.lru_cache(maxsize=32)
-def _definitions(text: str) -> dict[int, ast.FunctionDef]:
-    """A file's functions, by the line of their first decorator."""
+def _statements(text: str) -> list[ast.AST]:
+    """All of a file's, at any depth."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Python gave them when it read the file.
-        tree = ast.parse(text)
-    found = {}
-    pending: list[ast.AST] = [tree]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, ast.FunctionDef):
-            found[node.decorator_list[0].lineno if node.decorator_list else node.lineno] = node
-        pending += (child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr))
+        found: list[ast.AST] = [ast.parse(text)]
+    for node in found:
+        found.extend(child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr))
     return found
 
 
@@ -46,14 +42,21 @@ class Source:
 
     @functools.cached_property
     def tree(self) -> ast.FunctionDef:
-        tree = _definitions("".join(self._lines)).get(self.first_line)
-        if tree is None:
-            raise ValueError(f"{self.file}:{self.first_line}: @triton.jit finds no `def {self.__name__}` here")
-        return tree
+        for node in _statements("".join(self._lines)):
+            if isinstance(node, ast.FunctionDef) and (node.decorator_list or [node])[0].lineno == self.first_line:
+                return node
+        raise ValueError(f"{self.file}:{self.first_line}: @triton.jit finds no `def {self.__name__}` here")
 
     @property
     def src(self) -> str:
         return inspect.cleandoc("\n" + "".join(self._lines[self.tree.lineno - 1 : self.tree.end_lineno])) + "\n"
+
+    def declares_constant(self, name: str) -> bool:
+        """True if its module has `name: tl.constexpr = ...`, which release 3.2 takes for a constant."""
+        annotations = self.__globals__.get("__annotations__")
+        if annotations is None and (module := sys.modules.get(self.__module__)):
+            annotations = getattr(module, "__annotations__", None)  # From Python 3.14, they are made on demand.
+        return "constexpr" in str((annotations or {}).get(name))
 
     def enclosing_names(self) -> dict[str, Any]:
         """What it captures from the functions around it."""

@@ -10,18 +10,21 @@ import torch_npu
 import triton  # noqa: F401  # The stand-in. Loaded once here, it costs each forked worker nothing.
 from torch_npu import _acl
 
+from ..triton.errors import lacking_import
 from .calling import bind, describe, outputs_of, refuse_output
 from .server import Job, Message
 from .values import TENSOR_ALIGNMENT_BYTES, decode, describe_tensor
 
-VENDOR_PACKAGES = {"acl", "pypto", "tbe", "tilelang", "torch_npu", "triton"}
+VENDOR_PACKAGES = {"acl", "pypto", "tbe", "tilelang", "torch_npu"}
 
 
 def handle(request: Message, job: Job) -> Message:
     try:
         return describe(request) if request["job"] == "describe" else call(request, job)
-    except ModuleNotFoundError as error:
-        if str(error.name).partition(".")[0] in VENDOR_PACKAGES:
+    except ImportError as error:
+        if name := lacking_import(error):
+            raise ImportError(f"not supported by Cairn: {name}") from None
+        if isinstance(error, ModuleNotFoundError) and str(error.name).partition(".")[0] in VENDOR_PACKAGES:
             raise ImportError(f"not supported by Cairn: the Python module {error.name}") from None
         raise
 

@@ -8,7 +8,7 @@ from .._missing import missing_attributes as _missing_attributes
 from . import core, extra, math, random, standard
 from .core import *
 
-# Early releases have these, and `parallel`, in the language itself.
+# Release 3.2 has these, `parallel` and `tanh` in the language itself.
 from .extra.cann.extension import (
     compile_hint,
     extract_slice,
@@ -19,13 +19,40 @@ from .extra.cann.extension import (
     sync_block_set,
     sync_block_wait,
 )
-from .math import *
+from .math import (
+    abs,
+    cdiv,
+    ceil,
+    cos,
+    div_rn,
+    erf,
+    exp,
+    exp2,
+    fdiv,
+    floor,
+    fma,
+    log,
+    log2,
+    rsqrt,
+    sin,
+    sqrt,
+    sqrt_rn,
+    tanh,
+    umulhi,
+)
 from .random import *
 from .standard import *
 
-del globals()["tanh"]  # Only `math` and libdevice have it.
-
-_LACKING = ("constexpr_type", "semantic", "slice", "str_to_ty", "target_info", "tensor_descriptor_type", "tuple_type")
+_LACKING = (
+    "constexpr_type",
+    "index_select",
+    "semantic",
+    "slice",
+    "str_to_ty",
+    "target_info",
+    "tensor_descriptor_type",
+    "tuple_type",
+)
 
 
 def __getattr__(name: str) -> NoReturn:

@@ -18,4 +18,27 @@ from cairn.triton.library.arithmetic import (
     sqrt_rn,
     umulhi,
 )
-from cairn.triton.library.libdevice import tanh
+from cairn.triton.library.extension import flip
+
+# Of these, only release 3.2 has more than `tanh` here.
+from cairn.triton.library.libdevice import (
+    atan,
+    atan2,
+    div_rz,
+    finitef,
+    fmod,
+    ilogb,
+    isfinited,
+    isinf,
+    isnan,
+    ldexp,
+    log1p,
+    reciprocal,
+    relu,
+    rint,
+    tan,
+    tanh,
+    trunc,
+)
+from cairn.triton.library.libdevice import pow_ as pow
+from cairn.triton.library.libdevice import round_ as round

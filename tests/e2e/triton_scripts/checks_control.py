@@ -90,6 +90,7 @@ class Strided(NamedTuple):
 
 
 SCALE = tl.constexpr(3)
+LAST: tl.constexpr = -1
 
 
 @triton.constexpr_function
@@ -102,7 +103,7 @@ def check_tuples_globals_and_closures():
 
     @triton.jit
     def kernel(view, others, out, absent, SIZES: tl.constexpr, MODE: tl.constexpr = "add"):
-        lanes = tl.arange(0, _twice(SIZES[-1]))
+        lanes = tl.arange(0, _twice(SIZES[LAST]))
         total = tl.load(view.base + lanes * view.step) * SCALE + shift
         tiles = [tl.load(each + lanes) for each in others]
         for i in tl.static_range(len(tiles)):

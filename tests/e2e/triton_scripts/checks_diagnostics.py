@@ -14,7 +14,7 @@ MISTAKES = {
     "y = z #": "z is not defined",
     "if n > 0:\n    y = x\nx = y #": "y is not defined here: what a loop or only one branch defines ends with it",
     "y = LIMIT #": "a kernel cannot use the global LIMIT: pass it, or write LIMIT = tl.constexpr(...)",
-    "y = tl.tanh(x) #": "AttributeError: triton.language has no tanh: use libdevice.tanh",
+    "y = tl.pow(x, x) #": "AttributeError: triton.language has no pow: use libdevice.pow",
     "y = tl.load(p, maks=i < n) #": "load(): got an unexpected keyword argument 'maks'",
     "y = x + tl.arange(0, 8) #": "the shapes [16] and [8] do not broadcast",
     "y = x ** 2 #": "** takes only compile-time constants: multiply, or use libdevice.pow",

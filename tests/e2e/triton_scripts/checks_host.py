@@ -35,10 +35,10 @@ def check_each_specialisation_is_compiled_once():
         tl.store(out, n.to(tl.float32) + (wide << 40 >> 40) / 2 + 1 / tl.to_tensor(C))
 
     out = torch.empty(1, device="npu")
-    launches = [(1, 2), (5, 2), (5, 2.0), (5, 0.0), (5, -0.0)]
+    launches = [(1, 2), (5, 2), (5, 2.0), (5, 4)]
     kernels, results = zip(*((kernel[(1,)](out, n, 1, c), out.item()) for n, c in launches), strict=True)
-    assert results == (2, 6, 6, torch.inf, -torch.inf)
-    assert kernels[0] is kernels[1] and len(set(kernels)) == 4
+    assert results == (2, 6, 6, 5.75)
+    assert kernels[0] is kernels[1] and len(set(kernels)) == 3
 
     warmed = kernel.warmup(torch.float32, 2, 2, C=4, grid=(1,))
     warmed[(1, 1, 1)](out, 7, 2)
@@ -131,6 +131,15 @@ def check_the_attention_reference():
     output, largest, *_ = torch_npu.npu_fusion_attention(*inputs, 4, "BSH", atten_mask=hidden.npu(), scale=0.5)
     torch.testing.assert_close(output.cpu(), torch.einsum("bnst,btnd->bsnd", scores.softmax(-1), v).flatten(2))
     torch.testing.assert_close(largest.cpu()[..., 0], scores.amax(-1))
+
+
+def check_16_bit_references_are_rounded_once():
+    x = (torch.randn(16, 128) / 2 - 2.3).bfloat16()
+    on_device = x.npu().requires_grad_()
+    result = torch.nn.functional.layer_norm(on_device, (128,))
+    assert torch.equal(result.cpu(), torch.nn.functional.layer_norm(x.float(), (128,)).bfloat16())
+    (result @ result.T).sum().backward()
+    assert on_device.grad.isfinite().all()
 
 
 def check_pytorch_still_loads_its_compiler():

@@ -57,7 +57,7 @@ def extract_slice(b: Builder, ful: Any, offsets: Any, sizes: Any, strides: Any) 
 def insert_slice(b: Builder, ful: Any, sub: Any, offsets: Any, sizes: Any, strides: Any) -> Tensor:
     whole, part = as_tensor(b, ful), as_tensor(b, sub)
     if part.dtype != whole.dtype or part.shape != as_shape(sizes):
-        raise Mistake(f"the part to insert must be {whole.dtype}{list(sizes)}, not {part}")
+        raise Mistake(f"the part to insert must be {whole.dtype}{list(as_shape(sizes))}, not {part}")
     starts, steps = _part(b, whole, offsets, part.shape, strides)
     return b.pure("insert", [whole, part, *starts], whole.dtype, whole.shape, strides=steps)
 

@@ -10,7 +10,7 @@ from ..errors import Mistake
 from ..types import float32, get_int_dtype, int32
 from ..values import Tensor
 from .arithmetic import floating
-from .builtin import Builtin, builtin, method
+from .builtin import Builtin, builtin, method, unsupported
 
 
 def _of_one(name: str, operation: str = "") -> Builtin:
@@ -38,6 +38,9 @@ cyl_bessel_i0 = _of_one("cyl_bessel_i0", "bessel_i0")
 fast_expf = _of_one("fast_expf", "exp")
 pow_, hypot, copysign, nextafter = map(_of_two, ("pow", "hypot", "copysign", "nextafter"))
 fmod, fast_dividef = _of_two("fmod", "rem"), _of_two("fast_dividef", "div")
+div_rz = unsupported("libdevice.div_rz")
+method(tanh)
+method(rint)
 
 
 @method

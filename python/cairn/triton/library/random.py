@@ -70,6 +70,8 @@ def philox(b: Builder, seed: Any, c0: Any, c1: Any, c2: Any, c3: Any, n_rounds: 
 
 @builtin
 def randint4x(b: Builder, seed: Any, offset: Any, n_rounds: Any = ROUNDS) -> Any:
+    if as_tensor(b, offset).dtype.is_ptr():
+        raise Mistake("the offset of a random number cannot be a pointer")
     with b.lowering():
         low, high = _halves(b, as_tensor(b, offset))
     zero = b.constant(0, uint32, low.shape)

@@ -111,6 +111,7 @@ min_, argmin = _extremes("min")
 @builtin
 def softmax(b: Builder, x: Any, dim: Any = None, keep_dims: Any = False, ieee_rounding: Any = False) -> Any:
     """As in Triton, the default axis is 0, and another needs keep_dims to line up."""
+    dim = None if isinstance(dim, bool) else dim  # In release 3.2, the second argument is ieee_rounding.
     x, axis = floating(b, x, "softmax"), 0 if dim is None else dim
     weights = elementwise(b, "exp", operators.subtract(b, x, max_.apply(b, x, axis, keep_dims=keep_dims)))
     return fdiv.apply(b, weights, _reduce(b, "add", weights, axis, keep_dims))

@@ -1,3 +1,3 @@
-"""The name that `cann` has in early releases."""
+"""The name that `cann` has in release 3.2."""
 
 from . import libdevice
