@@ -61,7 +61,10 @@ def core_counts() -> tuple[int, int]:
 
 def load(text: str) -> Loaded:
     kernel = _Kernel()
-    _call("cairnTileLoad", text.encode(), ctypes.byref(kernel))
+    try:
+        _call("cairnTileLoad", text.encode(), ctypes.byref(kernel))
+    except RuntimeError as error:
+        raise SystemError(f"Cairn failed: it compiled a kernel to IR that it cannot read: {error}") from None
     return Loaded(kernel.handle, kernel.ub_bytes, (kernel.refusal or b"").decode(errors="replace"))
 
 
