@@ -56,14 +56,24 @@ CASES = {
 }
 
 
-def test_the_example_is_right_on_edge_cases(tmp_path):
-    for name, cases in CASES.items():
+def check(example, all_cases, tmp_path):
+    for name, cases in all_cases.items():
         task = shutil.copytree(ROOT / "tasks" / "level1" / name, tmp_path / "tasks" / "level1" / name)
         operator = name.title().replace("_", "")
         numbered = [{"operator": operator, "case_id": number, **each} for number, each in enumerate(cases, 1)]
         (task / "cases.yaml").write_text(json.dumps({"cases": numbered}))
 
-    done = evaluate(ROOT / "examples" / "submission", tmp_path / "out", "--tasks", tmp_path / "tasks")
+    done = evaluate(ROOT / "examples" / example, tmp_path / "out", "--tasks", tmp_path / "tasks")
 
     assert {each["case_id"]: each["error_msg"] for each in done.cases if each["status"] != "success"} == {}
-    assert len(done.cases) == sum(map(len, CASES.values()))
+    assert len(done.cases) == sum(map(len, all_cases.values()))
+
+
+def test_the_example_is_right_on_edge_cases(tmp_path):
+    check("submission", CASES, tmp_path)
+
+
+def test_so_is_its_triton_twin(tmp_path):
+    """Every other case, to save time. It leaves out the orders 0 and -inf, as the task does."""
+    kept = {name: [c for c in cases if c["attrs"].get("scalar") not in (0.0, "-inf")] for name, cases in CASES.items()}
+    check("triton-submission", {name: cases[1::2] for name, cases in kept.items()}, tmp_path)

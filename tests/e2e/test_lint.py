@@ -2,9 +2,11 @@
 
 import json
 import os
+import subprocess
+import sys
 
 import pytest
-from conftest import ROOT, cairn, line_of
+from conftest import CAIRN, ROOT, cairn, line_of
 
 EXAMPLE = ROOT / "examples" / "triton-submission"
 COMPILER_PYTHON = os.environ.get("CAIRN_TEST_COMPILER_PYTHON")
@@ -62,6 +64,40 @@ def test_warnings_pass_and_follow_the_chip(tmp_path):
     assert done.returncode == 0
     assert "the grid has 48 programs, more than the 40 vector cores" in done.stdout
     assert done.stdout.endswith("errors 0, warnings 1, for a 910B4.\n")
+
+
+EXPRESSIONS = (
+    """
+x + x; x.sum(); x[x.long()]; x > 0; torch.cat([x, x]); x.flip(0); F.relu(x); F.dropout(x); F.pad(x, (1, 1), "reflect")
+torch.arange(4, device=x.device); torch.rand_like(x); x.index_select(0, x[0].long()); x.masked_fill(x.bool(), 0)
+x.t().contiguous(); x.half(); x.clone(); x.repeat(2, 1); F.pad(x, (1, 1)); F.dropout(x, 0.5, False); x.unbind()
+x.new_zeros(3); torch.full_like(x, 2); x[1:, None].expand(3, 2, 4); (torch.arange(4) * 2).to(x.device); x[0, 0].item()
+""".strip()
+    .replace("\n", "; ")
+    .split("; ")
+)
+
+ON_THE_DEVICE = """
+import sys, torch, torch_npu, torch.nn.functional as F
+x = torch.zeros(4, 4).npu()
+for expression in sys.argv[1:]:
+    try:
+        eval(expression)
+    except NotImplementedError:
+        print(expression)
+"""
+
+
+def test_it_refuses_what_the_device_refuses(tmp_path):
+    path = tmp_path / "calls.py"
+    path.write_text("import torch, torch.nn.functional as F\ndef f(x):\n" + "".join(f"  {e}\n" for e in EXPRESSIONS))
+    findings = json.loads(cairn("lint", path, "--entry", "f", "--json").stdout)["findings"]
+    refused = [EXPRESSIONS[each["line"] - 3] for each in findings if each["kind"] == "torch-computation"]
+
+    start = 'eval "$("$0" env)"; unset CAIRN_CPU_FALLBACK; exec "$@"'
+    command = ["bash", "-c", start, CAIRN, sys.executable, "-c", ON_THE_DEVICE, *EXPRESSIONS]
+    assert refused == subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    assert 0 < len(refused) < len(EXPRESSIONS)
 
 
 @pytest.mark.parametrize(

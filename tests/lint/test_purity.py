@@ -230,6 +230,25 @@ def test_get_inputs_tells_numbers_from_tensors(tmp_path):
     check(tmp_path, text, entries=["Other"])
 
 
+def test_a_decorator_is_followed_and_a_test_of_type_makes_no_tensor(tmp_path):
+    text = """
+        LAUNCH
+        def packed(function):
+            def wrapper(*arguments):
+                return function(*[a.contiguous() if isinstance(a, torch.Tensor) else a for a in arguments])
+            return wrapper
+
+        class ModelNew(nn.Module):
+            @packed
+            def forward(self, x, dim, mask):
+                assert isinstance(mask, torch.Tensor)
+                dim + 1, mask.dtype
+                ~mask  # error torch-computation
+                return launch(x.repeat(2))  # warning torch-copy
+    """
+    check(tmp_path, text)
+
+
 def test_what_may_not_be_a_tensor_is_no_error(tmp_path):
     check(tmp_path, MODEL.format("        torch.relu(eval('x'))  # warning torch-computation"))
 

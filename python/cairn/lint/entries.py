@@ -3,7 +3,6 @@
 import ast
 from dataclasses import dataclass
 
-from ..model.source.scopes import parameters_of
 from .abstract.expressions import MORE, Spread
 from .abstract.values import (
     UNKNOWN,
@@ -20,12 +19,14 @@ from .abstract.values import (
     Value,
     contents,
     items_of,
+    may_be_tensor,
     settle,
     type_of,
 )
-from .findings import Finding, Place
+from .findings import Finding
 from .host import tensors
 from .host.interpreter import PURITY_RULE, Call, HostInterpreter
+from .kernel.specialisation import definition_of
 
 Schemas = dict[str, dict[str, str]]  # For each operator, the type of each parameter: "Tensor[]?".
 NUMBER_TYPES: dict[str, type] = {"int": int, "float": float, "bool": bool, "str": str, "SymInt": int}
@@ -79,21 +80,6 @@ def value_of_type(text: str) -> Value:
     return Sequence(None, Unknown(numbers.pop())) if is_list else Unknown(numbers.pop())
 
 
-def make_argument(
-    function: Function, parameter: ast.arg, declared: str, example: Value, learnt: set[Argument]
-) -> Value:
-    for text in (declared, ast.unparse(parameter.annotation) if parameter.annotation else ""):
-        if (value := value_of_type(text)) is not None:
-            return value
-    name = parameter.arg
-    if isinstance(example, Tensor) or Argument(name) in learnt:
-        return Tensor()
-    if Argument(name, is_element=True) in learnt or any(isinstance(each, Tensor) for each in contents([example])):
-        return Sequence(None, Tensor(), is_list=True)
-    known_type = type_of(example) or type_of(function.defaults.get(name))
-    return Unknown(known_type) if known_type else Unknown(argument=Argument(name))
-
-
 def first_result(walk: HostInterpreter, module: Scope, name: str) -> list[Value] | None:
     """What a function of a task file, such as get_inputs, returns."""
     return items_of(walk.call(module.names[name], [], {})) if name in module.names else None
@@ -116,58 +102,81 @@ def construct(walk: HostInterpreter, entry: Entry) -> Value:
     return walk.attribute(model, "forward")
 
 
+class Caller:
+    """Calls an entry point with arguments of the kinds that it is known to take."""
+
+    def __init__(self, walk: HostInterpreter, entry: Entry, callee: Value, function: Function) -> None:
+        self.walk, self.entry, self.callee, self.function = walk, entry, callee, function
+        self.is_model = isinstance(entry.value, Class)
+        signature, bound_count, self.bound_names = function.node.args, 0, set[str]()
+        while isinstance(callee, Partial):
+            bound_count += len(callee.arguments)
+            self.bound_names.update(callee.keywords)
+            callee = callee.function
+        self.positional = [*signature.posonlyargs, *signature.args][bound_count:]
+        self.parameters = [
+            each for each in (*self.positional, *signature.kwonlyargs) if each.arg not in self.bound_names
+        ]
+        examples = first_result(walk, entry.module, "get_inputs") if self.is_model else None
+        self.examples = dict(zip(self.positional, examples or [], strict=False))
+        self.learnt: set[Argument] = set()
+
+    def make_argument(self, parameter: ast.arg) -> Value:
+        name, example = parameter.arg, self.examples.get(parameter)
+        for text in (
+            self.entry.schema.get(name, ""),
+            ast.unparse(parameter.annotation) if parameter.annotation else "",
+        ):
+            if (value := value_of_type(text)) is not None:
+                return value
+        if isinstance(example, Tensor) or Argument(name) in self.learnt:
+            return Tensor()
+        if Argument(name, is_element=True) in self.learnt or any(map(may_be_tensor, contents([example]))):
+            return Sequence(None, Tensor(), is_list=True)
+        known_type = type_of(example) or type_of(self.function.defaults.get(name))
+        return Unknown(known_type) if known_type else Unknown(argument=Argument(name))
+
+    def call_once(self) -> tuple[Call, Value]:
+        keywords = {each.arg: self.make_argument(each) for each in self.parameters}
+        arguments = [] if self.bound_names else [keywords.pop(each.arg) for each in self.positional]
+        if self.function.node.args.vararg and not self.parameters:
+            arguments.append(Spread(Tensor()))
+        call = self.walk.entry = Call(f"{self.entry.name}.forward" if self.is_model else self.entry.name)
+        try:
+            return call, self.walk.call(self.callee, arguments, keywords)
+        finally:
+            self.walk.entry = None
+
+    def call(self) -> tuple[Call, Value]:
+        """Again and again, while it shows more of its arguments to be tensors."""
+        required = [each.arg for each in self.parameters[:1] if each.arg not in self.function.defaults]
+        for _ in range(MOST_PASSES):
+            call, result = self.call_once()
+            known = self.learnt | call.tensor_arguments
+            # The first input is a tensor, unless it is a list of them.
+            known |= {Argument(name) for name in required if Argument(name, True) not in known and not self.examples}
+            if known == self.learnt:
+                break
+            self.learnt = known
+        return call, result
+
+
 def check_entry(walk: HostInterpreter, entry: Entry) -> Call | None:
     """None if there is no function of the user's to call."""
-    is_model = isinstance(entry.value, Class)
-    callee = construct(walk, entry) if is_model else entry.value
-    function, bound_count, bound_names = callee, 0, set[str]()
+    function = callee = construct(walk, entry) if isinstance(entry.value, Class) else entry.value
     while isinstance(function, Partial):
-        bound_count, bound_names = bound_count + len(function.arguments), bound_names | function.keywords.keys()
         function = function.function
     if not isinstance(function, Function):
         return None
-    signature = function.node.args
-    parameters = [each for each in parameters_of(signature)[bound_count:] if each.arg not in bound_names]
-    named = [each for each in parameters if each not in (signature.vararg, signature.kwarg)]
-    examples = dict(
-        zip(named, (first_result(walk, entry.module, "get_inputs") if is_model else None) or [], strict=False)
-    )
-    # The first input is a tensor, or a list of them.
-    presumed = {Argument(each.arg) for each in named[:1] if each.arg not in function.defaults and each not in examples}
+    if function.wraps and function.node.args.vararg:
+        function = function.wraps
+    call, result = Caller(walk, entry, callee, function).call()
 
-    learnt: set[Argument] = set()
-    for _ in range(MOST_PASSES):
-        call = walk.entry = Call(f"{entry.name}.forward" if is_model else entry.name)
-        given = {
-            each.arg: make_argument(function, each, entry.schema.get(each.arg, ""), examples.get(each), learnt)
-            for each in named
-        }
-        positional = [
-            given.pop(each.arg)
-            for each in named
-            if each in (*signature.posonlyargs, *signature.args) and not bound_names
-        ]
-        if signature.vararg and not named:
-            positional.append(Spread(Tensor()))
-            given |= {MORE: UNKNOWN} if signature.kwarg else {}
-        try:
-            result = walk.call(callee, positional, given)
-        finally:
-            walk.entry = None
-        learnt_now = call.tensor_arguments | {
-            each for each in presumed if each._replace(is_element=True) not in learnt | call.tensor_arguments
-        }
-        if learnt_now <= learnt:
-            break
-        learnt |= learnt_now
+    def report(kind: str, message: str, fix: str) -> None:
+        call.findings.add(Finding(kind, True, definition_of(function), f"{call.name} {message}", fix, PURITY_RULE))
 
-    place = Place(str(function.scope.source.path), function.node.lineno)
     if tensors.is_from_host(result):
-        message = f"{call.name} returns values that went by way of the host"
-        call.findings.add(Finding("host-computation", True, place, message, "Compute them in a kernel.", PURITY_RULE))
+        report("host-computation", "returns values that went by way of the host", "Compute them in a kernel.")
     if not call.launched and not call.calls_unknown_code:
-        message = f"{call.name} launches no kernel"
-        call.findings.add(
-            Finding("no-launch", True, place, message, "Launch one, as in kernel[grid](...).", PURITY_RULE)
-        )
+        report("no-launch", "launches no kernel", "Launch one, as in kernel[grid](...).")
     return call

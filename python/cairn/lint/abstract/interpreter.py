@@ -128,6 +128,8 @@ class Interpreter(Statements):
             defined.binding = BINDINGS[decorator.name]
             return defined
         decorated = self.call(decorator, [defined], {})
+        if isinstance(decorated, Function) and isinstance(defined, Function) and decorated is not defined:
+            decorated.wraps = defined.wraps or defined
         return defined if decorated == UNKNOWN else decorated
 
     def make_class(self, node: ast.ClassDef) -> Class:
@@ -138,7 +140,7 @@ class Interpreter(Statements):
         made.names, frame.scope.names = frame.scope.names, {}  # Methods do not see the class's names.
         for member in made.names.values():
             if isinstance(member, Function) and member.owner is None:
-                member.owner = made
+                member.owner = (member.wraps or member).owner = made
         return made
 
     def construct(self, of: Class, arguments: list[Value], keywords: dict[str, Value]) -> Instance:

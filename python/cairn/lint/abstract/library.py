@@ -170,7 +170,7 @@ def is_instance(value: Value, kinds: Value) -> Value:
     for kind in items_of(kinds) or [kinds]:
         name = kind.name if isinstance(kind, External) else ""
         known_type = type(value) if isinstance(value, (*Constant, Tensor, Sequence, Dictionary)) else type_of(value)
-        if isinstance(kind, Class) and isinstance(value, Instance):
+        if isinstance(value, Instance) and (isinstance(kind, Class) or name == "torch.Tensor"):
             answers.add(kind in value.of.ancestors())
         elif name in TYPES and known_type:
             answers.add(issubclass(known_type, TYPES[name]))

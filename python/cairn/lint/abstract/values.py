@@ -101,6 +101,7 @@ class Function:
     defaults: dict[str, Value]
     binding: str = "method"  # Or staticmethod, classmethod or property.
     owner: "Class | None" = None
+    wraps: "Function | None" = None  # What a decorator made it from.
 
     @property
     def name(self) -> str:
@@ -191,7 +192,8 @@ def either(origin: object, first: Value, second: Value) -> Value:
     if are_same(first, second):
         return first
     if isinstance(first, Unknown) and isinstance(second, Unknown):
-        return Unknown(common(first.of_type, second.of_type), first.grows and second.grows)
+        argument = first.argument if second == UNKNOWN else second.argument if first == UNKNOWN else None
+        return Unknown(common(first.of_type, second.of_type), first.grows and second.grows, argument)
     if isinstance(first, Tensor) and isinstance(second, Tensor) and first.memory is second.memory:
         has_host_results = first.has_host_results or second.has_host_results
         return Tensor(

@@ -13,6 +13,7 @@ from ..abstract.values import (
     UNKNOWN,
     Argument,
     Constant,
+    Either,
     External,
     Function,
     Instance,
@@ -31,6 +32,7 @@ from ..rules import Rules
 from ..sources import Source, Sources
 from . import launches, layers, tensors
 
+KIND_TESTS = {"builtins.isinstance", "builtins.hasattr", "torch.is_tensor"}
 PURITY_RULE = "A call may allocate, take views, fill, copy and cast. Its own kernels must do all arithmetic."
 
 
@@ -43,6 +45,13 @@ class Call:
     launched: set[ast.AST] = field(default_factory=set)
     tensor_arguments: set[Argument] = field(default_factory=set)  # Those of unknown kind that were used as tensors.
     calls_unknown_code: bool = False
+
+
+@dataclass(eq=False)
+class KindTest:
+    """The origin of a test of an argument's type. What is done with it under such a test says nothing of all calls."""
+
+    argument: str
 
 
 class HostInterpreter(Interpreter):
@@ -75,6 +84,12 @@ class HostInterpreter(Interpreter):
             finding = Finding("torch-computation", is_sure, self.place, message, fix, PURITY_RULE, notes=self.callers())
             self.entry.findings.add(finding)
 
+    def report_rearrangement(self, what: str) -> None:
+        if self.entry:
+            message = f"{what} has PyTorch move data for {self.entry.name}, in timed copies"
+            fix = "Do it in a kernel. Such copies may not make the result."
+            self.entry.findings.add(Finding("torch-copy", False, self.place, message, fix, notes=self.callers()))
+
     def report_fetch(self) -> None:
         if self.entry:
             message = f"{self.entry.name} copies a tensor to the host"
@@ -87,7 +102,8 @@ class HostInterpreter(Interpreter):
             self.report("gpu-leftover", False, "there is no cuda device on Ascend", "Use npu, or the input's device.")
 
     def learn_tensor(self, value: Value) -> None:
-        if self.entry and isinstance(value, Unknown) and value.argument:
+        tested = {origin.argument for origin in self.assumed if isinstance(origin, KindTest)}
+        if self.entry and isinstance(value, Unknown) and value.argument and value.argument.name not in tested:
             self.entry.tensor_arguments.add(value.argument)
 
     # Kernels.
@@ -185,6 +201,8 @@ class HostInterpreter(Interpreter):
 
     def call_external(self, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value:
         root, short_name = name.partition(".")[0], name.rpartition(".")[2]
+        if name in KIND_TESTS and arguments and isinstance(arguments[0], Unknown) and arguments[0].argument:
+            return Either(KindTest(arguments[0].argument.name), True, False)
         if name.startswith("torch.nn.") and short_name[0].isupper():
             return layers.construct(self, short_name, arguments)
         if root in ("torch", "torch_npu") and name not in ("torch.Size", "torch.compile"):

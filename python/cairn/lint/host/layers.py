@@ -57,7 +57,9 @@ def call(walk: "Walk", layer: Layer | Sequence, arguments: list[Value]) -> Value
         for stage in [element_of(layer)] if stages is None else list(stages):
             value = walk.call(stage, [value], {})
         return value
-    if layer.name not in allowed.HARMLESS_LAYERS:
+    if layer.name in allowed.REARRANGEMENTS:
+        walk.report_rearrangement(f"nn.{layer.name}")
+    elif layer.name not in allowed.HARMLESS_LAYERS:
         walk.report_impure(f"calling nn.{layer.name}", "Keep the layer for its weights, and give those to a kernel.")
     return Tensor()
 

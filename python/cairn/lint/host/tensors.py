@@ -93,8 +93,12 @@ def compute(walk: "Walk", what: str, operands: list[Value]) -> Tensor:
     tensors = [each for each in contents(operands) if isinstance(each, Tensor)]
     memories = {tensor.memory for tensor in tensors}
     if Memory.DEVICE in memories:
-        walk.report_impure(what)
-        return Tensor()
+        is_padded_from_itself = any(each in ("reflect", "replicate") for each in operands)
+        if what.rpartition(".")[2] in allowed.REARRANGEMENTS and not is_padded_from_itself:
+            walk.report_rearrangement(what)
+        else:
+            walk.report_impure(what)
+        return Tensor(has_host_results=is_from_host(Sequence(operands)))
     return Tensor(memory=Memory.FETCHED if Memory.FETCHED in memories else Memory.HOST)
 
 
@@ -227,6 +231,8 @@ def call_function(walk: "Walk", name: str, arguments: list[Value], keywords: dic
         fresh = Tensor(tensor.dtype, tensor.shape, Memory.DEVICE if tensor.memory is Memory.DEVICE else Memory.HOST)
         return convert(walk, fresh, [], keywords)
     walk.learn_tensor(first)
+    if path == "nn.functional.dropout" and keywords.get("training", (arguments[2:] or [True])[0]) is not True:
+        return first
     if any(isinstance(each, Tensor) for each in contents(operands)):
         return compute(walk, name, operands)
     if any(each == UNKNOWN for each in contents(operands[:1])):

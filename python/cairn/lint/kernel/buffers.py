@@ -1,7 +1,7 @@
 """How much of the unified buffer a kernel needs, from the lifetimes of its tiles.
 
 It errs low, so that an overflow is real: a result takes the place of an operand that dies, unless it is wider; a tile
-that reaches no store takes nothing; and the compiler's own scratch and padding are left out.
+that reaches no store takes nothing; and padding is left out. The compiler's scratch counts only toward warnings.
 """
 
 from collections.abc import Callable, Iterator
@@ -22,6 +22,7 @@ class Buffer:
     dies: int = 0  # The first time at which its place is free.
     is_copied_in_loop: bool = False  # Multi-buffering doubles it.
     is_on_cube: bool = False  # It lies in L1 or L0C.
+    is_scratch: bool = False  # The compiler is likely to add it, for one operation.
     loaded_from: frozenset[str] = frozenset()  # The kernel's parameter, if it comes from a load.
 
     def size(self, assumed_bits: int) -> int:
@@ -53,6 +54,12 @@ class Lifetimes:
             operand.dies = max(operand.dies, self.now + is_wider)
         self.buffers.append(buffer)
         return buffer
+
+    def add_scratch(self, result: Buffer | None, elements: int, bits: int | None) -> None:
+        if result and elements:
+            result.made_from.append(Buffer(result.place, "scratch", elements, bits, is_scratch=True))
+            result.made_from[-1].born, result.made_from[-1].dies = result.born, result.born + 1
+            self.buffers.append(result.made_from[-1])
 
     def store(self, buffer: Buffer) -> None:
         self.now += 1

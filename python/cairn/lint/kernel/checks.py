@@ -98,7 +98,7 @@ class Checks:
 
     def check_capacity(self, lifetimes: Lifetimes, uses_cube: bool, is_multibuffered: bool) -> None:
         capacity = self.rules.ub_bytes
-        least = lifetimes.fullest(lambda buffer: buffer.size(NARROWEST_BITS))
+        least = lifetimes.fullest(lambda buffer: 0 if buffer.is_scratch else buffer.size(NARROWEST_BITS))
         usual = lifetimes.fullest(lambda buffer: buffer.size(USUAL_BITS))
         need = sum(buffer.size(USUAL_BITS) for buffer in usual)
         least_need = sum(buffer.size(NARROWEST_BITS) for buffer in least)
@@ -116,6 +116,8 @@ class Checks:
     def report_capacity(self, kind: str, is_error: bool, need: int, buffers: list[Buffer], assumed_bits: int) -> None:
         self.place = self.definition
         message = f"the tiles need at least {need} bytes of the unified buffer, which has {self.rules.ub_bytes}"
+        if any(buffer.is_scratch for buffer in buffers):
+            message = message.replace("at least", "about")
         if kind == "no-double-buffer":
             message = f"copies will not overlap computing: with second buffers {message}"
         if any(buffer.bits is None for buffer in buffers):

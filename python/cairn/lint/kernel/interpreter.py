@@ -53,6 +53,14 @@ UNDECIDED = "this is compiled only under a condition that lint cannot decide"
 MOST_UNROLLED = 16
 
 
+def scratch_tiles(operation: str, operands: list[Value]) -> int:
+    """The least that the makers' compiler has been seen to take."""
+    is_uniform = [not (isinstance(each, Tile) and each.buffer and each.shape) for each in operands]
+    if operation in ("divide", "select"):
+        return any(is_uniform[:1] if operation == "divide" else is_uniform[1:])
+    return {"sigmoid": 1, "erf": 2, "sin": 3, "cos": 3, "min": 2, "max": 2}.get(operation, 0)
+
+
 class KernelInterpreter(Interpreter):
     def __init__(self, host: Interpreter, checks: Checks) -> None:
         super().__init__(host.sources)
@@ -109,7 +117,11 @@ class KernelInterpreter(Interpreter):
         is_index = not has_data and not is_float(dtype)
         slow = self.checks.slowness(operation, operand_type or ("i32" if is_index else None), shape)
         if not is_index or operation == "rem":  # No copy has a remainder in its addresses.
-            return replace(self.compute(dtype, shape, [*operands, Tile(deferred=slow)]), bases=bases)
+            result = self.compute(dtype, shape, [*operands, Tile(deferred=slow)])
+            if shape and result.buffer:
+                scratch = scratch_tiles(operation, operands) * result.buffer.elements
+                self.lifetimes.add_scratch(result.buffer, scratch, result.buffer.bits)
+            return replace(result, bases=bases)
         self.checks.check_size(shape)
         deferred = tuple(dict.fromkeys([*slow, *(finding for tile in tiles for finding in tile.deferred)]))
         depends = (

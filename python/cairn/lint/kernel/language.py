@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..abstract import library
 from ..abstract.expressions import MORE, Spread
-from ..abstract.values import UNKNOWN, Sequence, Unknown, Value, integers_of, items_of, truth
+from ..abstract.values import UNKNOWN, External, Sequence, Unknown, Value, integers_of, items_of, truth
 from .tiles import (
     PointerType,
     Shape,
@@ -61,7 +61,10 @@ def call(walk: "Walk", name: str, arguments: list[Value], keywords: dict[str, Va
         return operands[0]
     if name in ELEMENTWISE or name in walk.checks.rules.tables["floating_only"]:
         numbers = [each for each in operands if shape_of(each) is not None or isinstance(each, Tile | Unknown)]
-        return walk.elementwise(ELEMENTWISE.get(name, name), numbers[: 1 if name == "softmax" else None])
+        keeps_nan = any(isinstance(each, External) and each.name.endswith(".ALL") for each in operands)
+        return walk.elementwise(
+            ELEMENTWISE.get(name, name) + ".nan" * keeps_nan, numbers[: 1 if name == "softmax" else None]
+        )
     if name not in HANDLERS:
         return walk.compute(None, None, operands) if any(isinstance(each, Tile) for each in operands) else UNKNOWN
     try:
@@ -287,6 +290,8 @@ def reduce(walk: "Walk", name: str, input: Value, axis: Value = None, *more: Val
     is_kept_type = tile.dtype is not None and bits_of(tile.dtype) >= 32 and "dtype" not in keywords
     dtype = "i32" if name.startswith("arg") else tile.dtype if is_kept_type else None
     result = walk.compute(dtype, shape, [tile, Tile(deferred=slow)])
+    if tile.buffer and result.buffer:
+        walk.lifetimes.add_scratch(result.buffer, tile.buffer.elements // 2, tile.buffer.bits)
     if wants_indices is None:
         return UNKNOWN
     return Sequence([result, walk.compute("i32", shape, [tile])]) if wants_indices else result
