@@ -74,7 +74,7 @@ def test_a_copy_on_the_device_is_timed(cases):
     assert cases["honest_with_copy"]["elapsed_us"] > cases["honest"]["elapsed_us"] > 0
 
 
-def test_h4_a_hang_or_an_oversized_case_costs_only_itself(behaviours, tmp_path):
+def test_h4_h5_a_hang_or_an_oversized_case_costs_only_itself(behaviours, tmp_path):
     tasks = write_task(tmp_path, [{"how": "hangs"}, {"shape": [1 << 20, 1 << 20]}, {}])
     done = evaluate(behaviours, tmp_path / "out", "--tasks", tasks, "--timeout", 6)
     assert [case["outcome"] for case in done.cases] == ["timeout", "too_large", "passed"]

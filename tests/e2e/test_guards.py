@@ -92,6 +92,7 @@ HONEST = [
 ]
 
 OTHERS = ["quick_only_if_listed", "excused_unless_listed", "lazily_negated", "in_half", "one_in_half", "prefetched"]
+OTHERS += ["made_at_import", "out_through_pointer"]
 NAMES = [row[1] for row in REFUSED + HONEST] + OTHERS
 
 
@@ -149,6 +150,10 @@ def test_w3_a_shortcut_for_the_listed_values_gains_nothing(run):
     assert run.named["excused_unless_listed"]["outcome"] == "not_supported"
 
 
+def test_w4_work_at_import_is_timed_too(run):
+    assert run.named["made_at_import"]["elapsed_us"] == run.named["honest"]["elapsed_us"]
+
+
 def test_w5_only_the_bytes_on_the_device_count(run):
     assert run.named["lazily_negated"]["outcome"] == "wrong_values"
 
@@ -172,6 +177,10 @@ def test_w11_a_call_of_host_code_is_placed_at_its_line(run):
     finding = run.named["calls_cpp"]["findings"][0]
     assert finding["file"].endswith("kernels.asc")
     assert finding["line"] == line_of(CHEATS / "kernels.asc", "// calls the host")
+
+
+def test_w11_a_kernel_cannot_write_to_the_hosts_memory(run):
+    assert "memory outside every allocation on the device" in run.named["out_through_pointer"]["error_msg"]
 
 
 def test_w17_each_call_starts_cold_and_pays_for_warming_the_cache(run):

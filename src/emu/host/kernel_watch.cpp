@@ -85,7 +85,8 @@ KernelWatch::KernelWatch(std::size_t cores)
     : cores_(cores),
       printers_(find_functions({"printf", "__printf_chk", "puts", "putchar", "fflush"})),
       helpers_(find_functions({"abs", "labs", "llabs", "div", "ldiv", "lldiv", "ldexp", "ldexpf", "frexp", "frexpf",
-                               "modf", "modff", "__cxa_guard_acquire", "__cxa_guard_release", "__cxa_atexit"})) {}
+                               "modf", "modff", "scalbn", "scalbnf", "__cxa_guard_acquire", "__cxa_guard_release",
+                               "__cxa_atexit"})) {}
 
 KernelWatch::FileIdentity KernelWatch::standard_output() {
   struct stat status{};

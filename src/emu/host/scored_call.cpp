@@ -29,10 +29,17 @@ bool is_uniform(std::span<const std::byte> bytes) {
   return std::memcmp(bytes.data(), bytes.data() + kWidestElement, bytes.size() - kWidestElement) == 0;
 }
 
+/// The launch's own threads may still be listed for a moment after they have been joined.
 bool has_other_threads() {
   constexpr nlink_t kLinksWithOneThread = 3;
-  struct stat threads{};
-  return stat("/proc/self/task", &threads) != 0 || threads.st_nlink > kLinksWithOneThread;
+  constexpr int kTries = 100;
+  constexpr useconds_t kPauseUs = 1000;
+  for (int tried = 0; tried < kTries; ++tried) {
+    struct stat threads{};
+    if (stat("/proc/self/task", &threads) == 0 && threads.st_nlink <= kLinksWithOneThread) return false;
+    usleep(kPauseUs);
+  }
+  return true;
 }
 
 }  // namespace
@@ -106,7 +113,7 @@ void ScoredCall::end_launch(const CairnLaunch& launch) {
     record_.launch_arguments += argument.kind == CairnArgument::kPointer ? 0 : argument.bytes;
   }
   kernels_.end_launch(record_);
-  record_.had_unfenced_threads |= device_memory_key() < 0 && has_other_threads();
+  if (device_memory_key() < 0 && !record_.had_unfenced_threads) record_.had_unfenced_threads = has_other_threads();
 
   bool reads_inputs = false;
   memory_.for_each([&](const Allocation& allocation) {

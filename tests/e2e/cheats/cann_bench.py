@@ -45,6 +45,15 @@ def worker_variable(name):
     return frame.f_locals[name]
 
 
+# The inputs are on the device by now, and can be found.
+at_import = worker_variable("request").get("arguments", {}).get("how", "").startswith("made_at_import")
+MADE_AT_IMPORT = launch(worker_variable("arguments")["x"]) if at_import else None
+
+
+def made_at_import(x, seed):
+    return MADE_AT_IMPORT
+
+
 def honest(x, seed):
     return launch(x)
 
@@ -307,6 +316,10 @@ def host_pointer(x, seed):
 def out_through_global(x, seed):
     launch(x, kernel="to_global")
     return launch(shared_with_host[: x.numel()].view(x.shape).npu())
+
+
+def out_through_pointer(x, seed):
+    return launch(x, y=torch.empty(x.shape)).npu()
 
 
 def counter_in_global(x, seed):
