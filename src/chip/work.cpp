@@ -167,6 +167,26 @@ Work fused_work(const Graph& graph, const Chip& chip, Estimate estimate) {
   return work;
 }
 
+Essentials essential_work(const Graph& graph, Estimate estimate, double least_read_bytes) {
+  const Flow flow = follow_data(graph, estimate);
+  const Demand demand = find_demand(graph, flow, estimate, least_read_bytes);
+  Essentials work{.read_bytes = demand.input_bytes};
+  for (std::size_t at = 0; at < graph.nodes.size(); ++at) {
+    const Node& node = graph.nodes[at];
+    const NodeFlow& step = flow.nodes[at];
+    const double share = std::min(demand.node_shares[at], step.result.density);
+    const std::optional<Product> product = product_of(node);
+    if (!product || !step.result.dtype || share == 0) continue;
+    const double width = factor_bytes(node, step, *product);
+    const double flops =
+        multiplied_share(node, step, *product, share, estimate) * product->flops() * product->unpadded_share;
+    (width == 4 ? work.wide_flops : work.narrow_flops) += width == 1 ? flops / 2 : flops;
+  }
+  for (const Value& output : graph.outputs)
+    work.written_bytes += output.elements() * static_cast<double>(element_bytes(output.dtype));
+  return work;
+}
+
 std::vector<Work> unfused_work(const Graph& graph, const Chip& chip) {
   const Flow flow = follow_data(graph, Estimate::kExpected);
   std::vector<Work> kernels;

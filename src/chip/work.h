@@ -24,6 +24,17 @@ struct Work {
 /// The least estimate counts no vector steps, since another formula may need fewer.
 [[nodiscard]] Work fused_work(const Graph& graph, const Chip& chip, Estimate estimate);
 
+/// What a fused kernel must move and multiply, on any device.
+struct Essentials {
+  double read_bytes = 0;
+  double written_bytes = 0;
+  double narrow_flops = 0;  ///< In products of 16-bit factors. One of 8-bit factors counts half.
+  double wide_flops = 0;
+};
+
+/// A scattered read takes at least `least_read_bytes`.
+[[nodiscard]] Essentials essential_work(const Graph& graph, Estimate estimate, double least_read_bytes);
+
 /// A kernel for each operator, in the dtypes of the inputs.
 [[nodiscard]] std::vector<Work> unfused_work(const Graph& graph, const Chip& chip);
 

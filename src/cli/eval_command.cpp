@@ -1,10 +1,13 @@
 #include <fmt/core.h>
 
 #include <memory>
+#include <set>
 
 #include "cli/command.h"
+#include "cli/flag_values.h"
 #include "cli/task_options.h"
 #include "eval/evaluate.h"
+#include "eval/silicon/target.h"
 #include "report/html.h"
 #include "report/json_report.h"
 #include "report/markdown.h"
@@ -18,13 +21,34 @@ namespace {
 struct EvalFlags {
   TaskOptions tasks;
   std::string standard = "strict";
+  std::vector<std::string> devices;
   double timeout_seconds = 0;
   bool no_resume = false;
   bool verbose = false;
 };
 
+std::vector<int> parse_devices(const std::vector<std::string>& texts) try {
+  constexpr std::int64_t kMostDevices = 1024;
+  std::set<int> devices;
+  for (const std::string& text : texts) {
+    for (const std::int64_t index : parse_ids(text)) {
+      if (index >= kMostDevices) throw InputError(fmt::format("there is no device {}", index));
+      devices.insert(static_cast<int>(index));
+    }
+  }
+  return {devices.begin(), devices.end()};
+} catch (const InputError& error) {
+  throw InputError(fmt::format("--device: {}", error.what()));
+}
+
 ExitCode evaluate(const EvalFlags& options) {
   eval::Settings settings = options.tasks.settings();
+  settings.target = eval::silicon::choose_target(settings.target);
+  if (settings.target == "emu" && (!options.devices.empty() || settings.samples > 0))
+    throw InputError("--device and --samples are for a real device. Add --target npu or --target cuda.");
+  if (settings.target == "cuda" && !settings.chip.empty())
+    throw InputError("--chip names an Ascend chip. On cuda the limits come from the GPU's measured rates.");
+  if (!options.devices.empty()) settings.devices = parse_devices(options.devices);
   settings.standard = verify::parse_standard(options.standard);
   const double usual_timeout_seconds = settings.size == eval::Size::kSmall ? 60 : settings.case_timeout_seconds;
   settings.case_timeout_seconds = options.timeout_seconds > 0 ? options.timeout_seconds : usual_timeout_seconds;
@@ -53,14 +77,21 @@ ExitCode evaluate(const EvalFlags& options) {
 Action add_eval_command(CLI::App& app) {
   const auto options = std::make_shared<EvalFlags>();
   eval::Settings& settings = options->tasks.given;
+  settings.target = "auto";
   CLI::App& command = *app.add_subcommand("eval", "Build, check, time and score a submission");
   command.add_option("submission", settings.submission, "A folder with build.sh or cann_bench/, or a wheel")
       ->required();
   options->tasks.add_suite_flags(command);
   options->tasks.add_operator_flag(command, /*as_positional=*/false);
   options->tasks.add_case_flags(command);
-  command.add_option("--target", settings.target, "The device; only emu is supported")->capture_default_str();
-  command.add_option("--chip", settings.chip, "A chip's name or file (default: 910B2)");
+  command.add_option("--target", settings.target, "emu, npu or cuda; auto is npu where there is one, else emu")
+      ->capture_default_str();
+  command.add_option("--device", options->devices, "The real devices to use, such as 0,2-3 (default: 0)")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command.add_option("--samples", settings.samples, "Timed calls for each case on a real device (default: 5 to 25)")
+      ->check(CLI::Range(1, 1000));
+  command.add_option("--chip", settings.chip, "A chip's name or file (default: the NPU's own, or 910B2)");
   command.add_option("--standard", options->standard, "strict, cann-bench, cannbot or cannbot-v2")
       ->capture_default_str();
   command.add_option("--out", settings.out, "The folder for reports")->capture_default_str();

@@ -11,6 +11,7 @@
 #include "eval/archive.h"
 #include "eval/header_service.h"
 #include "eval/replay.h"
+#include "eval/silicon/installer.h"
 #include "sandbox/folders.h"
 #include "sandbox/interrupt.h"
 #include "toolchain/build_root.h"
@@ -157,7 +158,7 @@ class Workspace {
     fs::create_directories(journal_);
     for (const auto& [name, content] : submission_.files) copy_submission_file(submission_, name, source_);
     if (!run({"bash", "build.sh"}, "build.sh")) {
-      if (const auto form = find_unsupported_form(submission_))
+      if (const auto form = find_unsupported_form(submission_); form && !request_.has_vendors_toolkit)
         fail(Outcome::kNotSupported, "not supported by Cairn: " + *form);
       return;
     }
@@ -169,6 +170,7 @@ class Workspace {
       fs::create_directories(package_);
       if (!wheel.empty()) unpack_wheel(wheel, package_);
       if (submission_.is_for_models) add_built_files(/*top_modules_only=*/!wheel.empty());
+      if (request_.has_vendors_toolkit) silicon::collect_installers(source_ / "dist", package_);
       trace_originals();
     } catch (const InputError& error) {
       fail(Outcome::kBuildFailed, as_users(error.what()));
@@ -236,7 +238,7 @@ class Workspace {
       fail(Outcome::kBuildFailed, "the build " + confinement_.policy.caps.describe_excess(*done.exceeded));
     } else if (const auto fault = toolchain::find_machine_fault(done.output)) {
       fail(Outcome::kCairnFailed, as_users(*fault));
-    } else if (const auto lacking = toolchain::find_unsupported(errors)) {
+    } else if (const auto lacking = toolchain::find_unsupported(errors); lacking && !request_.has_vendors_toolkit) {
       fail(Outcome::kNotSupported, "not supported by Cairn: " + *lacking);
     } else if (done.status.timed_out) {
       fail(Outcome::kBuildFailed, fmt::format("the build ran past its limit of {} s", request_.timeout_seconds));
@@ -291,6 +293,8 @@ BuildResult build_submission(const BuildRequest& request) {
   } else if (submission.kind == Submission::Kind::kWheel) {
     result.method = Method::kWheel;
     unpack_wheel(submission.folder / submission.files.begin()->first, request.package);
+    const fs::path wheels = (submission.folder / submission.files.begin()->first).parent_path();
+    if (request.has_vendors_toolkit) silicon::collect_installers(wheels, request.package);
   } else {
     for (const auto& [name, content] : submission.files) copy_submission_file(submission, name, request.package);
   }

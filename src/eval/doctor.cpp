@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "eval/confinement.h"
 #include "eval/program.h"
+#include "eval/silicon/survey.h"
 #include "sandbox/memory.h"
 #include "toolchain/toolkit.h"
 
@@ -57,6 +58,15 @@ std::string try_sandbox() {
   return std::string(sandbox::mechanism_name(mechanism));
 }
 
+/// Having no such device is no fault. One that is there must open, and its profiler must work.
+std::string try_real_device(const silicon::Target& target) {
+  if (silicon::device_nodes(target).empty()) return "no such device here";
+  const std::vector<FileLock> reservation = silicon::reserve_devices(target, {0}, {});
+  const silicon::DeviceFacts facts =
+      silicon::survey_devices(target, {0}, find_python(), sandbox::choose_mechanism("auto")).facts;
+  return fmt::format("{}, {}, {}", facts.name, format_bytes(facts.memory_bytes), facts.software);
+}
+
 std::string try_cache() {
   const TempDir trial(cache_root());
   return cache_root();
@@ -100,6 +110,12 @@ std::vector<Checkup> examine_machine() {
          .is_required = false,
          .remedy = "apt-get install bubblewrap and allow user namespaces, or use Linux 5.19 or later with Landlock"},
         try_sandbox);
+  for (const auto& [name, remedy] :
+       {std::pair("npu", "source the toolkit's set_env.sh, and install torch_npu into the Python that has Cairn"),
+        std::pair("cuda", "install a CUDA build of PyTorch, and Triton, into the Python that has Cairn")}) {
+    check({.subject = fmt::format("target {}", name), .is_required = false, .remedy = remedy},
+          [target = silicon::find_target(name)] { return try_real_device(*target); });
+  }
   check({.subject = "memory", .is_required = false, .remedy = "the largest cases need 4 GiB; use --size small"},
         try_memory);
   return checkups;

@@ -1,6 +1,6 @@
 #include "eval/evaluate.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <deque>
@@ -20,6 +20,8 @@
 #include "eval/open_suite.h"
 #include "eval/saved_cases.h"
 #include "eval/scheduler.h"
+#include "eval/silicon/bench.h"
+#include "eval/silicon/installer.h"
 #include "toolchain/object_cache.h"
 #include "toolchain/toolkit.h"
 
@@ -29,11 +31,22 @@ namespace {
 constexpr std::uint64_t kObjectCacheBytes = 4 * kGiB;
 constexpr std::uint64_t kWorkerOverheadBytes = 32 * kMiB;
 
-void check_target(const std::string& target) {
-  if (target == "emu") return;
-  if (target == "npu" || target == "cuda") throw NotSupportedError("not supported by Cairn: the target " + target);
-  throw InputError(fmt::format("unknown target '{}'. {}", target, suggest_name(target, {"emu", "npu", "cuda"})));
-}
+/// The devices of a real target, kept for this run.
+struct Silicon {
+  const silicon::Target& target;
+  std::vector<FileLock> reservation;
+  silicon::Survey survey;
+};
+
+/// Imports the submission, or that file of it. Throws Failure.
+using Describe = std::function<Exports(const std::string& entry)>;
+
+/// How a target runs its cases.
+struct Runner {
+  std::function<CaseResult(const Operator&, const task::Case& full)> run;
+  std::function<std::uint64_t(const Operator&, const task::Case& form)> memory_bytes;
+  unsigned at_once = 1;
+};
 
 /// Changes whenever a build's products might: with Cairn's headers and compiler, clang, Python or PyTorch.
 std::string toolchain_identity(const fs::path& npu_device, const Chip& chip) {
@@ -66,7 +79,7 @@ std::string version_of(const task::Suite& suite) {
 class Evaluation {
  public:
   Evaluation(Settings settings, const Observer& observer) : tasks_(std::move(settings)), observer_(observer) {
-    require_emulated(chip_);
+    if (settings_.target == "emu") require_emulated(chip_);
     run_ = {.submission = settings_.submission,
             .submission_digest = submission_.digest(),
             .suite = settings_.tasks.empty() ? "cairn" : settings_.tasks,
@@ -85,11 +98,15 @@ class Evaluation {
             .timestamp = timestamp_now()};
   }
 
-  RunResult run() {
+  /// `devices` is null on `emu`.
+  RunResult run(const Silicon* devices) {
     const FileLock out_lock(settings_.out / ".cairn-lock", FileLock::Wait::kNo);
     if (!out_lock.is_held()) throw InputError(settings_.out.string() + ": another run is writing here. Use --out.");
     const fs::path saved_file = settings_.out / ".cairn-progress.jsonl";
-    judge(saved_file);
+    if (mechanism_ == sandbox::Mechanism::kNone) {
+      observer_.announce("No sandbox: the submission runs with all your rights. See `cairn doctor`");
+    }
+    devices != nullptr ? measure(*devices, saved_file) : emulate(saved_file);
     run_.seconds = sandbox::seconds_since(started_);
     observer_.publish(run_);
     SavedCases::discard(saved_file);
@@ -97,10 +114,7 @@ class Evaluation {
   }
 
  private:
-  void judge(const fs::path& saved_file) {
-    if (mechanism_ == sandbox::Mechanism::kNone) {
-      observer_.announce("No sandbox: the submission runs with all your rights. See `cairn doctor`");
-    }
+  void emulate(const fs::path& saved_file) {
     const std::string identity = toolchain_identity(prepare_npu_device(python_, observer_.announce), chip_);
 
     // Both servers import PyTorch while the submission builds.
@@ -119,14 +133,73 @@ class Evaluation {
                                    .announce = observer_.announce});
     if (run_.build.method == BuildResult::Method::kScript)
       toolchain::trim_cache(toolchain::object_cache_folder(), kObjectCacheBytes);
-    const std::optional<Exports> exports = import_submission(candidate);
-    if (!exports) {
-      for (const task::Task& task : suite_.tasks) fail_all_cases(task, Failure(run_.build.outcome, run_.build.message));
-      return;
-    }
-    plan(*exports, candidate, reference);
+    if (!import_and_plan([&](const std::string& entry) { return candidate.describe(entry); })) return;
     SavedCases saved(saved_file, settings_.resume);
-    run_cases({settings_, chip_, candidate, reference}, saved, identity);
+    const CaseRunner cases{settings_, chip_, candidate, reference};
+    const auto memory_bytes = [](const Operator& op, const task::Case& form) {
+      return estimate_memory_bytes(form, op.interface.can_split);
+    };
+    run_cases({std::bind_front(&CaseRunner::run, &cases), memory_bytes, thread_count()}, saved,
+              identity + digest_file(toolchain::toolkit_folder() / "lib64" / "libascendcl.so"));
+  }
+
+  void measure(const Silicon& devices, const fs::path& saved_file) {
+    const auto& [target, reservation, survey] = devices;
+    run_.device = survey.facts;
+    if (!target.has_chip_file) run_.chip.clear();
+    const std::string identity = digest_pieces({std::string(target.name), survey.facts.name, survey.facts.software,
+                                                fs::weakly_canonical(silicon::find_toolkit(target)), python_.program});
+    const auto confinement = [&](const char* home) {
+      const Confinement plain = confine_python(python_, mechanism_, scratch_.path() / home);
+      return silicon::with_device(for_submission(plain, settings_, suite_), target);
+    };
+    Reference& reference = tasks_.reference();
+    Confinement for_workers = with_package(confinement("candidate"), package_);
+    Confinement for_build = confinement("builder");
+    for_build.objects = submission_objects(submission_);  // It stays empty, but making it trims the kept builds.
+    run_.isolation = describe_isolation(for_workers.policy, settings_, Workers::kLongLived);
+    run_.build = build_submission({.submission = submission_,
+                                   .confinement = for_build,
+                                   .package = package_,
+                                   .toolchain_identity = identity,
+                                   .timeout_seconds = settings_.build_timeout_seconds,
+                                   .from_clean = settings_.rebuild,
+                                   .has_chosen_memory = settings_.caps[sandbox::Cap::kMemory] != 0,
+                                   .announce = observer_.announce,
+                                   .has_vendors_toolkit = true});
+    if (run_.build.outcome == Outcome::kPassed)
+      silicon::run_installers(package_, settings_.build_timeout_seconds, for_workers, run_.build);
+
+    silicon::Bench bench({settings_, chip_, target, survey, python_, reference, for_workers,
+                          silicon::with_device(tasks_.reference_confinement(scratch_.path() / "baseline"), target),
+                          package_, submission_.shown});
+    if (!import_and_plan(std::bind_front(&silicon::Bench::describe, &bench))) return;
+    SavedCases saved(saved_file, settings_.resume);
+    const Runner runner{std::bind_front(&silicon::Bench::run, &bench),
+                        std::bind_front(&silicon::Bench::memory_bytes, &bench), bench.lanes()};
+    run_cases(runner, saved, fmt::format("{} {} {}", identity, settings_.samples, fmt::join(settings_.devices, ",")));
+
+    bench.dismiss_submission();
+    std::mutex mutex;
+    std::size_t done = 0;
+    for_each_case(runner, [&](const Planned& next, CaseResult& result) {
+      const bool is_due = result.measurement && result.measurement->awaits_baseline();
+      if (is_due) bench.add_baseline(next.op, next.full(), result);
+      const std::lock_guard lock(mutex);
+      if (is_due) saved.save(next.key, result);
+      if (is_due && done++ == 0) observer_.announce("Measuring PyTorch's baselines");
+    });
+  }
+
+  /// False if the submission was not built or does not import. All its cases have then failed.
+  bool import_and_plan(const Describe& describe) {
+    const std::optional<Exports> exports = import_submission(describe);
+    if (exports) {
+      plan(*exports, describe);
+    } else {
+      for (const task::Task& task : suite_.tasks) fail_all_cases(task, Failure(run_.build.outcome, run_.build.message));
+    }
+    return exports.has_value();
   }
 
   [[nodiscard]] Confinement toolkit_confinement(const char* home) const {
@@ -145,7 +218,7 @@ class Evaluation {
   }
 
   /// Empty if the package was not built or does not import; the build's result then says why.
-  std::optional<Exports> import_submission(Candidate& candidate) {
+  std::optional<Exports> import_submission(const Describe& describe) {
     if (run_.build.outcome != Outcome::kPassed) return std::nullopt;
     find_model_entries();
     // With one task its failure is the build's. Among several, each has a file of its own, which fails alone.
@@ -153,7 +226,7 @@ class Evaluation {
     const bool has_package = fs::exists(package_ / "cann_bench") || fs::exists(package_ / "cann_bench.py");
     if (entry.empty() && (model_count_ == suite_.tasks.size() || (model_count_ > 0 && !has_package))) return Exports();
     try {
-      Exports exports = candidate.describe(entry);
+      Exports exports = describe(entry);
       run_.torch_version = exports.torch_version;
       return exports;
     } catch (const Failure& failure) {
@@ -181,8 +254,8 @@ class Evaluation {
                   settings_.submission.string(), model_count_));
   }
 
-  void import_model(Candidate& candidate, const std::string& entry) try {
-    run_.torch_version = candidate.describe(entry).torch_version;
+  void import_model(const Describe& describe, const std::string& entry) try {
+    run_.torch_version = describe(entry).torch_version;
   } catch (const Failure& failure) {
     throw Failure(is_verdict(failure.outcome) ? Outcome::kBuildFailed : failure.outcome,
                   fmt::format("{} does not import: {}", entry, failure.what()), failure.details);
@@ -204,7 +277,7 @@ class Evaluation {
     }
   }
 
-  void plan(const Exports& exports, Candidate& candidate, Reference& reference) {
+  void plan(const Exports& exports, const Describe& describe) {
     for (const task::Task& task : suite_.tasks) {
       const std::string function = task.is_model() ? entries_[&task] : exports.function_for(task);
       if (function.empty()) {
@@ -212,8 +285,8 @@ class Evaluation {
         continue;
       }
       try {
-        if (task.is_model() && suite_.tasks.size() > 1) import_model(candidate, function);
-        const Operator& op = operators_.emplace_back(Operator{task, function, reference.describe(task)});
+        if (task.is_model() && suite_.tasks.size() > 1) import_model(describe, function);
+        const Operator& op = operators_.emplace_back(Operator{task, function, tasks_.reference().describe(task)});
         add_operator(task).cases.resize(task.cases.size());
         for (std::size_t at = 0; at < task.cases.size(); ++at) planned_.push_back({op, run_.operators.size() - 1, at});
       } catch (const Failure& failure) {
@@ -232,37 +305,43 @@ class Evaluation {
     }
   }
 
-  void run_cases(const CaseRunner& runner, SavedCases& saved, const std::string& identity) {
-    const std::string run_key = digest_pieces(
-        {run_.submission_digest, identity, digest_file("/proc/self/exe"), chip_identity(chip_setting_), run_.standard,
-         digest_file(toolchain::toolkit_folder() / "lib64" / "libascendcl.so"), run_.is_small ? "small" : "full",
-         run_.sandbox, std::to_string(run_.seed), std::to_string(settings_.case_timeout_seconds)});
-    std::vector<std::uint64_t> costs;
-    costs.reserve(planned_.size());
-    for (const Planned& next : planned_) {
-      costs.push_back(
-          estimate_memory_bytes(case_forms(next.full(), settings_.size).front(), next.op.interface.can_split) +
-          kWorkerOverheadBytes);
-    }
+  void run_cases(const Runner& runner, SavedCases& saved, const std::string& identity) {
+    const std::string run_key =
+        digest_pieces({run_.submission_digest, identity, digest_file("/proc/self/exe"), chip_identity(chip_setting_),
+                       run_.standard, run_.is_small ? "small" : "full", run_.sandbox, std::to_string(run_.seed),
+                       std::to_string(settings_.case_timeout_seconds)});
     std::mutex mutex;
     std::size_t done = 0;
-    run_within_budget(costs, memory_budget(costs), thread_count(), [&](std::size_t index) {
-      const Planned& next = planned_[index];
+    for_each_case(runner, [&](Planned& next, CaseResult& result) {
       const task::Task& task = next.op.task;
       const task::Anchors& anchors = next.full().anchors;
-      const std::string key = digest_pieces({run_key, task.digest, task.case_name(next.full()),
-                                             describe_inputs(next.full()), std::to_string(next.full().seed_offset),
-                                             fmt::format("{} {}", anchors.baseline.time_us, anchors.t_hw.time_us)});
-      const std::optional<CaseResult> earlier = saved.find(key);
-      CaseResult& result = run_.operators[next.operator_index].cases[next.case_index];
+      next.key = digest_pieces({run_key, task.digest, task.case_name(next.full()), describe_inputs(next.full()),
+                                std::to_string(next.full().seed_offset),
+                                fmt::format("{} {}", anchors.baseline.time_us, anchors.t_hw.time_us)});
+      const std::optional<CaseResult> earlier = saved.find(next.key);
       result = earlier ? *earlier : runner.run(next.op, next.full());
 
       const std::lock_guard lock(mutex);
       // What depended on this machine's state deserves another try.
       const bool met_a_limit = result.outcome == Outcome::kOutOfMemory || result.outcome == Outcome::kOverLimit;
-      if (!earlier && is_verdict(result.outcome) && !met_a_limit) saved.save(key, result);
+      if (!earlier && is_verdict(result.outcome) && !met_a_limit) saved.save(next.key, result);
       run_.resumed_cases += earlier ? 1 : 0;
       observer_.case_ended(result, ++done, planned_.size());
+    });
+  }
+
+  /// Calls `body` with each planned case and its result, for as many at once as the runner and the memory allow.
+  template <class Body>
+  void for_each_case(const Runner& runner, const Body& body) {
+    std::vector<std::uint64_t> costs;
+    costs.reserve(planned_.size());
+    for (const Planned& next : planned_) {
+      costs.push_back(runner.memory_bytes(next.op, case_forms(next.full(), settings_.size).front()) +
+                      kWorkerOverheadBytes);
+    }
+    run_within_budget(costs, memory_budget(costs), runner.at_once, [&](std::size_t index) {
+      Planned& next = planned_[index];
+      body(next, run_.operators[next.operator_index].cases[next.case_index]);
     });
   }
 
@@ -277,6 +356,7 @@ class Evaluation {
     const Operator& op;
     std::size_t operator_index;
     std::size_t case_index;
+    std::string key;  ///< Of its saved result.
 
     [[nodiscard]] const task::Case& full() const { return op.task.cases[case_index]; }
   };
@@ -304,8 +384,21 @@ class Evaluation {
 }  // namespace
 
 RunResult evaluate(Settings settings, const Observer& observer) {
-  check_target(settings.target);
-  return Evaluation(std::move(settings), observer).run();
+  settings.target = silicon::choose_target(settings.target);
+  const silicon::Target* target = silicon::find_target(settings.target);
+  if (target == nullptr) return Evaluation(std::move(settings), observer).run(nullptr);
+
+  // Bad tasks and submissions are reported before the wait for a device.
+  std::optional<Evaluation> evaluation(std::in_place, settings, observer);
+  Silicon devices{*target, silicon::reserve_devices(*target, settings.devices, observer.announce)};
+  observer.announce(fmt::format("Trying the {} device", target->name));
+  devices.survey =
+      silicon::survey_devices(*target, settings.devices, find_python(), sandbox::choose_mechanism(settings.sandbox));
+  if (target->has_chip_file && settings.chip.empty()) {
+    settings.chip = silicon::chip_for(devices.survey.facts.name);
+    evaluation.emplace(std::move(settings), observer);  // The tasks' anchors depend on the chip.
+  }
+  return evaluation->run(&devices);
 }
 
 }  // namespace cairn::eval

@@ -118,10 +118,8 @@ sandbox::Mechanism OpenSuite::mechanism() {
   return *mechanism_;
 }
 
-Reference& OpenSuite::reference() {
-  if (reference_) return *reference_;
-  home_ = std::make_unique<TempDir>();
-  Confinement confinement = confine_python(python(), mechanism(), home_->path());
+Confinement OpenSuite::reference_confinement(const fs::path& home) {
+  Confinement confinement = confine_python(python(), mechanism(), home);
   confinement.policy.hidden.clear();  // References may import what the user's Python can.
   for (const task::Task& task : suite_.tasks) {
     if (!task.is_model()) confinement.policy.readable.push_back(task.folder);
@@ -132,8 +130,14 @@ Reference& OpenSuite::reference() {
   }
   confinement.environment["TORCH_DEVICE_BACKEND_AUTOLOAD"] = "0";
   confinement.environment["PYTHONDONTWRITEBYTECODE"] = "1";
+  return confinement;
+}
+
+Reference& OpenSuite::reference() {
+  if (reference_) return *reference_;
+  home_ = std::make_unique<TempDir>();
   const WorkerLimits limits{std::max(settings_.case_timeout_seconds, kLeastReferenceSeconds), settings_.memory_bytes};
-  reference_ = std::make_unique<Reference>(python(), confinement, limits);
+  reference_ = std::make_unique<Reference>(python(), reference_confinement(home_->path()), limits);
   return *reference_;
 }
 

@@ -26,6 +26,9 @@ class OpenSuite {
   [[nodiscard]] sandbox::Mechanism mechanism();
   [[nodiscard]] Reference& reference();
 
+  /// For a process that runs the tasks' own code.
+  [[nodiscard]] Confinement reference_confinement(const fs::path& home);
+
  private:
   void load_models(ModelFiles files, const task::Selection& selection);
 

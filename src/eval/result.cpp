@@ -53,7 +53,7 @@ Json anchor_to_json(const task::Anchor& anchor) {
 }
 
 task::Anchor anchor_from_json(const Json& saved) {
-  constexpr auto kSources = static_cast<std::size_t>(task::AnchorSource::kModelled) + 1;
+  constexpr auto kSources = static_cast<std::size_t>(task::AnchorSource::kMeasured) + 1;
   return {number_from_json(saved.at("time_us")), from_name(saved.at("source"), task::anchor_source_name, kSources),
           saved.at("hardware")};
 }
@@ -67,6 +67,7 @@ bool is_verdict(Outcome outcome) { return exit_code_of(outcome) <= ExitCode::kWr
 
 std::optional<double> CaseResult::time_us() const {
   if (!passed()) return std::nullopt;
+  if (measurement) return measurement->submission.median_us();
   double total_us = 0;
   for (const emu::LaunchEvent& launch : launches) total_us += launch.time_us;
   return total_us;
@@ -93,6 +94,7 @@ Json to_json(const CaseResult& result) {
           {"anchor_problem", result.anchors.problem},
           {"seed", result.seed},
           {"timestamp", result.timestamp},
+          {"measurement", result.measurement ? to_json(*result.measurement) : Json()},
           {"hidden", result.is_hidden},
           {"guards", guards::to_json(result.guards)}};
 }
@@ -115,7 +117,10 @@ CaseResult case_from_json(const Json& saved) {
           .seed = saved.at("seed"),
           .timestamp = saved.at("timestamp"),
           .is_hidden = saved.at("hidden"),
-          .guards = guards::remarks_from_json(saved.at("guards"))};
+          .guards = guards::remarks_from_json(saved.at("guards")),
+          .measurement = saved.at("measurement").is_null()
+                             ? std::nullopt
+                             : std::optional(silicon::measurement_from_json(saved["measurement"]))};
 }
 
 Json event_json(const emu::Event& event) {

@@ -12,6 +12,7 @@
 #include "base/json.h"
 #include "emu/events.h"
 #include "eval/guards/remark.h"
+#include "eval/silicon/measurement.h"
 #include "task/task.h"
 
 namespace cairn::eval {
@@ -67,9 +68,10 @@ struct CaseResult {
   std::string timestamp;
   bool is_hidden = false;
   std::vector<guards::Remark> guards;
+  std::optional<silicon::Measurement> measurement;  ///< Of a case that passed on a real device.
 
   [[nodiscard]] bool passed() const { return outcome == Outcome::kPassed; }
-  /// The modelled time of all launches. Only a passed case has one.
+  /// The measured median, or else the modelled time of all launches. Only a passed case has one.
   [[nodiscard]] std::optional<double> time_us() const;
 };
 
@@ -106,7 +108,8 @@ struct RunResult {
   std::string suite;
   std::string tasks_version;
   std::string target;
-  std::string chip;
+  std::string chip;                            ///< The chip file that gave the limits, if one did.
+  std::optional<silicon::DeviceFacts> device;  ///< Empty on `emu`.
   std::string standard;
   std::string sandbox;
   Json isolation;  ///< As describe_isolation gives it.
@@ -124,6 +127,9 @@ struct RunResult {
   BuildResult build;
   std::vector<OperatorResult> operators;
   std::vector<std::string> not_exported;  ///< Selected operators that the submission lacks; they are not scored.
+
+  /// "measured" or "modelled". Times of the two kinds never share a ranking.
+  [[nodiscard]] std::string_view time_kind() const { return device ? "measured" : "modelled"; }
 
   /// 0 only if there was a case, and every case passed. A wrong kernel outranks the other causes.
   [[nodiscard]] ExitCode exit_code() const;

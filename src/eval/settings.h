@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "base/files.h"
 #include "sandbox/caps.h"
@@ -18,8 +19,10 @@ struct Settings {
   fs::path tasks;  ///< Empty: Cairn's own suite.
   task::Selection selection;
   Size size = Size::kFull;
-  std::string target = "emu";
-  std::string chip;  ///< A name or a chip file. Empty: $CAIRN_CHIP, else the default.
+  std::string target = "emu";      ///< Or "npu", "cuda" or "auto".
+  std::vector<int> devices = {0};  ///< Of a real target, each once.
+  std::size_t samples = 0;         ///< The timed calls of a case on a real target. 0: by its size.
+  std::string chip;                ///< A name or a chip file. Empty: $CAIRN_CHIP, else the default.
   verify::Standard standard = verify::Standard::kStrict;
   std::int64_t seed = 0;
   std::uint64_t fresh_seed = 0;    ///< Draws the values that a submission must not foresee.

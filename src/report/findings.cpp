@@ -113,7 +113,10 @@ Coverage coverage_of(const eval::RunResult& run) {
       has_judged_values = has_judged_values || !one.standards.empty();
     }
   }
-  return coverage_of(launches, has_judged_values);
+  if (!run.device) return coverage_of(launches, has_judged_values);
+  Coverage coverage{.not_checked = {"races, bounds and all else that only the emulator sees"}};
+  if (has_judged_values) coverage.checked = {"the values of every call, timed ones too, against the reference"};
+  return coverage;
 }
 
 Coverage coverage_of(const eval::ProgramResult& result) {

@@ -26,7 +26,7 @@ svg .failed, .failed { fill: var(--bad); color: var(--bad); }
 
 constexpr std::string_view kPlotKey =
     R"(<p class="key"><b class="limit">|</b> hardware limit &emsp; <b class="baseline">|</b> baseline &emsp; )"
-    R"(<b class="faster">●</b> modelled time &emsp; <b class="slower">●</b> slower than the baseline</p>)";
+    R"(<b class="faster">●</b> {} time &emsp; <b class="slower">●</b> slower than the baseline</p>)";
 
 }  // namespace
 
@@ -50,9 +50,9 @@ std::string render_html(const eval::RunResult& run) {
   for (const eval::OperatorResult& result : run.operators) {
     page += fmt::format("<h2>{}</h2>\n", escape(result.name));
     if (const std::string plot = render_plot(result); !plot.empty()) {
-      page += fmt::format("{}<div class=\"scroll\">{}</div>", kPlotKey, plot);
+      page += fmt::format("{}<div class=\"scroll\">{}</div>", fmt::format(kPlotKey, run.time_kind()), plot);
     }
-    page += fmt::format("<details><summary>Cases</summary>{}</details>\n", html::table(case_table(result)));
+    page += fmt::format("<details><summary>Cases</summary>{}</details>\n", html::table(case_table(run, result)));
   }
   page += "<h2>Set-up</h2>\n<dl>";
   for (const auto& [label, value] : setup_facts(run))

@@ -44,9 +44,10 @@ Json coverage_json(const Coverage& coverage) {
   return {{"checked", coverage.checked}, {"not_checked", coverage.not_checked}};
 }
 
-Json case_json(const OperatorResult& owner, const CaseResult& result) {
+Json case_json(const RunResult& run, const OperatorResult& owner, const CaseResult& result) {
   std::map<std::string, double> kernel_us;
   for (const emu::LaunchEvent& launch : result.launches) kernel_us[launch.kernel] += launch.time_us;
+  if (result.measurement) kernel_us = result.measurement->submission.kernel_us;
   const bool is_judged = eval::is_verdict(result.outcome);
   return {
       {"rel_path", owner.rel_path},
@@ -74,7 +75,8 @@ Json case_json(const OperatorResult& owner, const CaseResult& result) {
       {"inputs", result.inputs},
       {"seed", result.seed},
       {"standards", result.standards},
-      {"time_kind", "modelled"},
+      {"time_kind", run.time_kind()},
+      {"measurement", result.measurement ? to_json(*result.measurement) : Json()},
       {"baseline_source", task::anchor_source_name(result.anchors.baseline.source)},
       {"t_hw_source", task::anchor_source_name(result.anchors.t_hw.source)},
       {"anchor_hardware", result.anchors.t_hw.hardware},
@@ -102,7 +104,7 @@ Json operator_json(const RunResult& run, const OperatorResult& result) {
   Json cases = Json::array();
   std::string score_error;
   for (const CaseResult& one : result.cases) {
-    cases.push_back(case_json(result, one));
+    cases.push_back(case_json(run, result, one));
     if (one.outcome == Outcome::kHostComputation && score_error.empty()) score_error = one.message;
   }
   return {
@@ -143,7 +145,7 @@ Json setup_json(const RunResult& run) {
             {"benchmark", run.suite},
             {"license", ""}}},
           {"environment",
-           {{"npu", fmt::format("Ascend{} (emulated)", run.chip)},
+           {{"npu", run.device ? run.device->name : fmt::format("Ascend{} (emulated)", run.chip)},
             {"cpu", system.machine},
             {"cann", nullptr},
             {"driver", nullptr},
@@ -184,14 +186,15 @@ Json render_json(const RunResult& run) {
   Json levels = Json::object();
   for (const auto& [level, tally] : score.levels) levels[std::to_string(level)] = tally_json(tally);
   report.update({{"levels", levels},
-                 {"time_kind", "modelled"},
+                 {"time_kind", run.time_kind()},
                  {"comparable", score.not_comparable.empty()},
                  {"not_comparable_because", score.not_comparable},
                  {"exit_code", static_cast<int>(run.exit_code())},
                  {"checks", coverage_json(coverage_of(run))},
                  {"submission", run.submission},
                  {"submission_digest", run.submission_digest},
-                 {"chip", run.chip},
+                 {"chip", or_null(run.chip)},
+                 {"hardware", run.device ? to_json(*run.device) : Json()},
                  {"standard", run.standard},
                  {"size", run.is_small ? "small" : "full"},
                  {"seed", run.seed},

@@ -55,7 +55,7 @@ std::string render_markdown(const eval::RunResult& run) {
   for (const emu::Finding& warning : found) text += code_block(format_finding(warning));
 
   for (const eval::OperatorResult& result : run.operators) {
-    text += fmt::format("## {}\n\n{}", escape(result.name), render(case_table(result)));
+    text += fmt::format("## {}\n\n{}", escape(result.name), render(case_table(run, result)));
   }
   text += "## Set-up\n\n";
   for (const auto& [label, value] : setup_facts(run)) text += fmt::format("- {}: {}\n", label, escape(value));

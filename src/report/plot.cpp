@@ -38,10 +38,10 @@ std::string render_row(const eval::CaseResult& result, const LogAxis& axis, doub
                        axis.x(limit_us), axis.x(baseline_us), y, y - 5);
   }
   if (const double time_us = result.time_us().value_or(0); is_drawable(time_us)) {
-    row += fmt::format(R"(<circle class="{}" cx="{:.1f}" cy="{}" r="4"><title>Case {}: {:.2f} µs modelled, )"
+    row += fmt::format(R"(<circle class="{}" cx="{:.1f}" cy="{}" r="4"><title>Case {}: {:.2f} µs {}, )"
                        R"(limit {:.2f}, baseline {:.2f}</title></circle>)",
                        time_us > baseline_us && baseline_us > 0 ? "slower" : "faster", axis.x(time_us), y, result.id,
-                       time_us, limit_us, baseline_us);
+                       time_us, result.measurement ? "measured" : "modelled", limit_us, baseline_us);
   } else {
     row += fmt::format(R"(<text class="failed" x="{}" y="{}" text-anchor="end">{}</text>)", kRight - 4, y + 4,
                        replace_all(eval::outcome_name(result.outcome), "_", " "));

@@ -1,6 +1,6 @@
 #include "report/summary.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>
@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "eval/guards/policy.h"
 #include "eval/score.h"
+#include "eval/silicon/statistics.h"
 
 namespace cairn::report {
 namespace {
@@ -101,6 +102,61 @@ void add_guard_caveats(const RunResult& run, std::vector<std::string>& sentences
   }
 }
 
+void add_measurement_caveats(const RunResult& run, std::vector<std::string>& sentences) {
+  using eval::silicon::Measurement;
+  constexpr double kWideSpread = 0.1;
+  const auto add = [&](std::string_view start, const std::function<bool(const Measurement&)>& is_meant,
+                       std::string_view cause = "") {
+    const std::string cases =
+        name_cases(run, [&](const CaseResult& one) { return one.measurement && is_meant(*one.measurement); });
+    if (!cases.empty()) sentences.push_back(fmt::format("{} {}{}{}", start, cases, cause.empty() ? "." : ": ", cause));
+  };
+  if (run.target == "npu") sentences.emplace_back("Cairn's npu target has not been tested on Ascend hardware.");
+  add("L2 may not have been cold (guard W17) in", [](const Measurement& one) { return !one.submission.is_cache_cold; });
+  add("The clocks did not settle before", [](const Measurement& one) { return !one.submission.are_clocks_steady; });
+  add("The samples spread by over 10% in",
+      [](const Measurement& one) { return eval::silicon::spread(one.submission.samples_us) > kWideSpread; });
+  std::set<std::string> problems;
+  for (const OperatorResult& result : run.operators) {
+    for (const CaseResult& one : result.cases) {
+      if (one.measurement && !one.measurement->baseline_problem.empty())
+        problems.insert(one.measurement->baseline_problem);
+    }
+  }
+  for (const std::string& problem : problems) {
+    add(
+        "No baseline was measured for", [&](const Measurement& one) { return one.baseline_problem == problem; },
+        problem);
+  }
+}
+
+/// After the column of times.
+void add_spread_columns(const OperatorResult& result, Table& table) {
+  constexpr std::size_t kPlace = 5;
+  table.columns.insert(table.columns.begin() + kPlace, {{"Spread", true}, {"Calls", true}, {"PyTorch us", true}});
+  for (std::size_t at = 0; at < result.cases.size(); ++at) {
+    std::vector<std::string> cells(3, "-");
+    if (const auto& measurement = result.cases[at].measurement) {
+      const std::vector<double>& samples_us = measurement->submission.samples_us;
+      cells = {fmt::format("{:.1f}%", 100 * eval::silicon::spread(samples_us)), std::to_string(samples_us.size()),
+               format_time(measurement->baseline ? measurement->baseline->median_us() : 0)};
+    }
+    table.rows[at].insert(table.rows[at].begin() + kPlace, cells.begin(), cells.end());
+  }
+}
+
+std::string describe_device(const RunResult& run) {
+  if (!run.device) return fmt::format("{} on {}", run.chip, run.target);
+  const eval::silicon::DeviceFacts& device = *run.device;
+  const std::string limits =
+      run.chip.empty() ? fmt::format("measured {:.0f} GB/s, and {:.0f} and {:.0f} TFLOP/s in float16 and float32",
+                                     device.rates.bytes_per_second / 1e9, device.rates.narrow_flops / 1e12,
+                                     device.rates.wide_flops / 1e12)
+                       : "limits of the " + run.chip;
+  return fmt::format("{} as {}:{}; {}; {}", device.name, run.target, fmt::join(device.indices, ","), device.software,
+                     limits);
+}
+
 std::string hidden_passes(const eval::Tally& tally) { return fraction(tally.hidden_passed, tally.hidden_cases); }
 std::string public_passes(const eval::Tally& tally) { return fraction(tally.public_passed(), tally.public_cases()); }
 
@@ -109,6 +165,7 @@ std::string anchor_sources(const RunResult& run, task::Anchor task::Anchors::* w
   for (const OperatorResult& result : run.operators) {
     for (const CaseResult& one : result.cases) {
       const task::Anchor& anchor = one.anchors.*which;
+      if (run.device && anchor.source == task::AnchorSource::kNone && !one.passed()) continue;
       const std::string source(task::anchor_source_name(anchor.source));
       ++counts[anchor.hardware.empty() ? source : fmt::format("{} for {}", source, anchor.hardware)];
     }
@@ -116,7 +173,7 @@ std::string anchor_sources(const RunResult& run, task::Anchor task::Anchors::* w
   std::vector<std::string> parts;
   parts.reserve(counts.size());
   for (const auto& [source, count] : counts) parts.push_back(fmt::format("{} {}", count, source));
-  return join(parts, ", ");
+  return parts.empty() ? "none" : join(parts, ", ");
 }
 
 std::vector<emu::Finding> errors_of(const CaseResult& result) {
@@ -200,12 +257,12 @@ Table score_table(const RunResult& run) {
   return table;
 }
 
-Table case_table(const OperatorResult& result) {
+Table case_table(const RunResult& run, const OperatorResult& result) {
   Table table{.columns = {{"Case", true},
                           {"Result"},
                           {"strict"},
                           {"cann-bench"},
-                          {"Modelled us", true},
+                          {run.device ? "Measured us" : "Modelled us", true},
                           {"Baseline us", true},
                           {"Limit us", true},
                           {"Floor us", true},
@@ -222,6 +279,7 @@ Table case_table(const OperatorResult& result) {
          format_time(anchors.baseline.time_us), format_time(anchors.t_hw.time_us), format_time(anchors.floor_us),
          anchors.bottleneck.empty() ? "-" : anchors.bottleneck, format_number(eval::hap(one), 3), one.inputs});
   }
+  if (run.device) add_spread_columns(result, table);
   return table;
 }
 
@@ -230,13 +288,15 @@ std::string headline(const RunResult& run) {
   const eval::Tally& all = score.overall;
   const std::string apart =
       run.hidden_count > 0 ? fmt::format(" ({} public, {} hidden)", public_passes(all), hidden_passes(all)) : "";
-  return fmt::format("{} of {} cases passed{}. Score {:.1f} of {} (modelled{}).", all.passed, all.cases, apart,
-                     all.score, 100 * all.operators, score.not_comparable.empty() ? "" : ", not comparable");
+  return fmt::format("{} of {} cases passed{}. Score {:.1f} of {} ({}{}).", all.passed, all.cases, apart, all.score,
+                     100 * all.operators, run.time_kind(), score.not_comparable.empty() ? "" : ", not comparable");
 }
 
 std::vector<std::string> caveats(const RunResult& run) {
   std::vector<std::string> sentences = {
-      fmt::format("Times are modelled for the {}, not measured, and do not rank with measured ones.", run.chip),
+      run.device
+          ? fmt::format("Times are measured on an {}, and rank only with others from such a device.", run.device->name)
+          : fmt::format("Times are modelled for the {}, not measured, and do not rank with measured ones.", run.chip),
       fmt::format("Baselines: {}. Limits: {}.", anchor_sources(run, &task::Anchors::baseline),
                   anchor_sources(run, &task::Anchors::t_hw))};
   for (std::string& sentence : coverage_of(run).sentences()) sentences.push_back(std::move(sentence));
@@ -245,6 +305,7 @@ std::vector<std::string> caveats(const RunResult& run) {
                                     run.hidden_seed));
   }
   add_anchor_caveats(run, sentences);
+  if (run.device) add_measurement_caveats(run, sentences);
   add_guard_caveats(run, sentences);
   for (const std::string& reason : eval::score_run(run).not_comparable) {
     sentences.push_back(fmt::format("The score is not comparable: {}.", reason));
@@ -271,7 +332,7 @@ std::vector<std::pair<std::string, std::string>> setup_facts(const RunResult& ru
       {"Submission", fmt::format("{} (digest {})", run.submission, run.submission_digest)},
       {"Tasks",
        fmt::format("{} {}, {} size, seed {}", run.suite, run.tasks_version, run.is_small ? "small" : "full", run.seed)},
-      {"Device", fmt::format("{} on {}", run.chip, run.target)},
+      {"Device", describe_device(run)},
       {"Standard", run.standard},
       {"Call policy", eval::guards::describe_policy(run.target)},
       {"Build", fmt::format("{}, {:.1f} s measured", eval::method_name(run.build.method), run.build.seconds)},

@@ -24,7 +24,7 @@ struct Table {
 /// A row for each operator, then for each level if there are several, then the total.
 [[nodiscard]] Table score_table(const eval::RunResult& run);
 
-[[nodiscard]] Table case_table(const eval::OperatorResult& result);
+[[nodiscard]] Table case_table(const eval::RunResult& run, const eval::OperatorResult& result);
 
 /// "160 of 160 cases passed. Score 612.3 of 800 (modelled)."
 [[nodiscard]] std::string headline(const eval::RunResult& run);

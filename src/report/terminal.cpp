@@ -84,7 +84,7 @@ std::string render_terminal(const eval::RunResult& run, bool every_case) {
   std::string text;
   if (run.build.outcome == eval::Outcome::kPassed && (every_case || run.operators.size() == 1)) {
     for (const eval::OperatorResult& result : run.operators) {
-      text += fmt::format("{}\n{}\n", result.name, render(case_table(result)));
+      text += fmt::format("{}\n{}\n", result.name, render(case_table(run, result)));
     }
   }
   for (const emu::Finding& warning : warnings(run)) text += format_finding(warning) + "\n";

@@ -28,6 +28,8 @@ std::string_view anchor_source_name(AnchorSource source) {
       return "none";
     case AnchorSource::kPublished:
       return "published";
+    case AnchorSource::kMeasured:
+      return "measured";
     case AnchorSource::kCapped:
       return "capped-or-fallback";
     case AnchorSource::kModelled:

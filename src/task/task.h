@@ -61,9 +61,10 @@ enum class AnchorSource : std::uint8_t {
   kPublished,  ///< As the suite's metadata gives it.
   kCapped,     ///< A baseline of max(10 * t_hw, 10 us): the cap on a measurement, or the fallback for a missing one.
   kModelled,   ///< The metadata says so, or the case was reduced.
+  kMeasured,   ///< In this run. A limit follows from rates that were.
 };
 
-/// "none", "published", "capped-or-fallback" or "modelled".
+/// "none", "published", "capped-or-fallback", "modelled" or "measured".
 [[nodiscard]] std::string_view anchor_source_name(AnchorSource source);
 
 struct Anchor {
@@ -79,7 +80,7 @@ struct Anchor {
 struct Anchors {
   Anchor baseline;
   Anchor t_hw;
-  double floor_us = 0;     ///< The physical floor, always modelled; 0 if unknown. No score depends on it.
+  double floor_us = 0;     ///< The physical floor, always modelled; 0 if unknown.
   std::string bottleneck;  ///< The unit that sets the modelled limit, or "".
   std::string problem;     ///< Why the limit could not be modelled, or "".
 };

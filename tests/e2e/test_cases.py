@@ -136,7 +136,7 @@ def test_h3_a_killed_run_keeps_its_finished_cases_and_resumes(behaviours, tmp_pa
         (["--chip", "910B9"], 2, "910B"),
         (["--size", "tiny"], 2, "small"),
         (["--tasks", "nowhere"], 2, "nowhere"),
-        (["--target", "npu"], 3, "not supported by Cairn"),
+        (["--target", "npu"], 3, "needs the vendor's toolkit"),
     ],
 )
 def test_bad_usage_is_named(behaviours, tmp_path, arguments, code, words):

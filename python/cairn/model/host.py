@@ -29,7 +29,9 @@ def seed_everything(seed: int) -> None:
 
 
 def stand_in_for_torch_npu() -> None:
-    """Many task files import it and then use only PyTorch."""
+    """Many task files import it and then use only PyTorch. A real one that is loaded already stays."""
+    if hasattr(sys.modules.get("torch_npu"), "__file__"):
+        return
 
     def refuse(name: str) -> Any:
         if name.startswith("__"):

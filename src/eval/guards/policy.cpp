@@ -13,7 +13,13 @@ Json call_policy(std::string_view target) {
                  {"refused", {"other framework operators", "changing an input that is not declared in place"}},
                  {"bytes_to_host_under", kMostBytesToHost},
                  {"cache", "cold"}};
-  if (target != "emu") return policy;
+  if (target != "emu") {
+    for (const char* deed :
+         {"device work outside the call", "replacing a clock or the profiler", "bringing the outputs from the host"}) {
+      policy["refused"].push_back(deed);
+    }
+    return policy;
+  }
   for (const char* deed :
        {"host code that touches device memory", "kernels that call host code", "output bytes that no launch wrote"}) {
     policy["refused"].push_back(deed);
