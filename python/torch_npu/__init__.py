@@ -37,7 +37,8 @@ def _report_unsupported(kind: type[BaseException], error: BaseException, trace: 
     name = str(error).partition("not supported by Cairn: ")[2]
     if isinstance(error, ModuleNotFoundError) and str(error.name).startswith(f"{__name__}."):
         name = str(error.name)
-    if name and (log := os.environ.get("CAIRN_EVENTS")):
+    is_reported = getattr(error, "place", None)  # By the Triton front end, with its line.
+    if name and not is_reported and (log := os.environ.get("CAIRN_EVENTS")):
         with open(log, "a", encoding="utf-8") as events:
             print(json.dumps({"event": "unsupported", "name": name, "file": "", "line": 0}), file=events)
     _previous_hook(kind, error, trace)

@@ -157,7 +157,7 @@ class JITFunction(Source, KernelInterface):
             device.report_lack(lack)
             raise NotSupported(lack.name, lack.place) from None
         except CompilationError as error:
-            if error.finding and not _trial:
+            if error.finding:
                 device.report_finding(error.finding, self.__name__)
             raise error.with_traceback(None) from error.__cause__
         if warmup:

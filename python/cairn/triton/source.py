@@ -43,8 +43,10 @@ class Source:
     @functools.cached_property
     def tree(self) -> ast.FunctionDef:
         for node in _statements("".join(self._lines)):
-            if isinstance(node, ast.FunctionDef) and (node.decorator_list or [node])[0].lineno == self.first_line:
-                return node
+            if isinstance(node, ast.FunctionDef):
+                lines = [node.lineno, *(decorator.lineno for decorator in node.decorator_list)]
+                if min(lines) == self.first_line:
+                    return node
         raise ValueError(f"{self.file}:{self.first_line}: @triton.jit finds no `def {self.__name__}` here")
 
     @property

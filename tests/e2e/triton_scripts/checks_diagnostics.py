@@ -25,6 +25,7 @@ MISTAKES = {
     "x[0] = 1 #": "a kernel can assign only to names, not to x[0]: see tl.where and tl.store",
     "y = 0 < i < n #": "Triton has no chained comparisons: write (a < b) & (b < c)",
     "y = float(n) #": "float is plain Python, and cannot take the run-time value int32",
+    "y = tl.cumsum(p + i) #": "a scan does not take pointer<fp32>",
     "tl.load(p + x) #": "a pointer's offset must be an integer, not fp32[16]",
     "tl.store(p + i, x, i) #": "a mask must be boolean, not int32[16]",
     "tl.store(p, x) #": "the value, fp32[16], must be a scalar or have the rank of the pointer, pointer<fp32>",

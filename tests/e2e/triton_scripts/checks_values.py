@@ -44,7 +44,7 @@ def check_literals_yield_to_tensors_in_operators_but_not_in_functions():
     run("tl.maximum(x, 0.0)", [half], half.float().clamp(min=0))
     run("tl.where(x > 0, x, 0.0)", [half], half.clamp(min=0))
     run("(x == 0.1).to(tl.int8)", [torch.tensor([0.1, 1], dtype=F16)], torch.tensor([0, 0], dtype=I8))
-    run("tl.sigmoid(x)", [half], 1 / (1 + (-half).exp()).float(), rtol=2e-3)
+    run("tl.sigmoid(x)", [half], half.float().sigmoid(), **CLOSE)
 
 
 def check_integer_division_truncates():

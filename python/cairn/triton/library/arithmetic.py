@@ -6,7 +6,7 @@ from typing import Any
 
 from .. import operators
 from ..builder import Builder
-from ..conversions import as_tensor, bitcast, convert, elementwise, is_number
+from ..conversions import as_tensor, bitcast, convert, elementwise, is_number, widen_half
 from ..errors import Mistake
 from ..types import bfloat16, float32, get_int_dtype
 from ..values import Tensor
@@ -58,8 +58,8 @@ def abs_(b: Builder, x: Any) -> Tensor:
 @method
 @builtin
 def sigmoid(b: Builder, x: Any) -> Tensor:
-    """Its division makes float32 of 16-bit floats."""
-    decay = elementwise(b, "exp", operators.negate(b, floating(b, x, "sigmoid")))
+    """Of a 16-bit float it gives float32, and as on the chip rounds nothing on the way."""
+    decay = elementwise(b, "exp", operators.negate(b, widen_half(b, floating(b, x, "sigmoid"))))
     return operators.divide(b, 1, operators.add(b, 1, decay))
 
 

@@ -118,6 +118,8 @@ def softmax(b: Builder, x: Any, dim: Any = None, keep_dims: Any = False, ieee_ro
 
 
 def _scan(b: Builder, kind: str, x: Tensor, axis: Any, reverse: Any, **attributes: object) -> Tensor:
+    if x.dtype.is_ptr():
+        raise Mistake(f"a scan does not take {x.dtype}")
     if x.dtype == int1:
         return convert(b, _scan(b, _ON_BOOLS.get(kind, kind), convert(b, x, int32), axis, reverse), int1)
     axis = as_axis(axis, len(x.shape))
