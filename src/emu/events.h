@@ -88,7 +88,7 @@ struct OutOfMemoryEvent {
   bool operator==(const OutOfMemoryEvent&) const = default;
 };
 
-/// The emulator cannot go on, through no fault of the kernel's, and ends the process.
+/// The emulator cannot go on, through no fault of the kernel's.
 struct FatalEvent {
   int exit_code = 0;
   std::string message;

@@ -67,7 +67,7 @@ bool FindingSet::is_full_of(Severity severity) const {
   return std::ranges::count(findings_, severity, &Finding::severity) >= kMaxOfEachSeverity;
 }
 
-void FindingSet::add(Finding finding, bool ends_launch) {
+void FindingSet::add(Finding finding, bool is_always_kept) {
   debugger::show(finding);
   if (Finding* known = find(finding.kind, finding.severity, finding.file, finding.line, other_line_of(finding))) {
     finding.count += known->count;
@@ -76,7 +76,7 @@ void FindingSet::add(Finding finding, bool ends_launch) {
     } else {
       known->count = finding.count;
     }
-  } else if (ends_launch || !is_full_of(finding.severity)) {
+  } else if (is_always_kept || !is_full_of(finding.severity)) {
     findings_.push_back(std::move(finding));
   }
 }

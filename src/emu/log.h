@@ -21,8 +21,8 @@ void wait_until_events_are_read();
 /// Findings, folded by kind, severity and lines. It holds a bounded number of warnings, and of errors.
 class FindingSet {
  public:
-  /// An error that ends the launch is always kept.
-  void add(Finding finding, bool ends_launch = false);
+  /// A core's errors are always kept, since any may be what ends the launch.
+  void add(Finding finding, bool is_always_kept = false);
 
   /// Counts one more of a finding that is already here. False if it would be a new entry.
   /// `other_line` is that of its first note.

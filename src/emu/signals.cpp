@@ -18,7 +18,6 @@ namespace {
 
 constexpr std::array kSignals = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
 constexpr std::size_t kSignalStackBytes = std::size_t{128} << 10;
-constexpr std::uintptr_t kNullPageBytes = 65536;
 
 GlobalMemory* device_memory = nullptr;
 std::array<struct sigaction, NSIG> earlier_actions;

@@ -5,6 +5,9 @@
 
 namespace cairn::emu {
 
+/// An address below this is taken for a null pointer with an offset.
+inline constexpr std::uintptr_t kNullPageBytes = 65536;
+
 /// Installs the handlers, again if others have replaced them. Signals that are not the device's go to those others.
 void watch_signals(GlobalMemory& memory);
 

@@ -5,12 +5,12 @@
 
 #include "emu/core_parts.h"
 #include "emu/host/scored_call.h"
+#include "emu/signals.h"
 
 namespace cairn::emu {
 namespace {
 
 constexpr std::uint64_t kPlainRunsPerEpoch = 1 << 17;
-constexpr std::uintptr_t kNullPageBytes = 65536;
 
 bool is_static(CoreParts& parts, std::uintptr_t address) {
   auto& segments = parts.static_segments;

@@ -57,19 +57,19 @@ void sync_all_through(const GlobalRef& in_gm, const LocalRef& in_ub, std::int32_
   Core& core = Core::begin("SyncAll", Pipe::kMte3, site);
   const std::int64_t blocks = core.parts().launch->blocks;
   core.require_range("usedCores", cores, 0, blocks);
+  emu::Footprint slots;
   // More blocks than cores is the graver fault, and the barrier reports it.
   if (blocks <= static_cast<std::int64_t>(core.chip().vector_cores)) {
-    const emu::Footprint slots{static_cast<std::uint64_t>(cores == 0 ? blocks : cores) * emu::kBlockBytes};
+    slots.run_bytes = static_cast<std::uint64_t>(cores == 0 ? blocks : cores) * emu::kBlockBytes;
     core.write(in_ub, "ubWorkspace", slots);
     core.write(in_gm, "gmWorkspace", slots);
   }
-  const std::vector<emu::Access> workspaces = core.instruction().accesses;
   sync_all(cores, site);
 
   // The cores may clear the workspace themselves, so it is looked at once they all have arrived.
-  if (workspaces.empty() || core.parts().block.index != 0) return;
+  if (core.parts().block.index != 0) return;
   const auto* const first = reinterpret_cast<const std::int32_t*>(in_gm.address);
-  for (std::uint64_t at = 0; at < workspaces.back().footprint.run_bytes; at += emu::kBlockBytes) {
+  for (std::uint64_t at = 0; at < slots.run_bytes; at += emu::kBlockBytes) {
     if (first[at / sizeof *first] == 0) continue;
     if (core.parts().findings.count_repeat("uninitialized-read", site, emu::Severity::kError)) return;
     return core.parts().report(

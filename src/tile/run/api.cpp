@@ -124,6 +124,8 @@ aclError load(const char* text, CairnTileKernel* answer) try {
   if (plan.is_refused()) kernel.refusal = describe(plan.findings[0]);
   return emu::answer(answer, {kernels.size(), static_cast<std::uint64_t>(plan.ub_bytes), kernel.refusal.c_str()});
 } catch (const InputError& error) {
+  // Only Cairn's own front ends write the IR.
+  emu::emit(emu::FatalEvent{static_cast<int>(ExitCode::kInternal), error.what()});
   return emu::fail_call(ACL_ERROR_INVALID_PARAM, error.what());
 }
 
