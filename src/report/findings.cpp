@@ -13,12 +13,14 @@ struct LaunchCounts {
   std::size_t checked = 0;
   std::size_t unchecked = 0;
   std::size_t cut_short = 0;
+  std::size_t coarse = 0;  ///< Among the checked.
 
   void add(const std::vector<emu::LaunchEvent>& launches) {
     for (const emu::LaunchEvent& launch : launches) {
       if (launch.builtin) continue;
       ++(launch.checked ? checked : unchecked);
       cut_short += launch.checked && !launch.completed ? 1 : 0;
+      coarse += launch.checked && launch.coarse ? 1 : 0;
     }
   }
 };
@@ -26,13 +28,16 @@ struct LaunchCounts {
 std::string count_launches(std::size_t count) { return fmt::format("{} launch{}", count, count == 1 ? "" : "es"); }
 
 Coverage coverage_of(const LaunchCounts& launches, bool has_judged_values) {
-  Coverage coverage;
+  Coverage coverage{.has_coarse_times = launches.coarse > 0};
   if (has_judged_values) coverage.checked.emplace_back("values against the reference");
-  if (launches.checked > 0) {
+  if (launches.checked > launches.coarse) {
     coverage.checked.insert(coverage.checked.end(),
                             {"races between pipes and cores", "deadlocks", "flags", "queues", "bounds", "alignment",
                              "capacity", "unwritten data", "scalar cache lines", "narrowing", "leftover modes"});
+  } else if (launches.coarse > 0) {
+    coverage.checked.insert(coverage.checked.end(), {"races between programs", "bounds", "unwritten data"});
   }
+  if (launches.coarse > 0) coverage.checked.emplace_back("Triton-Ascend's limits on UB, the grid and types");
   std::vector<std::string>& open = coverage.not_checked;
   if (launches.checked + launches.unchecked == 0) open.emplace_back("any kernel (none ran)");
   if (launches.unchecked > 0) {
@@ -100,8 +105,12 @@ std::vector<emu::Finding> all_findings(const eval::ProgramResult& result) {
 }
 
 std::vector<std::string> Coverage::sentences() const {
-  return {fmt::format("Checked: {}.", checked.empty() ? "nothing" : join(checked, ", ")),
-          fmt::format("Not checked: {}.", join(not_checked, ", "))};
+  std::vector<std::string> all;
+  if (has_coarse_times)
+    all.emplace_back("The times and UB of Triton kernels are a coarser estimate than those of Ascend C.");
+  all.push_back(fmt::format("Checked: {}.", checked.empty() ? "nothing" : join(checked, ", ")));
+  all.push_back(fmt::format("Not checked: {}.", join(not_checked, ", ")));
+  return all;
 }
 
 Coverage coverage_of(const eval::RunResult& run) {

@@ -28,8 +28,9 @@ namespace cairn::report {
 struct Coverage {
   std::vector<std::string> checked;
   std::vector<std::string> not_checked;
+  bool has_coarse_times = false;
 
-  /// "Checked: ..." and "Not checked: ...".
+  /// "Checked: ..." and "Not checked: ...", after one on coarse times if there are any.
   [[nodiscard]] std::vector<std::string> sentences() const;
 };
 

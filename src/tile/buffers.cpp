@@ -57,8 +57,10 @@ class Planner {
 
   [[nodiscard]] std::int64_t bytes_of(ValueId value) const {
     const Type& type = kernel_.type(value);
-    // A mask has a bit for each element. Beside a cube core, two vector cores share each tile.
-    return type.buffer_bytes() / (type.is_mask() ? 8 : 1) / (placement_.uses_cube ? 2 : 1);
+    // Rows count unpadded, as the compiler may join them. A mask has a bit for each element, and beside a cube core,
+    // two vector cores share each tile.
+    return count_elements(type.shape) * type.element_bytes() / (type.is_mask() ? 8 : 1) /
+           (placement_.uses_cube ? 2 : 1);
   }
 
   void make(ValueId value, Place place, std::size_t moment) {

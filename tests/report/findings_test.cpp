@@ -81,6 +81,15 @@ TEST(Findings, K16_EveryResultSaysWhatWasChecked) {
   EXPECT_THAT(render_terminal(program), HasSubstr("Checked: nothing.\nNot checked: any kernel (none ran)"));
 }
 
+TEST(Findings, ATritonKernelsTimeIsCalledCoarser) {
+  eval::ProgramResult program = program_with({});
+  EXPECT_THAT(render_terminal(program), Not(HasSubstr("coarser")));
+  for (emu::LaunchEvent& launch : program.launches) launch.coarse = true;
+  EXPECT_THAT(render_terminal(program),
+              HasSubstr("a coarser estimate than those of Ascend C.\nChecked: races between programs"));
+  EXPECT_EQ(render_json(program)["launches"][0]["coarse"], true);
+}
+
 TEST(Findings, ABareLaunchIsShownAsUncheckedAndUntimed) {
   const eval::ProgramResult bare = program_with({}, /*checked=*/false);
   EXPECT_THAT(render_terminal(bare), HasSubstr("unchecked, untimed"));

@@ -60,6 +60,14 @@ TEST_F(TileChip, UbHoldsTheLiveTilesButNoIndices) {
   EXPECT_NE(refused.status, ACL_SUCCESS);
 }
 
+TEST_F(TileChip, ShortRowsDoNotOverflowByTheirPadding) {
+  const std::string body = pointers_text("a", "f32", {8192, 4}) + "%a: f32[8192, 4] = load %a_at\nstore %a_at, %a";
+  const Outcome outcome = run_tiles("%a_first: *f32", body, {x});
+  EXPECT_EQ(outcome.status, ACL_SUCCESS);
+  EXPECT_EQ(outcome.launch.ub_peak_bytes, 131072);
+  EXPECT_EQ(outcome.findings.at(0).kind, "unaligned-row");
+}
+
 TEST_F(TileChip, SomeOperationsNeedScratch) {
   const auto peak = [&](const std::string& operation) {
     const std::string body =
