@@ -14,14 +14,15 @@ operator:
 {more}
 """
 
+RANDOM_NUMBER = "import os\ndef random_number(): return int.from_bytes(os.urandom(3), 'little')"
 ROWS = "def split_axes(x): return [({'x': 0}, [0, 0])]"
 
 # The name is the finding that is expected: (result, further code, range, dtype, more of proto.yaml).
 TASKS = {
     "sound": ("x.exp(), x.sum(1)", ROWS, [1, 2], "float16", ""),
     "does_not_run": ("x @ x, x", "", [1, 2], "float32", ""),
-    "unrepeatable": ("x.exp() + os.urandom(3)[0] + x * os.getpid(), -x", "", [1, 2], "float32", ""),
-    "unrepeatable_hook": ("x.exp(), -x", "def get_input(x): return [x + os.getpid()]", [1, 2], "float32", ""),
+    "unrepeatable": ("x.exp() + x * random_number(), -x", "", [1, 2], "float32", ""),
+    "unrepeatable_hook": ("x.exp(), -x", "def get_input(x): return [x + random_number()]", [1, 2], "float32", ""),
     "split": (
         "x.softmax(1), -x",
         ROWS.replace("0}, [0, 0])", "0}, [0, 0]), ({'x': 1}, [1, 1])"),
@@ -43,7 +44,7 @@ def write(folder, name, result, code, value_range, dtype, more):
     task = folder / "tasks" / name
     task.mkdir(parents=True)
     (task / "proto.yaml").write_text(PROTO.format(name=name, compare=name != "unchecked_output", more=more))
-    (task / "golden.py").write_text(f"import os\ndef op(x): return {result}\n{code}\n")
+    (task / "golden.py").write_text(f"{RANDOM_NUMBER}\ndef op(x): return {result}\n{code}\n")
     cases = [
         {"case_id": number, "input_shape": [[300 + number, 70]], "dtype": [dtype], "value_range": value_range}
         for number in (1, 2)

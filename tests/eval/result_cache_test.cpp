@@ -8,8 +8,8 @@ namespace {
 struct ResultCacheTest : testing::Test {
   TempDir home;
   fs::path folder = home.path() / "references";
-  ResultCache cache{folder, 10'000};
-  const std::string bytes = std::string(3000, 'x');
+  ResultCache cache{folder, 1'000'000};  // Large enough that the disk's blocks do not matter.
+  const std::string bytes = std::string(300'000, 'x');
 
   void age(const char* key, int minutes) const {
     fs::last_write_time(folder / key, fs::file_time_type::clock::now() - std::chrono::minutes(minutes));
