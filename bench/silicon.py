@@ -22,6 +22,7 @@ LEAST_US = 20
 REPEAT_TARGET = 0.02
 NCU_TARGET = 0.05
 NCU_CALLS = 7
+EMPTY = "empty_kernel"
 
 Case = dict[str, Any]
 
@@ -55,6 +56,29 @@ def copy_tasks(cases: dict[str, Case], folder: Path) -> dict[str, Case]:
     return entries
 
 
+def launch_empty_kernels() -> None:
+    import torch
+    import triton
+
+    @triton.jit
+    def empty_kernel(x):
+        pass
+
+    x = torch.zeros(1, device="cuda")
+    for _ in range(NCU_CALLS):
+        empty_kernel[(1,)](x)
+        torch.cuda.synchronize()
+
+
+def profile_empty_kernel() -> float:
+    """Its microseconds, by the profiler that Cairn reads."""
+    import torch
+
+    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
+        launch_empty_kernels()
+    return statistics.median(event.device_time for event in profile.events() if event.name == EMPTY)
+
+
 def run_under_ncu(submission: Path, entries: list[Case]) -> None:
     """Calls the submission without Cairn, on inputs of each case's shapes, types and range."""
     import torch
@@ -79,11 +103,12 @@ def run_under_ncu(submission: Path, entries: list[Case]) -> None:
                 for at, (name, shape) in enumerate(zip(entry["names"], entry["input_shape"], strict=False))
             }
             getattr(package, entry["function"])(**inputs, **(entry.get("attrs") or {}))
-    torch.cuda.synchronize()
+    launch_empty_kernels()
 
 
 def time_with_ncu(submission: Path, cases: dict[str, Case], entries: dict[str, Case], out: Path) -> dict[str, float]:
-    kernels = {kernel for case in cases.values() for kernel in case["op_times"]["device_kernels"]}
+    """Each case's time, and under EMPTY that of a kernel which does nothing."""
+    kernels = {EMPTY} | {kernel for case in cases.values() for kernel in case["op_times"]["device_kernels"]}
     (out / "entries.json").write_text(json.dumps([entries[name] for name in cases]))
     command = ["ncu", "--clock-control", "none", "--cache-control", "all", "--metrics", "gpu__time_duration.sum"]
     command += ["--kernel-name", f"regex:^({'|'.join(kernels)})$", "--csv", "--log-file", str(out / "ncu.csv")]
@@ -95,6 +120,7 @@ def time_with_ncu(submission: Path, cases: dict[str, Case], entries: dict[str, C
         launches = case["measurement"]["submission"]["launches"]
         calls_us = [sum(launches_us.popleft() for _ in range(launches)) for _ in range(NCU_CALLS)]
         times_us[name] = statistics.median(calls_us)
+    times_us[EMPTY] = statistics.median(launches_us.popleft() for _ in range(NCU_CALLS))
     assert not launches_us, "ncu saw more launches than Cairn"
     return times_us
 
@@ -106,6 +132,30 @@ def summarise(what: str, differences: list[float], target: float) -> bool:
         f" median {statistics.median(map(abs, differences)):.2%}, worst {max(map(abs, differences)):.2%}"
     )
     return within == len(differences)
+
+
+def compare(runs: list[dict[str, Case]], long: dict[str, Case], ncu_us: dict[str, float]) -> bool:
+    """Prints the table. True if every case passed and both targets are met."""
+    empty_us = profile_empty_kernel()
+    repeats, of_long_kernels, of_short_kernels, unexplained = [], [], [], []
+    print(f"{'Case':34} Launches  {'Measured us':>{9 * len(runs)}}  Apart    ncu us  From ncu")
+    for name, case in long.items():
+        times_us = [run[name]["elapsed_us"] or float("nan") for run in runs]
+        launches = case["measurement"]["submission"]["launches"]
+        repeats.append(max(times_us) / min(times_us) - 1)
+        from_ncu = max((time_us / ncu_us[name] - 1 for time_us in times_us), key=abs)
+        (of_long_kernels if times_us[0] / launches > LEAST_US else of_short_kernels).append(from_ncu)
+        unexplained.append((times_us[0] + launches * (ncu_us[EMPTY] - empty_us)) / ncu_us[name] - 1)
+        shown = "".join(f"{time_us:9.2f}" for time_us in times_us)
+        print(f"{name:34} {launches:8}  {shown} {repeats[-1]:6.2%} {ncu_us[name]:9.2f}  {from_ncu:+8.2%}")
+    met = [all(case["outcome"] == "passed" for run in runs for case in run.values())]
+    met.append(summarise(f"Repeats of cases over {LEAST_US} us", repeats, REPEAT_TARGET))
+    met.append(summarise(f"Against ncu, kernels over {LEAST_US} us", of_long_kernels, NCU_TARGET))
+    if of_short_kernels:  # The target is for kernels, not for sums of them.
+        summarise(f"Against ncu, cases over {LEAST_US} us made of shorter kernels", of_short_kernels, NCU_TARGET)
+    print(f"An empty kernel takes {empty_us:.2f} us by the profiler, and {ncu_us[EMPTY]:.2f} us by ncu")
+    summarise("For information, all cases with that difference allowed for each launch", unexplained, NCU_TARGET)
+    return all(met)
 
 
 def main() -> None:
@@ -129,22 +179,7 @@ def main() -> None:
         ]
         ncu_us = time_with_ncu(options.submission, long, entries, out)
 
-    repeats, of_long_kernels, of_short_kernels = [], [], []
-    print(f"{'Case':34} Launches  {'Measured us':>{9 * len(runs)}}  Apart    ncu us  From ncu")
-    for name, case in long.items():
-        times_us = [run[name]["elapsed_us"] or float("nan") for run in runs]
-        launches = case["measurement"]["submission"]["launches"]
-        repeats.append(max(times_us) / min(times_us) - 1)
-        from_ncu = max((time_us / ncu_us[name] - 1 for time_us in times_us), key=abs)
-        (of_long_kernels if times_us[0] / launches > LEAST_US else of_short_kernels).append(from_ncu)
-        shown = "".join(f"{time_us:9.2f}" for time_us in times_us)
-        print(f"{name:34} {launches:8}  {shown} {repeats[-1]:6.2%} {ncu_us[name]:9.2f}  {from_ncu:+8.2%}")
-    met = [all(case["outcome"] == "passed" for run in runs for case in run.values())]
-    met.append(summarise(f"Repeats of cases over {LEAST_US} us", repeats, REPEAT_TARGET))
-    met.append(summarise(f"Against ncu, kernels over {LEAST_US} us", of_long_kernels, NCU_TARGET))
-    if of_short_kernels:  # The target is for single kernels: ncu adds a fixed time to each launch.
-        summarise(f"Against ncu, cases over {LEAST_US} us made of shorter kernels", of_short_kernels, NCU_TARGET)
-    sys.exit(0 if all(met) else 1)
+    sys.exit(0 if compare(runs, long, ncu_us) else 1)
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ class CalledCodeFailed(Exception):
 def overlap(one: torch.Tensor, other: torch.Tensor) -> bool:
     """Both are contiguous."""
     starts = [torch.Tensor.data_ptr(tensor) for tensor in (one, other)]
-    return max(starts) < min(starts[0] + one.nbytes, starts[1] + other.nbytes)
+    return bool(max(starts) < min(starts[0] + one.nbytes, starts[1] + other.nbytes))
 
 
 class Session:

@@ -51,8 +51,7 @@ Rates measure_rates(DeviceWorker& worker, const Landmarks& landmarks) {
 }  // namespace
 
 std::vector<FileLock> reserve_devices(const Target& target, const std::vector<int>& indices, const Announce& announce) {
-  const std::vector<std::string> visible =
-      split(sandbox::environment_value(target.visible_devices_variable.data()), ',');
+  const std::vector<std::string> visible = split(sandbox::environment_value(target.visible_devices_variable), ',');
   // By the machine's own names, and in one order, so that two runs never wait for each other.
   std::map<std::string, int> devices;
   for (const int index : indices) {

@@ -42,7 +42,7 @@ bool is_own_toolkit(const fs::path& folder) { return is_within(fs::weakly_canoni
 
 bool has_npu() {
   const Target& npu = *find_target("npu");
-  const std::string toolkit = sandbox::environment_value(npu.toolkit_variable.data());
+  const std::string toolkit = sandbox::environment_value(npu.toolkit_variable);
   return !device_nodes(npu).empty() && !toolkit.empty() && !is_own_toolkit(toolkit);
 }
 
@@ -71,7 +71,7 @@ std::vector<fs::path> device_nodes(const Target& target) {
 }
 
 fs::path find_toolkit(const Target& target) {
-  const std::string given = sandbox::environment_value(target.toolkit_variable.data());
+  const std::string given = sandbox::environment_value(target.toolkit_variable);
   if (given.empty() && !target.usual_toolkit.empty()) return target.usual_toolkit;
   const auto refuse = [&](std::string_view cause) {
     return NotSupportedError(
@@ -98,9 +98,8 @@ Confinement with_device(Confinement confinement, const Target& target) {
   policy.readable.insert(policy.readable.end(), target.driver_files.begin(), target.driver_files.end());
 
   sandbox::Environment& environment = confinement.environment;
-  for (const std::string_view name : target.passed_variables) {
-    if (std::string value = sandbox::environment_value(name.data()); !value.empty())
-      environment[std::string(name)] = value;
+  for (const char* name : target.passed_variables) {
+    if (std::string value = sandbox::environment_value(name); !value.empty()) environment[name] = value;
   }
   for (const std::string& entry : split(sandbox::environment_value("PATH"), ':')) {
     const auto holds_entry = [&](const fs::path& folder) { return is_within(entry, folder); };

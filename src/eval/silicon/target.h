@@ -15,11 +15,11 @@ struct Target {
   Profile (*read_profile)(std::string_view text);
   bool has_chip_file;  ///< Otherwise the hardware limit comes from measured rates.
 
-  std::string_view toolkit_variable;  ///< Names the vendor's toolkit.
-  std::string_view usual_toolkit;     ///< Where that is if the variable is not set, or "" if it must be.
-  std::string_view visible_devices_variable;
-  std::vector<std::string_view> passed_variables;  ///< The user's that builds and workers get.
-  std::vector<std::string_view> device_nodes;      ///< In /dev, by the start of their names.
+  const char* toolkit_variable;    ///< Names the vendor's toolkit.
+  std::string_view usual_toolkit;  ///< Where that is if the variable is not set, or "" if it must be.
+  const char* visible_devices_variable;
+  std::vector<const char*> passed_variables;   ///< The user's that builds and workers get.
+  std::vector<std::string_view> device_nodes;  ///< In /dev, by the start of their names.
   std::vector<std::string_view> driver_files;
 };
 
