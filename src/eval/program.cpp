@@ -58,6 +58,8 @@ std::optional<sandbox::Command> prepare(const Program& program, const Words& fla
     const Python python = find_python();
     prepare_npu_device(python, [](std::string_view step) { fmt::print(stderr, "{}.\n", step); });
     command.environment["PATH"] = python.program.parent_path().string() + ":" + command.environment["PATH"];
+    // A script's large tensors fault in several times faster on huge pages.
+    command.environment.try_emplace("THP_MEM_ALLOC_ENABLE", "1");
     command.arguments = {python.program, program.file};
   } else {
     const fs::path executable = scratch.path() / "bin" / program.file.stem();

@@ -104,10 +104,11 @@ class RuleChecker {
     if (pointers.shape.size() < 2 || pointers.shape.back() == 1) return;
     const std::int64_t row = pointers.shape.back();
     const std::int64_t row_bytes = row * static_cast<std::int64_t>(element_bytes(pointers.element));
-    if (row_bytes % rules_.row_alignment_bytes == 0 || count_elements(pointers.shape) == row) return;
+    const std::int64_t alignment = is_mixed_ ? rules_.mixed_row_alignment_bytes : rules_.row_alignment_bytes;
+    if (row_bytes % alignment == 0 || count_elements(pointers.shape) == row) return;
     add(Severity::kWarning, "unaligned-row", statement.place,
-        fmt::format("{}: rows of {} bytes are padded to a multiple of {}, which costs UB and time",
-                    op_name(statement.op), row_bytes, rules_.row_alignment_bytes),
+        fmt::format("{}: rows of {} bytes are no multiple of {}, which costs time and may cost UB",
+                    op_name(statement.op), row_bytes, alignment),
         "Make the last axis longer, or flatten the tile.");
   }
 
@@ -158,6 +159,7 @@ class RuleChecker {
   const Kernel& kernel_;
   const Chip& chip_;
   const Rules& rules_ = Rules::installed();
+  bool is_mixed_ = plan_.placement.uses_cube && std::ranges::count(plan_.placement.homes, Home::kUb) > 0;
 };
 
 }  // namespace

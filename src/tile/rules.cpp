@@ -33,13 +33,10 @@ std::vector<Rule> read_list(const Json& entries) {
 Rules read_rules(const fs::path& file) try {
   const Json data = Json::parse(read_file(file));
   if (data.at("version") != 1) throw InputError("its version is not 1");
-  return {data.at("max_programs"),
-          data.at("max_tile_elements"),
-          data.at("row_alignment_bytes"),
-          data.at("max_ranks"),
-          read_types(data.at("refused_types")),
-          read_list(data.at("refused")),
-          read_list(data.at("undocumented")),
+  return {data.at("max_programs"),        data.at("max_tile_elements"),
+          data.at("row_alignment_bytes"), data.at("mixed_row_alignment_bytes"),
+          data.at("max_ranks"),           read_types(data.at("refused_types")),
+          read_list(data.at("refused")),  read_list(data.at("undocumented")),
           read_list(data.at("slow"))};
 } catch (const std::exception& error) {
   throw InternalError(fmt::format("{}: {}", file.string(), error.what()));

@@ -24,6 +24,7 @@ struct Rules {
   std::int64_t max_programs = 0;
   std::int64_t max_tile_elements = 0;
   std::int64_t row_alignment_bytes = 0;
+  std::int64_t mixed_row_alignment_bytes = 0;  ///< In a kernel that uses both the cube and the vector unit.
   std::map<std::string, std::size_t> max_ranks;
   std::vector<DType> refused_types;
   std::vector<Rule> refused;

@@ -6,7 +6,7 @@ import re
 import shutil
 
 import pytest
-from conftest import KERNELS, cairn, line_of, write_task
+from conftest import KERNELS, ROOT, cairn, line_of, write_task
 
 PROGRAM = KERNELS / "scale_program.asc"
 HEADER = KERNELS / "scale.h"
@@ -71,6 +71,13 @@ def test_whole_lines_are_printed_up_to_the_fault_which_sarif_places(tmp_path):
     place = result["locations"][0]["physicalLocation"]
     assert (result["ruleId"], place["artifactLocation"]["uri"]) == ("out-of-bounds", DEBUGGED.name)
     assert place["region"]["startLine"] == line_of(DEBUGGED, "// fault")
+
+
+def test_a_triton_kernel_is_profiled_by_its_python_lines(tmp_path):
+    done = profile(tmp_path, ROOT / "examples" / "triton-submission", "--operator", "gelu", "--case", "1")
+    assert "most at gelu.py:" in done.stdout
+    assert "Advice: Use fewer or cheaper instructions" in done.stdout
+    assert "a coarser estimate" in done.stdout
 
 
 @pytest.mark.skipif(shutil.which("gdb") is None, reason="gdb is not installed")

@@ -105,6 +105,19 @@ TEST_F(TileChip, ProductsUseTheCubesBuffers) {
   EXPECT_THAT(multiply(144, "cast"), has_error("cube-overflow", 9, "its result needs 147456 bytes of L0C, of 131072"));
 }
 
+TEST_F(TileChip, AKernelForBothUnitsWantsLongerRows) {
+  const auto square = [&](const std::string& epilogue) {
+    const std::string body = pointers_text("a", "f32", {16, 16}) +
+                             "%a: f32[16, 16] = load %a_at\n"
+                             "%b: f32[16, 16] = dot %a, %a\n%c: f32[16, 16] = " +
+                             epilogue + " %b\nstore %a_at, %c";
+    return run_tiles("%a_first: *f32", body, {x});
+  };
+  EXPECT_THAT(square("cast"), is_clean());
+  EXPECT_THAT(square("abs").findings.at(0).message,
+              ::testing::StartsWith("load: rows of 64 bytes are no multiple of 512"));
+}
+
 TEST_F(TileChip, TypesAndSizesThatTheChipLacksAreRefused) {
   EXPECT_THAT(run("%a: f64 = cast %n\nprint %a"), has_error("unsupported-type", 1, "the 910B2 has no float64"));
   EXPECT_THAT(run("%a: u32[8] = const value=1\n%b: f32[8] = cast %a\nprint %b"),

@@ -54,8 +54,9 @@ void CoreUsage::observe(const Instruction& instruction, const BufferTable& table
     touch(access);
   }
   if (instruction.operation != Operation::kVector) return;
-  // A gather's operand is all that it might read.
-  largest_bytes = std::min(largest_bytes, instruction.vector.repeats * kRepeatBytes);
+  // A gather's operand is all that it might read, and a tile kernel's instruction has none.
+  const std::uint64_t swept_bytes = instruction.vector.repeats * kRepeatBytes;
+  largest_bytes = instruction.accesses.empty() ? swept_bytes : std::min(largest_bytes, swept_bytes);
   cost.vector_bytes += largest_bytes;
   vector_steps_ += steps_of(instruction.vector.kind, largest_bytes);
 }

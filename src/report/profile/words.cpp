@@ -150,10 +150,11 @@ std::vector<std::pair<std::string, std::string>> kernel_facts(const Analysis& ke
                                  percent(hbm_share(kernel, chip)))},
       {"Bank conflicts",
        fmt::format("{} of the vector pipe's work", percent(share(vector.conflict_us, vector.time_us)))},
-      {"UB", fmt::format("{} of {} at the peak ({}); {} touched", format_bytes(totals.ub_peak_bytes),
-                         format_bytes(chip.ub_bytes),
-                         percent(share(static_cast<double>(totals.ub_peak_bytes), static_cast<double>(chip.ub_bytes))),
-                         format_bytes(totals.ub_touched_bytes))},
+      {"UB",
+       fmt::format(
+           "{} of {} at the peak ({}){}", format_bytes(totals.ub_peak_bytes), format_bytes(chip.ub_bytes),
+           percent(share(static_cast<double>(totals.ub_peak_bytes), static_cast<double>(chip.ub_bytes))),
+           totals.ub_touched_bytes > 0 ? fmt::format("; {} touched", format_bytes(totals.ub_touched_bytes)) : "")},
   };
 }
 

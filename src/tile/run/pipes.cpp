@@ -9,6 +9,7 @@ using emu::Core;
 using emu::Operation;
 using emu::Pipe;
 
+constexpr const char* kSyncName = "sync";  // In a profile, it keeps flags apart from the work of their line.
 constexpr std::uint32_t kHandoverFlag = 0;
 constexpr std::uint32_t kFlagsOfALoop = 4;
 constexpr std::uint32_t kLoopsWithOwnFlags = emu::kFirstQueueFlag / kFlagsOfALoop - 1;
@@ -16,8 +17,8 @@ constexpr std::uint32_t kLoopsWithOwnFlags = emu::kFirstQueueFlag / kFlagsOfALoo
 }  // namespace
 
 void Pipes::order(const Step& step, Pipe first, Pipe second) {
-  Core::begin(step.name, first, step.site).issue(Operation::kSetFlag, kHandoverFlag);
-  Core::begin(step.name, second, step.site).issue(Operation::kWaitFlag, kHandoverFlag);
+  Core::begin(kSyncName, first, step.site).issue(Operation::kSetFlag, kHandoverFlag);
+  Core::begin(kSyncName, second, step.site).issue(Operation::kWaitFlag, kHandoverFlag);
   known_[index(second)][index(first)] = issued_[index(first)];
   if (second != Pipe::kScalar) return;
   for (Tickets& tickets : known_) tickets[index(first)] = issued_[index(first)];  // The scalar unit feeds them all.
@@ -50,7 +51,7 @@ std::uint32_t Pipes::flag_of(const LoopBuffers& loop, Pipe setter) const {
 void Pipes::begin_turn(const Step& step) {
   const LoopBuffers& loop = step.loop;
   const auto wait = [&](Pipe waiter, Pipe setter) {
-    Core::begin(step.name, waiter, step.site).issue(Operation::kWaitFlag, flag_of(loop, setter));
+    Core::begin(kSyncName, waiter, step.site).issue(Operation::kWaitFlag, flag_of(loop, setter));
   };
   if (loop.loads && loop.computes) wait(Pipe::kMte2, Pipe::kVector);
   if (!loop.stores) return;
@@ -62,7 +63,7 @@ void Pipes::begin_turn(const Step& step) {
 void Pipes::end_turn(const Step& step) {
   const LoopBuffers& loop = step.loop;
   const auto set = [&](Pipe setter) {
-    Core::begin(step.name, setter, step.site).issue(Operation::kSetFlag, flag_of(loop, setter));
+    Core::begin(kSyncName, setter, step.site).issue(Operation::kSetFlag, flag_of(loop, setter));
   };
   if (loop.loads && loop.computes) set(Pipe::kVector);
   if (loop.stores) set(Pipe::kMte3);
