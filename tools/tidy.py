@@ -43,7 +43,8 @@ def output_of(*command: str | Path) -> str:
 def user_flags() -> list[str]:
     torch = output_of(sys.executable, "python/torch_npu/_backend.py", "--cmake").strip().split(";")[3:]
     system = [*torch, sysconfig.get_path("include"), ROOT / "sdk/include", ROOT / "sdk/torch_npu/include"]
-    return ["-std=c++20", *(f"-isystem{folder}" for folder in system), f"-I{ROOT}/examples/submission/csrc"]
+    own = [ROOT / "examples/submission/csrc", ROOT / "tests/e2e/kernels"]
+    return ["-std=c++20", *(f"-isystem{folder}" for folder in system), *(f"-I{folder}" for folder in own)]
 
 
 def build_flags() -> dict[Path, list[str]]:

@@ -63,7 +63,7 @@ TEST(Provenance, AgreesWithAByteForByteModel) {
       const std::size_t from = random() % 2;
       const std::uint64_t from_at = anywhere();
       tracked[to].copy(tracked[from], from_at, at, bytes);
-      const std::vector<Source> before = model[from];
+      const std::vector<Source> before(model[from].begin(), model[from].end());
       std::ranges::copy(std::span(before).subspan(from_at, bytes), written.begin());
       if (bytes < kBytes) std::ranges::replace(written, Source::kInput, Source::kRearranged);
     }
