@@ -3,8 +3,9 @@
 import contextlib
 import ctypes
 import functools
+import sys
 from dataclasses import dataclass
-from types import SimpleNamespace
+from types import ModuleType, SimpleNamespace
 from typing import NoReturn, TypeAlias
 
 import torch
@@ -56,7 +57,10 @@ def set_device(device: Device) -> None:
 
 
 utils = SimpleNamespace(set_device=set_device)
-matmul = SimpleNamespace(allow_hf32=False)  # It steers only the vendor's built-in operators.
+# These steer only the vendor's built-in operators.
+matmul = SimpleNamespace(allow_hf32=False)
+conv = SimpleNamespace(allow_hf32=True)
+config = SimpleNamespace(allow_internal_format=False)
 
 
 def device(device: Device) -> contextlib.AbstractContextManager[None]:
@@ -76,6 +80,10 @@ class DeviceProperties:
     vector_core_num: int
     L2_cache_size: int
 
+    @property
+    def multi_processor_count(self) -> int:
+        return self.vector_core_num
+
 
 def get_device_properties(device: Device = None) -> DeviceProperties:
     def attribute(number: int) -> int:
@@ -86,6 +94,21 @@ def get_device_properties(device: Device = None) -> DeviceProperties:
     return DeviceProperties(
         get_device_name(), mem_get_info()[1], attribute(_CUBE_CORES), attribute(_VECTOR_CORES), attribute(_L2_BYTES)
     )
+
+
+def get_device_limit(device: int) -> dict[str, int]:
+    """The cores that a launch may use, which are always all."""
+    set_device(device)
+    properties = get_device_properties()
+    return {"cube_core_num": properties.cube_core_num, "vector_core_num": properties.vector_core_num}
+
+
+def get_stream_limit(stream: "Stream") -> dict[str, int]:
+    return get_device_limit(0)
+
+
+npu_config = sys.modules[f"{__name__}.npu_config"] = ModuleType(f"{__name__}.npu_config")
+vars(npu_config).update(get_device_limit=get_device_limit, get_stream_limit=get_stream_limit, __getattr__=__getattr__)
 
 
 def mem_get_info(device: Device = None) -> tuple[int, int]:

@@ -102,6 +102,9 @@ def check_the_driver_describes_the_chip():
     driver = triton.runtime.driver.active
     assert driver.utils.get_device_properties(0) == {"max_shared_mem": 1, "num_aicore": 24, "num_vectorcore": 48}
     assert driver.get_current_target().backend == "npu"
+    assert torch_npu.npu.npu_config.get_device_limit(0) == {"cube_core_num": 24, "vector_core_num": 48}
+    assert torch.npu.get_stream_limit(torch.npu.current_stream())["vector_core_num"] == 48
+    assert torch.npu.get_device_properties(0).multi_processor_count == 48
 
 
 def check_do_bench_and_the_profiler_give_the_modelled_time():
