@@ -35,9 +35,7 @@ std::int64_t combine(Op kind, const Type& type, std::int64_t old, std::int64_t v
   const float a = float_of(old);
   const float b = float_of(value);
   if (kind != Op::kAdd) return (kind == Op::kMax ? a < b : b < a) || std::isnan(b) ? value : old;
-  std::array<float, kChunkLanes> sum{a + b};
-  settle_lanes(reinterpret_cast<std::byte*>(sum.data()), 1, type);
-  return bits_of(sum[0]);
+  return bits_of(round_float(a + b, type.element));
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 // `cast` and `bitcast`.
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <limits>
 
 #include "tile/run/integers.h"
@@ -48,12 +47,7 @@ void cast_lanes(To* to, const From* from, std::size_t count, const Type& type, b
 /// Takes back each rounding that went away from zero.
 void round_toward_zero(float* rounded, const float* exact, std::size_t count, DType type) {
   for (std::size_t i = 0; i < count; ++i) {
-    if (!(std::abs(rounded[i]) > std::abs(exact[i]))) continue;
-    auto* const lane = reinterpret_cast<std::byte*>(rounded + i);
-    std::uint16_t bits = 0;
-    narrow_lanes(reinterpret_cast<std::byte*>(&bits), lane, 1, type);
-    --bits;
-    widen_elements(lane, reinterpret_cast<const std::byte*>(&bits), 1, type);
+    if (std::abs(rounded[i]) > std::abs(exact[i])) rounded[i] = step_float(rounded[i], -1, type);
   }
 }
 

@@ -167,6 +167,21 @@ void narrow_lanes(std::byte* elements, const std::byte* lanes, std::size_t count
   HWY_DYNAMIC_DISPATCH(narrow)(elements, lanes, count, type);
 }
 
+float round_float(float value, DType type) {
+  if (type == DType::kFloat32) return value;
+  std::array<float, kChunkLanes> lanes{value};
+  HWY_DYNAMIC_DISPATCH(settle)(reinterpret_cast<std::byte*>(lanes.data()), 1, type);
+  return lanes[0];
+}
+
+float step_float(float value, int steps, DType type) {
+  std::uint16_t bits = 0;
+  narrow_lanes(reinterpret_cast<std::byte*>(&bits), reinterpret_cast<const std::byte*>(&value), 1, type);
+  bits += steps;
+  widen_elements(reinterpret_cast<std::byte*>(&value), reinterpret_cast<const std::byte*>(&bits), 1, type);
+  return value;
+}
+
 void settle_lanes(std::byte* lanes, std::size_t count, const Type& type) {
   if (!type.is_pointer) HWY_DYNAMIC_DISPATCH(settle)(lanes, count, type.element);
 }

@@ -42,10 +42,7 @@ void widen_step(const LoopOperands& lanes, DType type) {
     const float from = *lanes.at<float>(0, i);
     if (std::isnan(to[i]) || to[i] == from) continue;
     const float signed_from = from == 0 ? std::copysign(0.0F, to[i]) : from;
-    std::uint16_t bits = 0;
-    narrow_lanes(reinterpret_cast<std::byte*>(&bits), reinterpret_cast<const std::byte*>(&signed_from), 1, type);
-    bits += std::abs(to[i]) > std::abs(from) ? 1 : -1;
-    widen_elements(reinterpret_cast<std::byte*>(to + i), reinterpret_cast<const std::byte*>(&bits), 1, type);
+    to[i] = step_float(signed_from, std::abs(to[i]) > std::abs(from) ? 1 : -1, type);
   }
 }
 

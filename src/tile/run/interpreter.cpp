@@ -13,9 +13,7 @@ namespace {
 
 std::int64_t constant_of(const Type& type, std::int64_t integer, double real) {
   if (!type.is_float()) return IntegerFormat(type).wrap(integer);
-  std::array<float, kChunkLanes> lanes{static_cast<float>(real)};
-  if (type.element != DType::kFloat32) settle_lanes(reinterpret_cast<std::byte*>(lanes.data()), 1, type);
-  return bits_of(lanes[0]);
+  return bits_of(round_float(static_cast<float>(real), type.element));
 }
 
 }  // namespace

@@ -35,6 +35,11 @@ using Loop = void (*)(LoopOperands);
 /// Brings lanes to the nearest value of a floating type, or wraps them to an integer one.
 void settle_lanes(std::byte* lanes, std::size_t count, const Type& type);
 
+/// The nearest value of a floating type.
+[[nodiscard]] float round_float(float value, DType type);
+/// The value of a 16-bit floating type that is `steps` further from zero than `value`, which is one of that type.
+[[nodiscard]] float step_float(float value, int steps, DType type);
+
 /// Between elements in memory, at any alignment, and lanes. They keep every bit, a NaN's too, and touch only `count`.
 void widen_elements(std::byte* lanes, const std::byte* elements, std::size_t count, DType type);
 void narrow_lanes(std::byte* elements, const std::byte* lanes, std::size_t count, DType type);
