@@ -9,4 +9,5 @@
 #include <string>
 #include <vector>
 
+#include "cairn/tiling/types.h"
 #include "tiling/platform/platform_ascendc.h"
