@@ -7,6 +7,7 @@ option(CAIRN_BENCHMARKS "Build the benchmarks" OFF)
 
 include(cmake/Settings.cmake)
 include(cmake/Modules.cmake)
+include(cmake/ForwardingHeaders.cmake)
 
 # Each folder depends only on those before it.
 foreach(folder base tensor chip emu tile verify task sandbox toolchain eval report cli)

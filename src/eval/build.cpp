@@ -53,9 +53,7 @@ std::optional<std::string> find_unsupported_form(const Submission& submission) {
     }
   }
   for (const auto& [call, form] :
-       {std::pair("npu_op_package(", "aclnn projects"), std::pair("ascendc_library(", "ascendc_library"),
-        std::pair("find_package(asc)", "CMake's ASC language"),
-        std::pair("find_package(ascrequired", "CMake's ASC language")}) {
+       {std::pair("npu_op_package(", "aclnn projects"), std::pair("ascendc_library(", "ascendc_library")}) {
     if (code.find(call) != std::string::npos) return form;
   }
   return std::nullopt;

@@ -44,6 +44,10 @@ class Parser {
     for (Source& source : result_.sources) {
       if (all_are_ascend_c_ && source.language == Language::kCpp) source.language = Language::kAscendC;
     }
+    // CMake passes -dc to the link too, which has no source.
+    if (wants_relocatable_object_ && result_.goal == Invocation::Goal::kLink && result_.link_inputs.empty()) {
+      result_.goal = Invocation::Goal::kCompile;
+    }
     return std::move(result_);
   }
 
@@ -82,7 +86,9 @@ class Parser {
     if (is_any(word, {"--asc-aicore-lang", "--cce-aicore-lang"})) all_are_ascend_c_ = true;
     if (word == "--cce-auto-sync" || word.starts_with("--cce-auto-sync=")) take_auto_sync(word);
     if (word == "-mllvm") value_of(word);
-    if (word == "-lib") result_.goal = Invocation::Goal::kArchive;
+    if (is_any(word, {"-lib", "--cce-build-static-lib"})) result_.goal = Invocation::Goal::kArchive;
+    if (word == "--enable-simt") throw NotSupportedError("not supported by Cairn: SIMT");
+    if (word == "-dc") wants_relocatable_object_ = true;
     return is_any(word, {"-mllvm", "-lib", "-dc", "--sanitizer"}) ||
            starts_with_any(word, {"--cce-", "--asc-", "--npu-", "-Xaicore-", "-Xhost-", "--run-mode"});
   }
@@ -126,7 +132,7 @@ class Parser {
     const bool is_for_both = starts_with_any(word, {"-pthread", "-fopenmp", "-fsanitize", "-stdlib", "--gcc-", "-m",
                                                     "--sysroot", "--target", "--coverage"}) ||
                              word == "-v";
-    const bool is_link_only = starts_with_any(word, {"-L", "-l", "-Wl,", "-shared", "-static", "-fuse-ld"}) ||
+    const bool is_link_only = starts_with_any(word, {"-L", "-l", "-Wl,", "-shared", "--shared", "-static", "-fuse-ld"}) ||
                               is_any(word, {"-rdynamic", "-pie", "-no-pie", "-s", "-r", "-nostdlib"});
     if (is_for_both || is_link_only) link.push_back(word);
     return is_link_only;
@@ -153,6 +159,7 @@ class Parser {
   std::size_t at_ = 0;
   std::optional<Language> forced_language_;
   bool all_are_ascend_c_ = false;
+  bool wants_relocatable_object_ = false;
   Invocation result_;
 };
 

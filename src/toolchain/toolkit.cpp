@@ -39,6 +39,7 @@ sandbox::Environment toolkit_variables(const sandbox::Environment& base) {
       {"ASCEND_TOOLKIT_HOME", toolkit},
       first_in("PATH", toolkit / "bin"),
       first_in("LD_LIBRARY_PATH", toolkit / "lib64"),
+      first_in("CMAKE_PREFIX_PATH", toolkit / "lib64" / "cmake"),
       first_in("PYTHONPATH", toolkit / "python"),
   };
 }

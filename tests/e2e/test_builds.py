@@ -106,7 +106,6 @@ def test_a_failed_build_fails_every_case(tmp_path, script, words):
 @pytest.mark.parametrize(
     ("files", "name"),
     [
-        ({"build.sh": "cmake .", "CMakeLists.txt": "find_package(ASC REQUIRED)"}, "CMake's ASC language"),
         ({"build.sh": "cmake .", "CMakeLists.txt": "find_package(ASC)\nnpu_op_package(x)"}, "aclnn projects"),
         ({"cann_bench.py": "import tilelang"}, "the Python module tilelang"),
     ],

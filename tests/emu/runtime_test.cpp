@@ -2,7 +2,7 @@
 #include <array>
 
 #include "emu/kernels.h"
-#include "platform/platform_ascendc.h"
+#include "tiling/platform/platform_ascendc.h"
 
 namespace cairn::testing {
 namespace {

@@ -1,4 +1,0 @@
-// Another name that code uses for this header.
-#pragma once
-
-#include "kernel_operator.h"
