@@ -1,4 +1,4 @@
-// Ascend C for the vector cores of an Atlas A2, on Cairn's emulator.
+// Ascend C for an Atlas A2, on Cairn's emulator.
 #pragma once
 
 // Kernels count on these coming with it.
@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "cairn/ascendc/copy.h"
+#include "cairn/ascendc/cross_core.h"
 #include "cairn/ascendc/debug.h"
 #include "cairn/ascendc/lacking.h"
 #include "cairn/ascendc/list_tensor.h"

@@ -21,8 +21,8 @@ constexpr int kMaxNesting = 8;
 constexpr int kMaxBases = 4;
 
 constexpr std::array<const char*, kVectorClasses> kVectorClassNames = {
-    "one_source",    "two_source", "exp",          "div",    "cast",         "multiply_add",
-    "reduce_repeat", "sum_repeat", "reduce_block", "gather", "gather_block", "gather_mask"};
+    "one_source", "two_source",   "exp",    "div",          "cast",        "multiply_add", "reduce_repeat",
+    "sum_repeat", "reduce_block", "gather", "gather_block", "gather_mask", "transpose",    "sort"};
 
 /// Where a parameter goes, and the values that the emulator can work with.
 struct Parameter {
@@ -58,7 +58,7 @@ Parameters parameters_of(Chip& chip) {
   all["clock_hz"] = {&chip.clock_hz, nullptr, 1e7, 1e11};
   size("hbm_bytes", chip.hbm_bytes);
   size("l2_bytes", chip.l2_bytes);
-  size("l0c_bytes", chip.l0c_bytes);
+  count("l0c_bytes", chip.l0c_bytes, 1, 16 * kMiB);
   rate("hbm_bytes_per_second", chip.hbm_bytes_per_second);
   seconds("launch_seconds", chip.launch_seconds);
   Peaks& peaks = chip.peaks;
@@ -82,12 +82,12 @@ Parameters parameters_of(Chip& chip) {
   for (auto& entry : all) entry.second.is_for_limits = true;
 
   count("ub_bytes", chip.ub_bytes, 32 * kKiB, 16 * kMiB);
-  count("l1_bytes", chip.l1_bytes, 32 * kKiB, 1e15);
+  count("l1_bytes", chip.l1_bytes, 32 * kKiB, 64 * kMiB);
   count("auto_sync", chip.auto_sync, 0, 1);
-  size("l0a_bytes", chip.l0a_bytes);
-  size("l0b_bytes", chip.l0b_bytes);
-  size("bias_table_bytes", chip.bias_table_bytes);
-  size("fixpipe_buffer_bytes", chip.fixpipe_buffer_bytes);
+  count("l0a_bytes", chip.l0a_bytes, 1, 16 * kMiB);
+  count("l0b_bytes", chip.l0b_bytes, 1, 16 * kMiB);
+  count("bias_table_bytes", chip.bias_table_bytes, 1, 16 * kMiB);
+  count("fixpipe_buffer_bytes", chip.fixpipe_buffer_bytes, 1, 16 * kMiB);
   count("reserved_bytes", chip.reserved_bytes, 0, 16 * kKiB);
   share("hbm_write_efficiency", chip.hbm_write_efficiency);
   all["hbm_latency_seconds"] = {&chip.hbm_latency_seconds, nullptr, 0, 1e-4};
@@ -128,6 +128,21 @@ Parameters parameters_of(Chip& chip) {
   seconds("block_setup_seconds", chip.block_setup_seconds);
   seconds("launch_seconds_per_core", chip.launch_seconds_per_core);
   seconds("sync_all_seconds", chip.sync_all_seconds);
+  width("cube_read_bytes_per_cycle", chip.cube_read_bytes_per_cycle);
+  width("cube_write_bytes_per_cycle", chip.cube_write_bytes_per_cycle);
+  cycles("cube_read_latency_cycles", chip.cube_read_latency_cycles);
+  cycles("cube_row_cycles", chip.cube_row_cycles);
+  share("misaligned_nz_efficiency", chip.misaligned_nz_efficiency);
+  share("cube_same_address_efficiency", chip.cube_same_address_efficiency);
+  cycles("mmad_issue_cycles", chip.mmad_issue_cycles);
+  cycles("load_issue_cycles", chip.load_issue_cycles);
+  width("table_bytes_per_cycle", chip.table_bytes_per_cycle);
+  cycles("scalar_cube_cycles", chip.scalar_cube_cycles);
+  cycles("matmul_step_cycles", chip.matmul_step_cycles);
+  cycles("matmul_mdl_step_cycles", chip.matmul_mdl_step_cycles);
+  share("matmul_constant_share", chip.matmul_constant_share);
+  cycles("matmul_request_cycles", chip.matmul_request_cycles);
+  seconds("cross_core_seconds", chip.cross_core_seconds);
   return all;
 }
 

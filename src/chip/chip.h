@@ -25,15 +25,17 @@ enum class VectorClass : std::uint8_t {
   kGather,        ///< Gather.
   kGatherBlock,   ///< Gatherb.
   kGatherMask,    ///< GatherMask.
+  kTranspose,     ///< Transpose, TransDataTo5HD.
+  kSort,          ///< Sort32 and MrgSort; a repeat is 32 elements.
 };
-inline constexpr std::size_t kVectorClasses = 12;
+inline constexpr std::size_t kVectorClasses = 14;
 
 struct RepeatCycles {
   double narrow = 0;  ///< Elements of 16 bits or fewer.
   double wide = 0;
 };
 
-/// What hardware limits and modelled baselines rest on. The emulator uses none of it.
+/// What hardware limits and modelled baselines rest on. The emulator uses only the cube core's rates, and the bounds.
 struct Peaks {
   double read_bytes_per_second = 0;    ///< Of inputs, in the official limit.
   double vector_steps_per_second = 0;  ///< In the official limit. A step is a simple instruction on 32 bits.
@@ -98,6 +100,16 @@ struct Chip {
   double copy_issue_cycles = 0;  ///< A copy holds its pipe at least this long.
   double copy_row_cycles = 0;    ///< A row of a strided copy holds its pipe at least this long.
 
+  double cube_read_bytes_per_cycle = 0;   ///< From GM to L1.
+  double cube_write_bytes_per_cycle = 0;  ///< To GM.
+  double cube_read_latency_cycles = 0;
+  double cube_row_cycles = 0;
+  double misaligned_nz_efficiency = 0;  ///< As misaligned_copy_efficiency, for a copy from ND to NZ.
+  double cube_same_address_efficiency = 0;
+  double mmad_issue_cycles = 0;
+  double load_issue_cycles = 0;      ///< What a move within a cube core takes beyond its bytes.
+  double table_bytes_per_cycle = 0;  ///< From L1 to the bias table or the Fixpipe buffer.
+
   double vector_issue_cycles = 0;
   std::array<RepeatCycles, kVectorClasses> vector_repeat_cycles{};  ///< Without bank conflicts.
   std::uint64_t ub_bank_groups = 0;
@@ -106,8 +118,13 @@ struct Chip {
   double scalar_issue_cycles = 0;   ///< To send a flag or a barrier to a pipe, or to set a mode.
   double scalar_vector_cycles = 0;  ///< To prepare and send a vector instruction, with its mask.
   double scalar_copy_cycles = 0;
-  double scalar_queue_cycles = 0;  ///< One of AllocTensor, EnQue, DeQue and FreeTensor.
-  double scalar_read_cycles = 0;   ///< An element of UB.
+  double scalar_cube_cycles = 0;
+  double matmul_step_cycles = 0;      ///< The Matmul object's own scalar work for each Mmad,
+  double matmul_mdl_step_cycles = 0;  ///< the same with the MDL template,
+  double matmul_constant_share = 0;   ///< and the share of either that constant tiling leaves.
+  double matmul_request_cycles = 0;   ///< To write or read a vector core's request to its cube core.
+  double scalar_queue_cycles = 0;     ///< One of AllocTensor, EnQue, DeQue and FreeTensor.
+  double scalar_read_cycles = 0;      ///< An element of UB.
   double scalar_write_cycles = 0;
   double scalar_cached_cycles = 0;  ///< An element of GM in the core's data cache.
   double scalar_simple_cycles = 0;  ///< These five price the counts of CairnScalarWork.
@@ -122,6 +139,7 @@ struct Chip {
   double launch_seconds = 0;
   double launch_seconds_per_core = 0;
   double sync_all_seconds = 0;
+  double cross_core_seconds = 0;  ///< From the last set of a cross-core flag until its wait ends.
 };
 
 /// Loads a chip by name, in any letter case and with or without "Ascend", or from the path of a chip file.

@@ -1,4 +1,4 @@
-// The UB buffers that a block's TPipe and pools have handed out.
+// The buffers that a block's TPipe and pools have handed out.
 #pragma once
 
 #include <algorithm>
@@ -25,6 +25,11 @@ struct Buffer {
   Site changed_at = Site();
   bool was_freed = false;  ///< Its flag is raised for the next AllocTensor.
   std::int32_t tag = 0;
+
+  /// Whether `other` was cut from the same bytes.
+  [[nodiscard]] bool is(const LocalRef& other) const {
+    return tensor.memory == other.memory && tensor.begin == other.begin && tensor.end == other.end;
+  }
 };
 
 struct BufferTable {
@@ -64,14 +69,16 @@ struct BufferTable {
   /// The buffer that `tensor` was cut from, or null.
   [[nodiscard]] Buffer* find(const LocalRef& tensor) {
     for (Buffer& buffer : buffers) {
-      if (buffer.pool != 0 && buffer.tensor.begin == tensor.begin && buffer.tensor.end == tensor.end) return &buffer;
+      if (buffer.pool != 0 && buffer.is(tensor)) return &buffer;
     }
     return nullptr;
   }
 
-  [[nodiscard]] const Buffer* holding(std::uint64_t address) const {
+  [[nodiscard]] const Buffer* holding(Memory memory, std::uint64_t address) const {
     for (const Buffer& buffer : buffers) {
-      if (buffer.pool != 0 && address >= buffer.tensor.begin && address < buffer.tensor.end) return &buffer;
+      if (buffer.pool != 0 && buffer.tensor.memory == memory && address >= buffer.tensor.begin &&
+          address < buffer.tensor.end)
+        return &buffer;
     }
     return nullptr;
   }

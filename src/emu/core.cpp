@@ -42,18 +42,45 @@ Core& Core::begin(const char* name, Pipe pipe, Site site) {
     parts->checker.finish_scalar_store();
     parts->pause_if_due();
   }
-  core.blame(name, site);
+  core.blame(core.enclosing_name_ != nullptr ? core.enclosing_name_ : name, site);
   core.instruction_.pipe = pipe;
   core.instruction_.scalar = {};
   core.instruction_.awaited_pipes = 0;
-  core.instruction_.misses_cache = false;
+  core.instruction_.has_unit_flag = core.instruction_.converts_layout = core.instruction_.misses_cache = false;
   core.instruction_.accesses.clear();
   return core;
 }
 
-const Chip& Core::chip() const { return parts_.chip; }
+bool Core::skips(CoreKind kind, const char* name, Site site) {
+  CoreParts* parts = CoreParts::running();
+  if (parts == nullptr || parts->core.kind_ == kind) [[likely]]
+    return false;
+  if (parts->placement.is_mixed()) return true;
+  Core& core = begin(name, Pipe::kScalar, site);
+  if (!core.repeats_warning("wrong-core")) {
+    core.warn("wrong-core",
+              fmt::format("does nothing, since the kernel has no {} core", kind == CoreKind::kCube ? "cube" : "vector"),
+              "Declare the kernel __mix__(1, 2), or state no core type.");
+  }
+  return true;
+}
 
-LocalRef Core::whole_ub() const { return {0, 0, static_cast<std::uint32_t>(parts_.ub.size()), Memory::kUb}; }
+const Chip& Core::chip() const { return parts_.chip; }
+const Placement& Core::placement() const { return parts_.placement; }
+std::uint32_t Core::index() const { return parts_.index; }
+
+LocalRef Core::whole(Memory memory) const {
+  return {0, 0, static_cast<std::uint32_t>(capacity_of(parts_.chip, memory)), memory};
+}
+
+LocalRef Core::spare_ub() const {
+  const auto begin = static_cast<std::uint32_t>(parts_.local.spare().base);
+  return {begin, begin, begin + LocalMemory::kSpareBytes, Memory::kUb, 0, LocalMemory::kSpareBuffer};
+}
+
+std::uint64_t Core::flat_address(const LocalRef& tensor) const {
+  return parts_.local.region(tensor.memory).base + tensor.address;
+}
 
 const std::byte* Core::read(const LocalRef& tensor, const char* role, const Footprint& footprint,
                             std::uint32_t alignment) {
@@ -87,17 +114,21 @@ inline Access& Core::add_access(Memory memory, bool is_write, std::uint64_t addr
 std::byte* Core::access(const LocalRef& tensor, const char* role, const Footprint& footprint, std::uint32_t alignment,
                         bool is_write) {
   const std::uint64_t extent = footprint.extent();
-  if (extent == 0) return parts_.ub.pages().data();
+  LocalMemory& local = parts_.local;
+  if (extent == 0) return local.pages().data();
+  const Region& region = local.region(tensor.memory);
+  const bool is_spare = tensor.buffer == LocalMemory::kSpareBuffer;
   const auto address = static_cast<std::uint64_t>(tensor.address);
-  const std::uint64_t limit = std::min<std::uint64_t>(tensor.end, parts_.ub.size());
-  if (tensor.memory != Memory::kUb || (address & (alignment - 1)) != 0 || address < tensor.begin || address > limit ||
-      extent > limit - address) [[unlikely]] {
+  const std::uint64_t limit = std::min<std::uint64_t>(tensor.end, is_spare ? local.size() : region.bytes);
+  if ((address & (alignment - 1)) != 0 || address < tensor.begin || address > limit || extent > limit - address)
+      [[unlikely]] {
     check_unusual(tensor, role, extent, alignment, is_write);
   }
   if (tensor.buffer != 0) check_state(tensor, role);
-  add_access(Memory::kUb, is_write, address, footprint, role).overruns = address + extent > limit;
-  parts_.totals.ub_peak_bytes = std::max(parts_.totals.ub_peak_bytes, address + extent);
-  return parts_.ub.use(address, extent);
+  add_access(tensor.memory, is_write, region.base + address, footprint, role).overruns = address + extent > limit;
+  if (tensor.memory == Memory::kUb && !is_spare)
+    parts_.totals.ub_peak_bytes = std::max(parts_.totals.ub_peak_bytes, address + extent);
+  return local.use(region.base + address, extent);
 }
 
 /// These are warnings: where the result can differ, there is also a race.
@@ -125,22 +156,30 @@ void Core::check_unusual(const LocalRef& tensor, const char* role, std::uint64_t
     fault("uninitialized-tensor", fmt::format("{} has no buffer", role),
           "Take it from AllocTensor, DeQue or Get, after InitBuffer.");
   }
-  if (tensor.memory != Memory::kUb) unsupported("a LocalTensor outside UB");
+  const char* const memory = sdk::memory_name(tensor.memory);
+  const std::uint64_t capacity = parts_.local.region(tensor.memory).bytes;
+  if (capacity == 0) {
+    fault("wrong-memory",
+          fmt::format("{} is in {}, which a {} core cannot reach", role, memory,
+                      kind_ == CoreKind::kCube ? "cube" : "vector"),
+          "Check the tensor's position. The two kinds of core exchange data through GM.");
+  }
   if (tensor.address % alignment != 0) {
     fault("misaligned",
-          fmt::format("{} starts at UB address {}, which is no multiple of {} bytes", role, tensor.address, alignment),
+          fmt::format("{} starts at {} address {}, which is no multiple of {} bytes", role, memory, tensor.address,
+                      alignment),
           fmt::format("Use offsets that are multiples of {} bytes, padding each row to that.", alignment));
   }
   const std::int64_t end = tensor.address + static_cast<std::int64_t>(std::min<std::uint64_t>(extent, INT64_MAX / 2));
-  const bool leaves_ub = tensor.address < 0 || end > static_cast<std::int64_t>(parts_.ub.size());
-  const bool is_tolerated = !is_write && !leaves_ub && tensor.address >= tensor.begin && tensor.address < tensor.end &&
-                            end - tensor.end < kRepeatBytes;
+  const bool leaves_memory = tensor.address < 0 || end > static_cast<std::int64_t>(capacity);
+  const bool is_tolerated = !is_write && !leaves_memory && tensor.address >= tensor.begin &&
+                            tensor.address < tensor.end && end - tensor.end < kRepeatBytes;
   if (is_tolerated && repeats_warning("out-of-bounds")) return;
 
   std::string message = fmt::format("{} {} bytes {} to {} of a buffer of {}", role, verb(is_write),
                                     tensor.address - tensor.begin, end - tensor.begin - 1, tensor.end - tensor.begin);
   if (const Buffer* buffer = parts_.buffers.find(tensor)) message += fmt::format(" (line {})", buffer->made_at.line);
-  if (leaves_ub) message += fmt::format(", and leaves the {} bytes of UB", parts_.ub.size());
+  if (leaves_memory) message += fmt::format(", and leaves the {} bytes of {}", capacity, memory);
   if (!is_tolerated) {
     fault("out-of-bounds", message,
           "Check the count, offset and strides against the buffer's size, which is in bytes.");
@@ -190,7 +229,8 @@ std::byte* Core::access(Allocation& allocation, std::uintptr_t address, const Fo
                         const char* role, bool bypasses_l2) {
   parts_.memory.open(allocation);
 
-  const bool is_atomic = instruction_.pipe == Pipe::kMte3 && parts_.block.atomic_mode.operation != sdk::Atomic::kNone;
+  const bool is_atomic = (instruction_.pipe == Pipe::kMte3 || instruction_.pipe == Pipe::kFixpipe) &&
+                         parts_.block.atomic_mode.operation != sdk::Atomic::kNone;
   if (!is_atomic && parts_.atomics.may_touch(address, address + footprint.extent())) parts_.pause();
 
   Access& access = add_access(Memory::kGm, is_write, address, footprint, role);
@@ -221,6 +261,11 @@ void Core::issue(const VectorWork& work) {
   issue(Operation::kVector);
 }
 
+void Core::issue(const CubeWork& work) {
+  instruction_.cube = work;
+  issue(Operation::kCube);
+}
+
 void Core::issue_work(double cycles, std::uint32_t float_bits) {
   instruction_.cycles = cycles;
   parts_.totals.float_widths |= float_bits;
@@ -234,6 +279,11 @@ void Core::fault(std::string_view kind, std::string_view message, std::string_vi
 
 void Core::warn(std::string_view kind, std::string_view message, std::string_view fix) {
   if (!repeats_warning(kind)) parts_.report(Severity::kWarning, kind, with_name(instruction_, message), fix);
+}
+
+void Core::error(std::string_view kind, std::string_view message, std::string_view fix) {
+  if (parts_.findings.count_repeat(kind, instruction_.site, Severity::kError)) return;
+  parts_.report(Severity::kError, kind, with_name(instruction_, message), fix);
 }
 
 bool Core::repeats_warning(std::string_view kind) { return parts_.findings.count_repeat(kind, instruction_.site); }

@@ -12,15 +12,23 @@ namespace {
 
 }  // namespace
 
-CoreParts::CoreParts(const Chip& chip, GlobalMemory& memory, std::int64_t index)
-    : chip(chip), memory(memory), index(index), ub(chip.ub_bytes), checker(core, chip.ub_bytes), clock(chip) {}
+CoreParts::CoreParts(const Chip& chip, GlobalMemory& memory, CoreKind kind)
+    : chip(chip),
+      memory(memory),
+      core(*this, kind),
+      local(chip, kind),
+      checker(core, local.size()),
+      clock(chip, kind) {}
 
 // Never inlined: a fiber may change threads, and the compiler would keep the old thread's address.
 [[gnu::noinline]] CoreParts* CoreParts::running() { return running_core; }
 
-void CoreParts::start_launch(const CairnLaunch& call, const LaunchOptions& options, std::int64_t cores,
-                             bool is_checked) {
+void CoreParts::start_launch(const CairnLaunch& call, const LaunchOptions& options, const Placement& cores,
+                             std::uint32_t own_index, bool is_checked) {
   launch = &call;
+  placement = cores;
+  index = own_index;
+  mailbox = {};
   core.set_checked(is_checked);
   checker.start_launch(call, options.is_tiled);
   status = CoreStatus::kRunnable;
@@ -28,8 +36,9 @@ void CoreParts::start_launch(const CairnLaunch& call, const LaunchOptions& optio
   static_segments.clear();
   unsupported.reset();
   usage = nullptr;
-  fiber.start([this, cores] {
-    for (std::int64_t block_index = index; block_index < launch->blocks; block_index += cores) run_block(block_index);
+  fiber.start([this] {
+    for (std::uint32_t next = placement.group_of(index); next < placement.blocks(); next += placement.groups())
+      run_block(next);
     status = CoreStatus::kFinished;
   });
 }
@@ -43,14 +52,16 @@ void CoreParts::run_epoch(bool is_alone) {
   running_core = nullptr;
 }
 
-void CoreParts::run_block(std::int64_t block_index) {
+void CoreParts::run_block(std::uint32_t block_index) {
   const Site launch_site(Site::Here(), launch->file, launch->line);
-  block = {.index = block_index};
+  const std::uint32_t task = placement.task_of(index, block_index);
+  block = {.index = placement.index_of(task), .task = task};
   core.vector_state() = {};
-  ub.start_block();
+  local.start_block();
   buffers.clear();
-  checker.start_block(block_index, chip.auto_sync != 0 && !launch->auto_sync_off);
+  checker.start_block(task, core.kind() == CoreKind::kVector && chip.auto_sync != 0 && !launch->auto_sync_off);
   clock.start_block();
+  core.leave_enclosures();
   core.blame("", launch_site);
 
   try {
@@ -60,6 +71,7 @@ void CoreParts::run_block(std::int64_t block_index) {
     status = CoreStatus::kFailed;
   }
   if (status == CoreStatus::kFailed) fail();
+  if (block.epilogue) block.epilogue();
 
   Core::begin("", Pipe::kAll, launch_site).issue(Operation::kBarrier);
   checker.end_block();
@@ -81,7 +93,7 @@ void CoreParts::report(Severity severity, std::string_view kind, std::string mes
                        std::vector<Note> notes) {
   const Site site = core.instruction().site;
   findings.add({std::string(kind), severity, site.file, site.line, launch->kernel, block.index, std::move(message),
-                std::string(fix), 1, "", std::move(notes)},
+                std::string(fix), 1, "", std::move(notes), core.kind() == CoreKind::kCube},
                severity == Severity::kError);
 }
 

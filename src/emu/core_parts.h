@@ -1,8 +1,10 @@
 // All that an emulated core has, and how it runs its blocks of a launch, one epoch at a time.
 #pragma once
 
+#include <any>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -14,9 +16,10 @@
 #include "emu/fiber.h"
 #include "emu/global_memory.h"
 #include "emu/launch_options.h"
+#include "emu/local_memory.h"
 #include "emu/log.h"
+#include "emu/post_office.h"
 #include "emu/timing.h"
-#include "emu/unified_buffer.h"
 
 namespace cairn::emu {
 
@@ -24,17 +27,21 @@ namespace profile {
 class CoreUsage;
 }
 
-enum class CoreStatus : std::uint8_t { kRunnable, kAtBarrier, kFinished, kFailed };
+enum class CoreStatus : std::uint8_t { kRunnable, kWaiting, kFinished, kFailed };
 
 /// What each block starts afresh.
 struct BlockState {
-  std::int64_t index = 0;
+  std::int64_t index = 0;  ///< As GetBlockIdx gives it.
+  std::uint32_t task = 0;
   AtomicMode atomic_mode;
   std::optional<std::uint64_t> pad_bits;  ///< DataCopyPad's register.
   std::array<void*, 2> pointers{};        ///< By sdk::CorePointer.
   /// What operator() returned last. The kernel's accesses to these are the tensor's, and not a raw pointer's.
   std::array<const void*, 4> references{};
   std::uint32_t next_reference = 0;
+  std::vector<std::byte> stray_element;  ///< Stands for UB on a cube core.
+  std::any matmul;                       ///< The Matmul objects. Empty until the first is made.
+  std::function<void()> epilogue;        ///< Runs on the core once the kernel has returned.
 };
 
 /// A core's share of a launch's record.
@@ -53,14 +60,14 @@ struct CoreParts {
   static constexpr std::uint64_t kEpochInstructions = 32768;
   static constexpr std::size_t kEpochPendingBytes = std::size_t{256} << 10;
 
-  CoreParts(const Chip& chip, GlobalMemory& memory, std::int64_t index);
+  CoreParts(const Chip& chip, GlobalMemory& memory, CoreKind kind);
 
   /// The core whose fiber this thread is running, or null.
   [[nodiscard]] static CoreParts* running();
 
   // Called by the scheduler.
-  /// Block b runs on core b mod `cores`.
-  void start_launch(const CairnLaunch& call, const LaunchOptions& options, std::int64_t cores, bool is_checked);
+  void start_launch(const CairnLaunch& call, const LaunchOptions& options, const Placement& cores,
+                    std::uint32_t own_index, bool is_checked);
   void run_epoch(bool is_alone = false);
 
   // Called on the fiber.
@@ -85,15 +92,15 @@ struct CoreParts {
 
   const Chip& chip;
   GlobalMemory& memory;
-  const std::int64_t index;
-  Core core{*this};
+  Core core;
   Fiber fiber;
-  UnifiedBuffer ub;
+  LocalMemory local;
 
   const CairnLaunch* launch = nullptr;
+  Placement placement;
+  std::uint32_t index = 0;  ///< In the placement.
   CoreStatus status = CoreStatus::kFinished;
-  std::int64_t barrier_blocks = 0;  ///< How many it waits for, while kAtBarrier.
-  std::uint64_t epoch_end = 0;      ///< As a count of instructions.
+  std::uint64_t epoch_end = 0;  ///< As a count of instructions.
   CoreTotals totals;
 
   BlockState block;
@@ -107,12 +114,13 @@ struct CoreParts {
 
   // Collected by the scheduler after each epoch.
   PendingAtomics atomics;
+  Mailbox mailbox;
   std::string output;
   FindingSet findings;
   std::optional<UnsupportedEvent> unsupported;
 
  private:
-  void run_block(std::int64_t block_index);
+  void run_block(std::uint32_t block_index);
 
   bool is_alone_ = false;
 };

@@ -34,9 +34,9 @@ bool is_attached() {
 
 }  // namespace
 
-void add_core(const GuardedPages& stack, const GuardedPages& ub, const std::int64_t& block_index) {
+void add_core(const GuardedPages& stack, const std::byte* ub, std::size_t ub_bytes, const std::int64_t& block_index) {
   cairnDebugCores = new CairnDebugCore{
-      cairnDebugCores, stack.data() - GuardedPages::kGuardBytes, stack.data() + stack.size(), ub.data(), ub.size(),
+      cairnDebugCores, stack.data() - GuardedPages::kGuardBytes, stack.data() + stack.size(), ub, ub_bytes,
       &block_index};
 }
 

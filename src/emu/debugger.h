@@ -11,7 +11,7 @@
 namespace cairn::emu::debugger {
 
 /// Lets the debugger find a core's UB and block from its stack pointer. The core must never be destroyed.
-void add_core(const GuardedPages& stack, const GuardedPages& ub, const std::int64_t& block_index);
+void add_core(const GuardedPages& stack, const std::byte* ub, std::size_t ub_bytes, const std::int64_t& block_index);
 
 /// If the finding is an error, calls cairnErrorFound, where the debugger stops.
 void show(const Finding& finding);

@@ -27,6 +27,9 @@ void each_field(PipeBusy& busy, auto visit) {
   visit("vector", busy.vector);
   visit("mte2", busy.mte2);
   visit("mte3", busy.mte3);
+  visit("cube", busy.cube);
+  visit("mte1", busy.mte1);
+  visit("fixpipe", busy.fixpipe);
 }
 
 void each_field(LaunchEvent& launch, auto visit) {
@@ -45,6 +48,8 @@ void each_field(LaunchEvent& launch, auto visit) {
   visit("checked", launch.checked);
   visit("coarse", launch.coarse);
   visit("narrowest_float_bits", launch.narrowest_float_bits);
+  visit("vector_cores", launch.vector_cores);
+  visit("cube_cores", launch.cube_cores);
 }
 
 void each_field(Note& note, auto visit) {
@@ -65,6 +70,7 @@ void each_field(Finding& finding, auto visit) {
   visit("count", finding.count);
   visit("rule", finding.rule);
   visit("notes", finding.notes);
+  visit("on_cube_core", finding.on_cube_core);
 }
 
 void each_field(UnsupportedEvent& unsupported, auto visit) {
@@ -180,7 +186,7 @@ std::string format_finding(const Finding& finding) {
   }
   if (!finding.kernel.empty()) {
     text += "  in " + finding.kernel;
-    if (finding.core >= 0) text += fmt::format(", core {}", finding.core);
+    if (finding.core >= 0) text += fmt::format(", {}core {}", finding.on_cube_core ? "cube " : "", finding.core);
     if (finding.count > 1) text += fmt::format(", and {} more like it", finding.count - 1);
     text += '\n';
   }

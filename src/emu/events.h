@@ -10,12 +10,16 @@
 
 namespace cairn::emu {
 
-/// Means over the cores that ran.
+/// Means over the cores that ran. In a mixed kernel, `vector` and `mte3` are of its vector cores, and the rest of its
+/// cube cores.
 struct PipeBusy {
   double scalar = 0;
   double vector = 0;
   double mte2 = 0;
   double mte3 = 0;
+  double cube = 0;
+  double mte1 = 0;
+  double fixpipe = 0;
   bool operator==(const PipeBusy&) const = default;
 };
 
@@ -36,6 +40,8 @@ struct LaunchEvent {
   bool checked = true;                     ///< False if $CAIRN_BARE turned the checker and the timing model off.
   std::uint32_t narrowest_float_bits = 0;  ///< Of the vector unit's floating arithmetic; 0 if there was none.
   bool coarse = false;  ///< The kernel is in the tile IR: its instructions, and so its time, are a coarser estimate.
+  std::uint32_t vector_cores = 0;  ///< That it ran on.
+  std::uint32_t cube_cores = 0;
   bool operator==(const LaunchEvent&) const = default;
 };
 
@@ -61,6 +67,7 @@ struct Finding {
   std::uint64_t count = 1;  ///< How often this kind came up at this line in the launch.
   std::string rule;         ///< The device's rule, in a sentence.
   std::vector<Note> notes;
+  bool on_cube_core = false;
   bool operator==(const Finding&) const = default;
 };
 

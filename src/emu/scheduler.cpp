@@ -52,6 +52,12 @@ std::optional<Finding> check_launch(const Chip& chip, const CairnLaunch& call) {
                         fmt::format("the launch has {} blocks, but must have from 1 to {}", call.blocks, kMaxBlocks),
                         "Launch at most one block for each core and loop inside it; skip the launch of empty work.");
   }
+  const Placement placement(chip, call.core_type, call.blocks);
+  if (placement.groups() == 0 || placement.tasks() > kMaxBlocks) {
+    return launch_error(call, "parameter-range",
+                        fmt::format("the chip cannot run {} blocks of this core type", call.blocks),
+                        "Launch at most one block for each cube core, and loop inside it.");
+  }
   if (call.dynamic_ub_bytes > chip.ub_bytes) {
     return launch_error(call, "ub-overflow",
                         fmt::format("the launch asks for {} bytes of UB, of {}", call.dynamic_ub_bytes, chip.ub_bytes),
@@ -87,11 +93,12 @@ void print_output(CoreParts& core, bool is_last) {
 
 class Launch {
  public:
-  Launch(DeviceClock& clock, const CairnLaunch& call, const LaunchOptions& options, std::vector<CoreParts*> cores)
-      : clock_(clock), is_trial_(options.is_trial), cores_(std::move(cores)), races_(call.blocks, logs_of(cores_)) {
+  Launch(DeviceClock& clock, const CairnLaunch& call, const LaunchOptions& options, const Placement& placement,
+         std::vector<CoreParts*> cores)
+      : clock_(clock), is_trial_(options.is_trial), cores_(std::move(cores)), races_(placement, logs_of(cores_)) {
     std::vector<CoreClock*> clocks;
     for (CoreParts* core : cores_) {
-      core->start_launch(call, options, std::ssize(cores_), is_checked_);
+      core->start_launch(call, options, placement, clocks.size(), is_checked_);
       clocks.push_back(&core->clock);
     }
     clock_.start_launch(std::move(clocks), is_trial_ ? nullptr : profile::start_launch(cores_));
@@ -99,11 +106,12 @@ class Launch {
 
   void run(LaunchResult& result) {
     bool failed = false;
-    while (!failed && (!with_status(CoreStatus::kRunnable).empty() || pass_barrier())) {
+    while (!failed && !with_status(CoreStatus::kRunnable).empty()) {
       run_epoch();
       merge_epoch();
       failed = !with_status(CoreStatus::kFailed).empty() || report_endless_spin(cores_);
     }
+    if (!failed) report_unmatched_letters(cores_, post_office_);
     summarize(result);
   }
 
@@ -132,6 +140,7 @@ class Launch {
   }
 
   void merge_epoch() {
+    post_office_.deliver(cores_);
     for (CoreParts* core : cores_) core->clock.expects_steps = core->status == CoreStatus::kRunnable;
     bool has_write = false;
     // The three share nothing that any of them changes.
@@ -155,24 +164,6 @@ class Launch {
     }
   }
 
-  /// Called when no core can run. True if some now can.
-  bool pass_barrier() {
-    const std::vector<CoreParts*> waiting = with_status(CoreStatus::kAtBarrier);
-    if (waiting.empty()) return false;
-    if (waiting.front()->barrier_blocks > std::ssize(waiting)) {
-      report_endless_barrier(cores_);
-      return false;
-    }
-    std::vector<CoreClock*> clocks;
-    for (CoreParts* core : waiting) {
-      core->status = CoreStatus::kRunnable;
-      races_.pass_barrier(core->block.index);
-      clocks.push_back(&core->clock);
-    }
-    clock_.release_barrier(clocks);
-    return true;
-  }
-
   void summarize(LaunchResult& result) {
     LaunchEvent& launch = result.launch;
     FindingSet findings;
@@ -193,7 +184,8 @@ class Launch {
       float_widths |= core->totals.float_widths;
     }
     launch.narrowest_float_bits = float_widths & -float_widths;
-    for (Finding& finding : races_.conflicts().findings(polls)) findings.add(std::move(finding));
+    for (Finding& finding : races_.conflicts().findings(polls, cores_.front()->placement))
+      findings.add(std::move(finding));
     result.findings = findings.take();
     launch.checked = is_checked_;
     launch.completed = with_status(CoreStatus::kFinished).size() == cores_.size();
@@ -204,6 +196,7 @@ class Launch {
   bool is_trial_;
   std::vector<CoreParts*> cores_;
   GlobalRaces races_;
+  PostOffice post_office_;
   bool is_checked_ = !runs_bare();
   RecurringLoop epochs_;
   RecurringLoop merges_;
@@ -214,6 +207,22 @@ class Launch {
 Scheduler::Scheduler(const Chip& chip, GlobalMemory& memory) : chip_(chip), memory_(memory), clock_(chip) {}
 Scheduler::~Scheduler() = default;
 
+std::vector<CoreParts*> Scheduler::take_cores(const Placement& placement) {
+  std::vector<CoreParts*> taken;
+  for (const CoreKind kind : {CoreKind::kVector, CoreKind::kCube}) {
+    auto& made = cores_[static_cast<std::size_t>(kind)];
+    for (std::uint32_t index = 0; index < placement.all(kind).count; ++index) {
+      if (index == made.size()) {
+        const CoreParts& core = *made.emplace_back(std::make_unique<CoreParts>(chip_, memory_, kind));
+        debugger::add_core(core.fiber.stack(), core.local.pages().data(), core.local.region(Memory::kUb).bytes,
+                           core.block.index);
+      }
+      taken.push_back(made[index].get());
+    }
+  }
+  return taken;
+}
+
 LaunchResult Scheduler::run(const CairnLaunch& call, const LaunchOptions& options) {
   LaunchResult result{{.kernel = call.kernel, .file = call.file, .line = call.line, .blocks = call.blocks}};
   result.launch.coarse = options.is_tiled;
@@ -222,18 +231,15 @@ LaunchResult Scheduler::run(const CairnLaunch& call, const LaunchOptions& option
     return result;
   }
 
-  std::vector<CoreParts*> cores;
-  while (cores.size() < std::min<std::uint64_t>(call.blocks, options.cores != 0 ? options.cores : chip_.vector_cores)) {
-    if (cores_.size() == cores.size()) {
-      const CoreParts& core = *cores_.emplace_back(std::make_unique<CoreParts>(chip_, memory_, cores.size()));
-      debugger::add_core(core.fiber.stack(), core.ub.pages(), core.block.index);
-    }
-    cores.push_back(cores_[cores.size()].get());
-  }
+  const Placement placement(chip_, call.core_type, call.blocks, options.cores);
+  result.launch.vector_cores = placement.all(CoreKind::kVector).count;
+  result.launch.cube_cores = placement.all(CoreKind::kCube).count;
+  std::vector<CoreParts*> cores = take_cores(placement);
   watch_signals(memory_);
   memory_.prepare_launch();
   std::optional<DeviceClock> trial_clock;
-  Launch(options.is_trial ? trial_clock.emplace(chip_) : clock_, call, options, std::move(cores)).run(result);
+  Launch(options.is_trial ? trial_clock.emplace(chip_) : clock_, call, options, placement, std::move(cores))
+      .run(result);
   const auto first_error = std::ranges::find(result.findings, Severity::kError, &Finding::severity);
   if (first_error != result.findings.end() && call.argument_count > 0) {
     first_error->notes.push_back({call.file, call.line, "launched here, with " + describe_arguments(call, memory_)});

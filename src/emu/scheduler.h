@@ -4,6 +4,7 @@
 // core order: accesses to GM, atomic stores, printed text and time. So nothing depends on the number of threads.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -13,6 +14,7 @@
 #include "emu/events.h"
 #include "emu/global_memory.h"
 #include "emu/launch_options.h"
+#include "emu/placement.h"
 #include "emu/timing.h"
 
 namespace cairn::emu {
@@ -34,10 +36,12 @@ class Scheduler {
   [[nodiscard]] DeviceClock& clock() { return clock_; }
 
  private:
+  [[nodiscard]] std::vector<CoreParts*> take_cores(const Placement& placement);
+
   const Chip& chip_;
   GlobalMemory& memory_;
   DeviceClock clock_;
-  std::vector<std::unique_ptr<CoreParts>> cores_;  ///< Made when first needed, and kept.
+  std::array<std::vector<std::unique_ptr<CoreParts>>, 2> cores_;  ///< By kind. Made when first needed, and kept.
 };
 
 }  // namespace cairn::emu

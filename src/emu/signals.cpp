@@ -63,7 +63,7 @@ void handle_kernel_signal(CoreParts& core, int signal, std::uintptr_t address) {
     fail_core(core, "stack-overflow", "overflowed its stack", "Keep large arrays in UB, and do not recurse.");
   }
   std::string target = address < kNullPageBytes ? "a null or wild address" : "an address outside the device's memory";
-  if (core.ub.pages().is_near(address)) {
+  if (core.local.pages().is_near(address)) {
     target = fmt::format("UB address {}", static_cast<std::int32_t>(address));
   } else if (Allocation* allocation = device_memory->find(address)) {
     if (signal == SIGSEGV && address - allocation->begin < allocation->usable_bytes) {

@@ -89,15 +89,26 @@ struct Outcome {
 
 /// Runs `kernel` once for each block. It may use host memory, so it can hand results back through captures.
 template <class Kernel>
-Outcome launch(const Kernel& kernel, std::int64_t blocks = 1, sdk::Site site = sdk::Site()) {
+Outcome launch_on(CairnCoreType cores, const Kernel& kernel, std::int64_t blocks = 1, sdk::Site site = sdk::Site()) {
   take_events();
   const auto run_block = [](const void* arguments) { (*static_cast<const Kernel*>(arguments))(); };
-  const CairnLaunch call{"test_kernel", site.file, site.line, blocks, 0, nullptr, run_block, &kernel};
+  CairnLaunch call{"test_kernel", site.file, site.line, blocks, 0, nullptr, run_block, &kernel};
+  call.core_type = cores;
   cairnLaunch(&call);
   const aclError status = aclrtSynchronizeStream(nullptr);
   const std::vector<emu::Event> events = take_events();
   return {status, emu::events_of<emu::LaunchEvent>(events).at(0), emu::events_of<emu::Finding>(events),
           emu::events_of<emu::UnsupportedEvent>(events)};
+}
+
+template <class Kernel>
+Outcome launch(const Kernel& kernel, std::int64_t blocks = 1, sdk::Site site = sdk::Site()) {
+  return launch_on(CairnCoreType::kVector, kernel, blocks, site);
+}
+
+/// Tests are compiled once, so their mixed kernels ask this in place of ASCEND_IS_AIC.
+inline bool is_cube_core() {
+  return static_cast<sdk::CoreKind>(sdk::system_value(sdk::SystemValue::kCoreKind)) == sdk::CoreKind::kCube;
 }
 
 /// The launch completed with no finding.

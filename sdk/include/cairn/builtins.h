@@ -61,8 +61,8 @@ inline constexpr Register<sdk::SystemValue::kBlockCount> block_num;
 
 inline int64_t get_block_idx() { return block_idx; }
 inline int64_t get_block_num() { return block_num; }
-inline int64_t get_subblockid() { return 0; }
-inline int64_t get_subblockdim() { return 1; }
+inline int64_t get_subblockid() { return sdk::system_value(sdk::SystemValue::kSubBlockIndex); }
+inline int64_t get_subblockdim() { return sdk::system_value(sdk::SystemValue::kSubBlockCount); }
 inline int64_t get_coreid() { return sdk::system_value(sdk::SystemValue::kCoreIndex); }
 inline int64_t get_sys_cnt() { return sdk::system_value(sdk::SystemValue::kSystemCycle); }
 

@@ -15,6 +15,9 @@ struct CairnArgument {
   const void* value;
 };
 
+/// The cores that run each block: a vector core, a cube core, or a cube core with one or two vector cores.
+enum class CairnCoreType : uint8_t { kVector, kCube, kMixedOneToOne, kMixedOneToTwo };
+
 /// One `kernel<<<blocks, ub_bytes, stream>>>(...)`.
 struct CairnLaunch {
   const char* kernel;  ///< As the launch spells it.
@@ -28,6 +31,7 @@ struct CairnLaunch {
   const CairnArgument* described_arguments = nullptr;
   uint32_t argument_count = 0;
   bool auto_sync_off = false;  ///< It was compiled with --cce-auto-sync=off.
+  CairnCoreType core_type = CairnCoreType::kVector;
 };
 
 /// Runs the launch to its end. A fault is reported as a finding and fails the next synchronisation.

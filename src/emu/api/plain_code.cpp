@@ -16,7 +16,7 @@ bool is_static(CoreParts& parts, std::uintptr_t address) {
   auto& segments = parts.static_segments;
   const auto holds = [&](const ByteRange& segment) { return address >= segment.begin && address < segment.end; };
   if (std::ranges::any_of(segments, holds)) return true;
-  if (parts.ub.pages().is_near(address) || parts.memory.find(address) != nullptr) return false;
+  if (parts.local.pages().is_near(address) || parts.memory.find(address) != nullptr) return false;
   return holds(segments.emplace_back(static_segment(address)));
 }
 
@@ -38,8 +38,9 @@ void follow_pointer(CoreParts& parts, const CairnPointerAccess& access, const vo
   core.describe(
       {.is_raw = !is_reference, .is_integer = access.is_integer != 0, .is_volatile = access.is_volatile != 0});
   const char* const role = is_reference ? "the index" : "the access";
-  if (parts.ub.pages().is_near(address)) {
-    const auto offset = static_cast<std::int64_t>(address - reinterpret_cast<std::uintptr_t>(parts.ub.pages().data()));
+  if (parts.local.pages().is_near(address)) {
+    const auto offset =
+        static_cast<std::int64_t>(address - reinterpret_cast<std::uintptr_t>(parts.local.pages().data()));
     const LocalRef* tensor = is_reference ? nullptr : parts.buffers.exposed_at(offset);
     LocalRef place = tensor != nullptr ? *tensor : core.whole_ub();
     place.address = offset;

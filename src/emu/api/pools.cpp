@@ -1,4 +1,4 @@
-// TPipe and TBufPool: handing out UB.
+// TPipe and TBufPool: handing out a core's memories.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -22,37 +22,56 @@ std::uint32_t whole_blocks(Core& core, std::int64_t bytes) {
 }
 
 /// "line 7: 2 x 4096; line 8: 512".
-std::string describe_shares(Core& core, const Pool& pool) {
+std::string describe_shares(Core& core, const Pool& pool, Memory memory) {
   std::map<std::pair<std::uint32_t, std::uint32_t>, int> counts;
-  std::uint64_t in_buffers = 0;
+  std::int64_t rest = pool.in(memory).next - pool.in(memory).begin;
   for (const Buffer& buffer : core.parts().buffers.buffers) {
-    if (buffer.pool != pool.id) continue;
+    if (buffer.pool != pool.id || buffer.tensor.memory != memory) continue;
     ++counts[{buffer.made_at.line, buffer.tensor.end - buffer.tensor.begin}];
-    in_buffers += buffer.tensor.end - buffer.tensor.begin;
+    rest -= buffer.tensor.end - buffer.tensor.begin;
   }
   std::string text;
   for (const auto& [key, count] : counts) text += fmt::format("line {}: {} x {}; ", key.first, count, key.second);
-  if (const std::uint64_t rest = pool.next - pool.begin - in_buffers; rest > 0)
-    text += fmt::format("pools: {}; ", rest);
+  if (rest > 0) text += fmt::format("pools: {}; ", rest);
   return text;
 }
 
-void require_room(Core& core, const Pool& pool, std::uint64_t count, std::uint64_t bytes) {
+void require_room(Core& core, const Pool& pool, Memory memory, std::uint64_t count, std::uint64_t bytes) {
   if (pool.id == 0) {
     core.fault("uninitialized-pool", pool.is_pipe ? "the TPipe has been destroyed" : "the pool has no memory",
                pool.is_pipe ? "Make another TPipe." : "Call InitBufPool for it first.");
   }
-  if (count * bytes <= pool.end - pool.next) return;
-  core.fault("ub-overflow",
+  if (memory == Memory::kGm || memory == Memory::kNone) core.unsupported("a buffer in GM, as of TPosition::CO2");
+  const Stretch& free = pool.in(memory);
+  if (count * bytes <= free.end - free.next) return;
+  core.fault(memory == Memory::kUb ? "ub-overflow" : "cube-overflow",
              fmt::format("the buffers need {} bytes, but {} has {} ({}this call: {} x {})",
-                         pool.next - pool.begin + count * bytes, pool.is_pipe ? "UB" : "their pool",
-                         pool.end - pool.begin, describe_shares(core, pool), count, bytes),
+                         free.next - free.begin + count * bytes, pool.is_pipe ? memory_name(memory) : "their pool",
+                         free.end - free.begin, describe_shares(core, pool, memory), count, bytes),
              "Make the tiles smaller, or use fewer buffers.");
+}
+
+Memory memory_at(std::uint8_t position) { return memory_of(static_cast<AscendC::TPosition>(position)); }
+
+/// A vector core's buffers in L1 come from its end, since the cube core hands out the start. The two take turns.
+std::uint32_t take_bytes(Core& core, Pool& pool, std::uint8_t position, std::uint32_t bytes) {
+  Stretch& free = pool.in(memory_at(position));
+  if (!pool.is_pipe || static_cast<AscendC::TPosition>(position) != AscendC::TPosition::TSCM)
+    return std::exchange(free.next, free.next + bytes);
+  const std::uint32_t sharers = std::max(core.placement().per_group(CoreKind::kVector), 1U);
+  require_room(core, pool, Memory::kL1, sharers, bytes);
+  free.end -= sharers * bytes;
+  return free.end + core.placement().sub_block_of(core.index()) * bytes;
+}
+
+void open_memories(Core& core, Pool& pipe) {
+  for (std::uint32_t memory = 0; memory < kMemories; ++memory)
+    pipe.stretches[memory] = {
+        .end = static_cast<std::uint32_t>(emu::capacity_of(core.chip(), static_cast<Memory>(memory)))};
 }
 
 /// Returns the new buffer's place in the table.
 std::uint16_t add_buffer(Core& core, Pool& pool, std::uint8_t position, std::uint32_t bytes, Buffer::State state) {
-  if (memory_of(static_cast<AscendC::TPosition>(position)) != Memory::kUb) core.unsupported("a buffer outside UB");
   if (++pool.buffers > pool.max_buffers) {
     core.fault("buffer-count-overflow",
                fmt::format("{} holds at most {} buffers", pool.is_pipe ? "a TPipe" : "this pool", pool.max_buffers),
@@ -61,13 +80,14 @@ std::uint16_t add_buffer(Core& core, Pool& pool, std::uint8_t position, std::uin
   std::vector<Buffer>& table = core.parts().buffers.buffers;
   auto entry = std::find_if(table.begin(), table.end(), [](const Buffer& buffer) { return buffer.pool == 0; });
   if (entry == table.end()) entry = table.emplace(table.end());
-  core.require_range("the number of live buffers", std::ssize(table), 1, UINT16_MAX);
-  const LocalRef tensor{pool.next,   pool.next, pool.next + bytes,
-                        Memory::kUb, position,  static_cast<std::uint16_t>(entry - table.begin() + 1)};
+  core.require_range("the number of live buffers", std::ssize(table), 1, emu::LocalMemory::kSpareBuffer - 1);
+  const std::uint32_t begin = take_bytes(core, pool, position, bytes);
+  const LocalRef tensor{begin,         begin,
+                        begin + bytes, memory_at(position),
+                        position,      static_cast<std::uint16_t>(entry - table.begin() + 1)};
   *entry = {.tensor = tensor, .pool = pool.id, .made_at = core.instruction().site, .state = state};
-  pool.next += bytes;
   std::uint64_t& peak = core.parts().totals.ub_peak_bytes;
-  peak = std::max<std::uint64_t>(peak, pool.next);
+  if (tensor.memory == Memory::kUb) peak = std::max<std::uint64_t>(peak, tensor.end);
   return entry - table.begin();
 }
 
@@ -93,8 +113,11 @@ void forget_buffers(Core& core, Pool& pool) {
     check_leak(core, buffer);
     buffer.pool = 0;
   }
-  if (pool.is_pipe) core.parts().buffers.taken_events = {};
-  pool.next = pool.begin;
+  if (pool.is_pipe) {
+    core.parts().buffers.taken_events = {};
+    open_memories(core, pool);
+  }
+  pool.in(pool.memory).next = pool.in(pool.memory).begin;
   pool.buffers = 0;
 }
 
@@ -107,7 +130,8 @@ void open_pipe(Pool& pipe, void* owner, Site site) {
               "Share one TPipe, or call Destroy on the first.");
   }
   live_pipe(core) = owner;
-  pipe = {.id = ++core.parts().buffers.last_pool, .end = core.whole_ub().end, .is_pipe = true};
+  pipe = {.id = ++core.parts().buffers.last_pool, .is_pipe = true};
+  open_memories(core, pipe);
   core.issue();
 }
 
@@ -131,16 +155,17 @@ void close_pipe(Pool& pipe, void* owner, Site site) {
 void init_pool(Pool& parent, Pool& pool, std::int64_t bytes, const Pool* shared, Site site) {
   Core& core = Core::begin("InitBufPool", Pipe::kScalar, site);
   const std::uint32_t length = whole_blocks(core, bytes);
+  const Memory memory = pool.memory;
+  std::uint32_t begin = 0;
   if (shared != nullptr) {
-    core.require_range("the length in bytes", length, 0, shared->end - shared->begin);
-    pool.begin = shared->begin;
+    core.require_range("the length in bytes", length, 0, shared->in(memory).end - shared->in(memory).begin);
+    begin = shared->in(memory).begin;
   } else {
-    require_room(core, parent, 1, length);
-    pool.begin = std::exchange(parent.next, parent.next + length);
+    require_room(core, parent, memory, 1, length);
+    begin = std::exchange(parent.in(memory).next, parent.in(memory).next + length);
   }
   pool.id = ++core.parts().buffers.last_pool;
-  pool.next = pool.begin;
-  pool.end = pool.begin + length;
+  pool.in(memory) = {begin, begin, begin + length};
   pool.buffers = 0;
   core.issue();
 }
@@ -149,7 +174,7 @@ void init_queue(Pool& pool, Queue& queue, std::int64_t count, std::int64_t bytes
   Core& core = Core::begin("InitBuffer", Pipe::kScalar, site);
   core.require_range("the number of buffers", count, 1, kMaxBuffers);
   const std::uint32_t length = whole_blocks(core, bytes);
-  require_room(core, pool, count, length);
+  require_room(core, pool, memory_at(queue.position), count, length);
   queue.cursor = queue.queued = 0;
   queue.count = count;
   for (std::int64_t i = 0; i < count; ++i) {
@@ -161,7 +186,7 @@ void init_queue(Pool& pool, Queue& queue, std::int64_t count, std::int64_t bytes
 LocalRef init_scratch(Pool& pool, std::uint8_t position, std::int64_t bytes, Site site) {
   Core& core = Core::begin("InitBuffer", Pipe::kScalar, site);
   const std::uint32_t length = whole_blocks(core, bytes);
-  require_room(core, pool, 1, length);
+  require_room(core, pool, memory_at(position), 1, length);
   const std::uint16_t entry = add_buffer(core, pool, position, length, Buffer::State::kScratch);
   core.issue();
   return core.parts().buffers.buffers[entry].tensor;

@@ -26,10 +26,8 @@ void change(Core& core, Buffer& buffer, State state) {
 std::uint16_t find_buffer(Core& core, const Queue& queue, const LocalRef& tensor) {
   std::vector<Buffer>& table = table_of(core);
   const std::span own(queue.buffers, queue.count);
-  const auto is_it = [&](std::uint16_t entry) {
-    return table[entry].tensor.begin == tensor.begin && table[entry].tensor.end == tensor.end;
-  };
-  if (tensor.memory == Memory::kUb) {
+  const auto is_it = [&](std::uint16_t entry) { return table[entry].is(tensor); };
+  if (tensor.memory != Memory::kNone) {
     // Buffers of no bytes are told apart only by their state.
     for (const State state : {State::kHeld, State::kQueued, State::kFree}) {
       for (const std::uint16_t entry : own) {
@@ -113,7 +111,7 @@ LocalRef dequeue(Queue& queue, const LocalRef* wanted, Route route, Site site) {
   if (queue.queued == 0) core.fault("deadlock", "the queue is empty", "Call EnQue once before each DeQue.");
   const std::span waiting(queue.waiting, queue.queued);
   const auto match = std::find_if(waiting.begin(), waiting.end(), [&](std::uint16_t entry) {
-    return wanted != nullptr && wanted->memory == Memory::kUb && table_of(core)[entry].tensor.begin == wanted->begin;
+    return wanted != nullptr && wanted->memory != Memory::kNone && table_of(core)[entry].tensor.begin == wanted->begin;
   });
   const std::uint16_t* place = match != waiting.end() ? &*match : waiting.data();
   const std::uint16_t entry = *place;

@@ -1,4 +1,6 @@
 // Scalar accesses, modes and system values.
+#include <fmt/core.h>
+
 #include "cairn/ascendc/core_calls.h"
 #include "emu/core_parts.h"
 
@@ -42,11 +44,19 @@ std::int64_t system_value(SystemValue which) {
   emu::CoreParts& core = Core::current().parts();
   switch (which) {
     case SystemValue::kBlockIndex:
+      return core.block.index / core.placement.per_group(core.core.kind());
+    case SystemValue::kTaskIndex:
       return core.block.index;
+    case SystemValue::kSubBlockIndex:
+      return core.placement.sub_block_of(core.index);
+    case SystemValue::kSubBlockCount:
+      return core.placement.per_group(core.core.kind());
+    case SystemValue::kCoreKind:
+      return static_cast<std::int64_t>(core.core.kind());
     case SystemValue::kBlockCount:
       return core.launch->blocks;
     case SystemValue::kCoreIndex:
-      return core.index;
+      return core.index - core.placement.all(core.core.kind()).first;
     case SystemValue::kSystemCycle:
       return system_cycle(core);
   }
@@ -59,6 +69,17 @@ void*& core_pointer(CorePointer which) {
 
 void* local_element(const LocalRef& element, std::uint32_t bytes, bool is_integer, ScalarAccess access, Site site) {
   Core& core = begin_access(access, is_integer, site);
+  if (element.memory != Memory::kUb && element.memory != Memory::kNone) {
+    core.fault(
+        "wrong-memory",
+        fmt::format("the tensor is in {}, but the scalar unit reaches only UB and GM", memory_name(element.memory)),
+        "Copy the value to GM or UB first.");
+  }
+  if (core.kind() == CoreKind::kCube) {
+    // A mixed kernel's vector code may run here too. It reads zeros, and its stores are lost.
+    core.parts().block.stray_element.assign(bytes, std::byte{0});
+    return core.parts().block.stray_element.data();
+  }
   const std::uint32_t alignment = natural_alignment(bytes);
   return end_access(core, access,
                     access == ScalarAccess::kRead ? core.read(element, "the index", {bytes}, alignment)
@@ -74,10 +95,10 @@ void* global_element(const GlobalRef& element, std::uint32_t bytes, bool is_inte
 
 std::uint64_t local_pointer(const LocalRef& tensor, Site site) {
   Core& core = Core::begin("GetPhyAddr", Pipe::kScalar, site);
-  if (tensor.memory != Memory::kUb && tensor.memory != Memory::kNone) core.unsupported("a LocalTensor outside UB");
+  if (core.kind() == CoreKind::kCube || (tensor.memory != Memory::kUb && tensor.memory != Memory::kNone))
+    return tensor.address;
   if (tensor.memory == Memory::kUb) core.parts().buffers.expose(tensor);
-  emu::UnifiedBuffer& ub = core.parts().ub;
-  return reinterpret_cast<std::uintptr_t>(ub.use(0, ub.size())) + tensor.address;
+  return reinterpret_cast<std::uintptr_t>(core.parts().local.use(0, core.chip().ub_bytes)) + tensor.address;
 }
 
 void set_atomic_operation(Atomic operation, Site site) {

@@ -11,12 +11,19 @@ void Checker::start_launch(const CairnLaunch& launch, bool is_tiled) {
   expects_store_ = false;
 }
 
-void Checker::start_block(std::int64_t block, bool auto_sync) {
-  global.start_block(block);
+void Checker::start_block(std::uint32_t task, bool auto_sync) {
+  global.start_block(task);
   flags_.start_block();
   if (is_tiled_) return;
   definedness.start_block();
-  ordering.start_block(auto_sync);
+  ordering.start_block(core_.kind(), auto_sync);
+}
+
+void Checker::acquire(const Horizon& horizon) {
+  global.acquire(horizon);
+  // An answer to this core's own letter tells it that its earlier work has ended.
+  if (const Horizon::Reach* own = horizon.find(core_.index(), core_.parts().block.task))
+    ordering.order().learn(Pipe::kScalar, own->pipes);
 }
 
 void Checker::end_block() {
@@ -40,7 +47,7 @@ void Checker::end_block() {
 
 std::uint64_t Checker::bits_at(const Access& access) const {
   const std::byte* const place = access.memory == Memory::kGm ? reinterpret_cast<const std::byte*>(access.address)
-                                                              : core_.parts().ub.pages().data() + access.address;
+                                                              : core_.parts().local.pages().data() + access.address;
   return load_bits(place, access.footprint.run_bytes);
 }
 

@@ -13,14 +13,14 @@ namespace cairn::emu {
 
 class Checker {
  public:
-  Checker(Core& core, std::uint64_t ub_bytes)
-      : definedness(core, calls_, ub_bytes),
-        ordering(core, definedness, ub_bytes),
+  Checker(Core& core, std::uint64_t local_bytes)
+      : definedness(core, calls_, local_bytes),
+        ordering(core, definedness, local_bytes),
         global(core, calls_, ordering, definedness),
         core_(core) {}
 
   void start_launch(const CairnLaunch& launch, bool is_tiled);
-  void start_block(std::int64_t block, bool auto_sync);
+  void start_block(std::uint32_t task, bool auto_sync);
   void end_block();
 
   /// It adds to the instruction what the timing model needs: automatic waits and cache misses.
@@ -34,6 +34,11 @@ class Checker {
     ordering.observe(instruction);
     definedness.observe(instruction);
   }
+
+  /// What a letter carries that leaves once `pipe` has done all that came before.
+  [[nodiscard]] SharedHorizon release(Pipe pipe) { return global.release(ordering.order().when_done(pipe)); }
+  /// The scalar unit has waited for a letter.
+  void acquire(const Horizon& horizon);
 
   /// The kernel makes a scalar store after the instruction. This comes before the next one, and before an epoch ends.
   [[nodiscard]] bool expects_scalar_store() const { return expects_store_; }

@@ -13,15 +13,15 @@ constexpr const char* kFlushFix =
     "Call DataCacheCleanAndInvalid on the line after the store, or write the value from UB with DataCopyPad.";
 
 /// The kind, what follows the later access in the message, and the fix.
-void explain(const Conflict& conflict, const KernelCall& earlier, Finding& finding) {
-  const bool is_own = conflict.earlier.block == conflict.later.block;
+void explain(const Conflict& conflict, const KernelCall& earlier, const Placement& placement, Finding& finding) {
+  const bool is_own = conflict.earlier.task == conflict.later.task;
   const std::string other =
       is_own ? fmt::format("the {} at line {}", earlier.name, earlier.line)
-             : fmt::format("core {} ({}, line {})", conflict.earlier.block, earlier.name, earlier.line);
+             : fmt::format("{} ({}, line {})", placement.name_of(conflict.earlier.task), earlier.name, earlier.line);
   const bool both_write = conflict.earlier_writes && conflict.later_writes;
   if (earlier.is_tiled) {
     finding.kind = "core-race";
-    finding.message += fmt::format(", which program {} ({}, line {}) {}", conflict.earlier.block, earlier.name,
+    finding.message += fmt::format(", which program {} ({}, line {}) {}", conflict.earlier.task, earlier.name,
                                    earlier.line, both_write ? "writes too" : verb_of(conflict.earlier_writes));
     finding.fix = "Give each program its own elements, use an atomic operation, or split the work into two launches.";
     return;
@@ -35,8 +35,15 @@ void explain(const Conflict& conflict, const KernelCall& earlier, Finding& findi
       break;
     case Hazard::kCores:
       finding.kind = "core-race";
-      finding.message += fmt::format(", which {} {}, with no SyncAll between them", other,
-                                     both_write ? "writes too" : verb_of(conflict.earlier_writes));
+      finding.message += fmt::format(", which {} {}, with no {} between them", other,
+                                     both_write ? "writes too" : verb_of(conflict.earlier_writes),
+                                     placement.is_mixed() ? "cross-core flag or SyncAll" : "SyncAll");
+      if (placement.is_cube_task(conflict.earlier.task) != placement.is_cube_task(conflict.later.task)) {
+        finding.fix =
+            "Put CrossCoreSetFlag after the one that is to come first, on its pipe, and CrossCoreWaitFlag before the "
+            "other.";
+        break;
+      }
       finding.fix = both_write && !conflict.earlier.is_atomic && !conflict.later.is_atomic
                         ? "Give each core its own bytes. If a length was rounded up to 32 B, use DataCopyPad."
                         : "Call SyncAll between the two on every core, or give each core its own bytes.";
@@ -59,19 +66,23 @@ void explain(const Conflict& conflict, const KernelCall& earlier, Finding& findi
   }
 }
 
-Finding describe(const Conflict& conflict, std::uint64_t count) {
+Finding describe(const Conflict& conflict, std::uint64_t count, const Placement& placement) {
   const KernelCall& later = call_of(conflict.later.call);
   const KernelCall& earlier = call_of(conflict.earlier.call);
-  Finding finding{
-      .file = later.file, .line = later.line, .kernel = later.kernel, .core = conflict.later.block, .count = count};
+  Finding finding{.file = later.file,
+                  .line = later.line,
+                  .kernel = later.kernel,
+                  .core = placement.index_of(conflict.later.task),
+                  .count = count,
+                  .on_cube_core = placement.is_cube_task(conflict.later.task)};
   finding.message =
       fmt::format("{}: {} bytes {} to {} of an allocation of {} in GM", later.name, verb_of(conflict.later_writes),
                   conflict.bytes.begin, conflict.bytes.end - 1, conflict.allocation_bytes);
-  explain(conflict, earlier, finding);
-  finding.notes = {earlier.note(
-      fmt::format("{} {} here, on core {}", earlier.name, verb_of(conflict.earlier_writes), conflict.earlier.block))};
+  explain(conflict, earlier, placement, finding);
+  finding.notes = {earlier.note(fmt::format("{} {} here, on {}", earlier.name, verb_of(conflict.earlier_writes),
+                                            placement.name_of(conflict.earlier.task)))};
   if (conflict.has_same_values) finding.message += "; the values were the same in this run";
-  const bool is_own_line = conflict.hazard == Hazard::kSharedLine && conflict.earlier.block == conflict.later.block;
+  const bool is_own_line = conflict.hazard == Hazard::kSharedLine && conflict.earlier.task == conflict.later.task;
   if (conflict.has_same_values || is_own_line) finding.severity = Severity::kWarning;
   return finding;
 }
@@ -123,7 +134,7 @@ bool Conflicts::repeats_another_core(CallId call) const {
   return places_.contains(key_of(Hazard::kCores, call, call, true)) && !are_known_to_differ(Hazard::kCores, call, call);
 }
 
-std::vector<Finding> Conflicts::findings(const Polls& polls) const {
+std::vector<Finding> Conflicts::findings(const Polls& polls, const Placement& placement) const {
   CallId spin = 0;
   bool may_poll = false;
   for (const auto& [conflict, count] : conflicts_) {
@@ -135,7 +146,7 @@ std::vector<Finding> Conflicts::findings(const Polls& polls) const {
   std::vector<Finding> found;
   if (spin != 0) found.push_back(unchecked_sync(spin));
   for (const auto& [conflict, count] : conflicts_) {
-    const bool is_between_cores = conflict.earlier.block != conflict.later.block &&
+    const bool is_between_cores = conflict.earlier.task != conflict.later.task &&
                                   conflict.hazard != Hazard::kUnflushed && conflict.hazard != Hazard::kStale;
     if (is_between_cores && spin != 0) continue;
     if (conflict.has_same_values && are_known_to_differ(conflict.hazard, conflict.earlier.call, conflict.later.call))
@@ -145,7 +156,7 @@ std::vector<Finding> Conflicts::findings(const Polls& polls) const {
         repeats_another_core(conflict.later.call)) {
       continue;
     }
-    Finding& finding = found.emplace_back(describe(conflict, count));
+    Finding& finding = found.emplace_back(describe(conflict, count, placement));
     if (is_between_cores && may_poll) {
       finding.severity = Severity::kWarning;
       finding.message += "; this is a race unless the kernel waits for the other core by reading GM in a loop";

@@ -9,13 +9,14 @@
 
 #include "emu/check/global_log.h"
 #include "emu/events.h"
+#include "emu/placement.h"
 
 namespace cairn::emu {
 
 enum class Hazard : std::uint8_t {
   kNone,
   kPipes,       ///< Two instructions of one core are unordered.
-  kCores,       ///< Two cores, with no barrier between them.
+  kCores,       ///< Two cores, with no letter between them.
   kUnflushed,   ///< The earlier is a scalar store that may still be in its core's cache.
   kStale,       ///< The later is a scalar read of a line that was fetched before the earlier wrote.
   kSharedLine,  ///< They write different bytes of one cache line, and at least one does so through its cache.
@@ -50,7 +51,7 @@ class Conflicts {
   /// Whether two calls are known to write different values to the same bytes.
   [[nodiscard]] bool are_known_to_differ(Hazard hazard, CallId earlier, CallId later) const;
   void add(const Conflict& conflict);
-  [[nodiscard]] std::vector<Finding> findings(const Polls& polls) const;
+  [[nodiscard]] std::vector<Finding> findings(const Polls& polls, const Placement& placement) const;
 
  private:
   static constexpr std::size_t kMaxPairs = 256;

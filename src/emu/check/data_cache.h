@@ -6,13 +6,15 @@
 #include <cstdint>
 #include <vector>
 
+#include "emu/check/horizon.h"
+
 namespace cairn::emu {
 
 inline constexpr std::uint64_t kCacheLineBytes = 64;
 
 /// When a line was fetched.
 struct Fetch {
-  std::uint32_t phase = 0;   ///< The barriers that the core had passed.
+  SharedHorizon horizon;     ///< What it knew of the other cores.
   std::uint32_t stores = 0;  ///< The instructions that it had given MTE3.
   bool operator==(const Fetch&) const = default;
 };
@@ -25,7 +27,7 @@ class DataCache {
   };
 
   /// `offset` is from the start of the allocation at `base`, so that nothing depends on where the host put that.
-  Lookup use(std::uintptr_t base, std::uint64_t offset, Fetch now) {
+  Lookup use(std::uintptr_t base, std::uint64_t offset, const Fetch& now) {
     if (sets_.empty()) sets_.resize(kSets);
     Set& set = sets_[offset / kCacheLineBytes % kSets];
     const std::uintptr_t tag = (base + offset) / kCacheLineBytes;

@@ -36,7 +36,7 @@ std::optional<Origin> Definedness::undefined_source() {
   std::optional<Origin> chosen;
   std::tuple<Cause, std::uint64_t> chosen_rank;
   for (const Access& access : std::span(core_.instruction().accesses).subspan(settled_)) {
-    if (access.is_write || access.memory != Memory::kUb) continue;
+    if (access.is_write || access.memory == Memory::kGm) continue;
     if (shadow_.is_clear(access.address, access.address + access.footprint.extent())) [[likely]]
       continue;
     std::optional<Origin> gravest;
@@ -73,7 +73,7 @@ void Definedness::settle(bool is_done) {
   const std::vector<Access>& accesses = core_.instruction().accesses;
   for (; settled_ < accesses.size(); ++settled_) {
     const Access& access = accesses[settled_];
-    if (is_done || !access.is_write || access.memory != Memory::kUb) continue;
+    if (is_done || !access.is_write || access.memory == Memory::kGm) continue;
     for_each_run(access.address, access.footprint,
                  [&](std::uint64_t begin, std::uint64_t end) { shadow_.define(begin, end); });
   }

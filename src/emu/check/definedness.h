@@ -18,13 +18,14 @@ class Core;
 
 class Definedness {
  public:
-  Definedness(Core& core, CallNumbers& calls, std::uint64_t ub_bytes) : core_(core), calls_(calls), shadow_(ub_bytes) {}
+  Definedness(Core& core, CallNumbers& calls, std::uint64_t local_bytes)
+      : core_(core), calls_(calls), shadow_(local_bytes) {}
 
   void start_block();
 
   // For the code of an instruction, once its operands are checked.
 
-  /// If the operands in UB that it reads have undefined bytes: the origin to give whatever it computes from them.
+  /// If the local operands that it reads have undefined bytes: the origin to give whatever it computes from them.
   [[nodiscard]] std::optional<Origin> undefined_source();
   /// The origin of the last undefined value that the scalar unit read, from which a NaN that it passes on will come.
   [[nodiscard]] const std::optional<Origin>& scalar_origin() const { return scalar_origin_; }

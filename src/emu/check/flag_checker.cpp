@@ -63,7 +63,7 @@ void FlagChecker::follow_set(Core& core, const Instruction& instruction) {
   }
   std::erase(held_flags_, flag);
   if (is_held(instruction.pipe)) held_flags_.push_back(flag);
-  if (flag >= kFirstQueueFlag) return;
+  if (flag >= kFirstPrivateFlag) return;
   if (const auto set = find_flag(raised_, flag); set != raised_.end() && !core.repeats_warning("unpaired-flag")) {
     core.warn("unpaired-flag", fmt::format("{} is still set from line {}", flag_name(flag), set->site.line),
               "Two sets in a row are undefined on the chip. Wait between them, or use another event ID.");
@@ -76,7 +76,7 @@ void FlagChecker::follow_wait(Core& core, const Instruction& instruction) {
   if (std::erase(held_flags_, instruction.flag) > 0) is_held(instruction.pipe) = true;
   if (const auto set = find_flag(raised_, instruction.flag); set != raised_.end()) {
     raised_.erase(set);
-  } else if (instruction.flag < kFirstQueueFlag) {
+  } else if (instruction.flag < kFirstPrivateFlag) {
     early_waits_.push_back({instruction.flag, instruction.site});
     is_held(instruction.pipe) = true;
   }

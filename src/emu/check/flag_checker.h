@@ -24,7 +24,7 @@ class FlagChecker {
 
   void observe(Core& core, const Instruction& instruction) {
     const bool is_flag = instruction.operation == Operation::kSetFlag || instruction.operation == Operation::kWaitFlag;
-    if (!early_waits_.empty() || (is_flag && instruction.flag < kFirstQueueFlag)) follow(core, instruction);
+    if (!early_waits_.empty() || (is_flag && instruction.flag < kFirstPrivateFlag)) follow(core, instruction);
   }
 
   /// Reports the sets that nothing waited for.

@@ -49,7 +49,7 @@ void update_shadow(const GlobalAccess& write, ByteRange bytes) {
   shadow.last_store = stamp.call;
   if (!stamp.is_atomic) return shadow.define(bytes.begin, bytes.end);
   shadow.explain_unwritten(bytes.begin, bytes.end,
-                           {false, {Cause::kAtomicOnUnwritten, stamp.call}, stamp.call, stamp.block});
+                           {false, {Cause::kAtomicOnUnwritten, stamp.call}, stamp.call, stamp.task});
 }
 
 }  // namespace
@@ -142,7 +142,7 @@ bool GlobalLog::join(std::size_t index, const GlobalAccess& access) {
   if (earlier.stamp.call != access.stamp.call || earlier.allocation != access.allocation) return false;
   const std::uint64_t end = earlier.offset + earlier.footprint.run_bytes;
   if (access.offset > end || access.offset + access.footprint.run_bytes < earlier.offset) return false;
-  if (earlier.kind != access.kind || earlier.footprint.runs != 1 || earlier.fetch.phase != access.fetch.phase)
+  if (earlier.kind != access.kind || earlier.footprint.runs != 1 || earlier.fetch.horizon != access.fetch.horizon)
     return false;
 
   // The earlier number can hide a race with a later write by this core, but never invent one.

@@ -19,12 +19,12 @@ namespace cairn::emu {
 struct Stamp {
   /// On its pipe. For the scalar unit: how often the block had flushed its whole cache.
   std::uint32_t number = 0;
-  std::uint32_t phase : 24 = 0;  ///< The barriers that the block had passed.
+  std::uint32_t phase : 24 = 0;  ///< The letters that the block had posted and collected.
   Pipe pipe : 4 = Pipe::kScalar;
   bool is_atomic : 1 = false;
   bool is_cached : 1 = false;  ///< It went through the scalar unit's cache.
   bool is_dirty : 1 = false;   ///< And is a write whose line has not been flushed by its address.
-  std::uint16_t block = 0;
+  std::uint16_t task = 0;
   CallId call = 0;  ///< 0 if nobody did.
   bool operator==(const Stamp&) const = default;
 };
@@ -49,6 +49,7 @@ struct GlobalAccess {
   Progress known;  ///< What its pipe knew to be complete.
   Fetch fetch;     ///< Of a cached access.
   WrittenValues values;
+  SharedHorizon horizon;  ///< What its core knew of the others.
 
   /// Whether a write's bytes in GM are, just now, those that it wrote.
   [[nodiscard]] bool is_in_memory() const;

@@ -16,20 +16,14 @@ constexpr std::uint64_t kLeastPutOffBytes = std::uint64_t{64} << 10;
 
 }  // namespace
 
-GlobalRaces::GlobalRaces(std::int64_t blocks, std::vector<const GlobalLog*> logs)
-    : logs_(std::move(logs)), blocks_(blocks) {}
+GlobalRaces::GlobalRaces(const Placement& placement, std::vector<const GlobalLog*> logs)
+    : placement_(placement), logs_(std::move(logs)), flushes_(placement.tasks()) {}
 
 void GlobalRaces::merge_epoch() {
   for (const GlobalLog* log : logs_) {
     for (const GlobalAccess& access : log->accesses()) merge(access);
   }
   if (!in_memory_.empty()) in_memory_ = {};
-}
-
-void GlobalRaces::pass_barrier(std::int64_t block) {
-  BlockProgress& progress = blocks_[block];
-  ++progress.phase;
-  progress.flushes_before_barrier = progress.flushes;
 }
 
 void GlobalRaces::merge(const GlobalAccess& access) {
@@ -39,12 +33,12 @@ void GlobalRaces::merge(const GlobalAccess& access) {
 }
 
 void GlobalRaces::merge_flush(const GlobalAccess& flush) {
-  if (flush.kind == Kind::kFlushAll) return void(++blocks_[flush.stamp.block].flushes);
+  if (flush.kind == Kind::kFlushAll) return void(++flushes_[flush.stamp.task]);
   History& history = histories_[flush.allocation];
   if (!history.has_cached_writes) return;
   const std::uint64_t line = flush.offset / kCacheLineBytes * kCacheLineBytes;
   history.writes.latest.update(line, line + kCacheLineBytes, [&](std::uint64_t, std::uint64_t, Stamp stamp) {
-    if (stamp.is_dirty && stamp.block == flush.stamp.block && stamp.number == flush.stamp.number) {
+    if (stamp.is_dirty && stamp.task == flush.stamp.task && stamp.number == flush.stamp.number) {
       stamp.is_dirty = false;
       stamp.phase = flush.stamp.phase;
     }
@@ -52,11 +46,11 @@ void GlobalRaces::merge_flush(const GlobalAccess& flush) {
   });
 }
 
-void GlobalRaces::enter_read(Accesses& reads, const Stamp& stamp, ByteRange bytes) {
+void GlobalRaces::enter_read(Accesses& reads, const Stamp& stamp, const Horizon* horizon, ByteRange bytes) {
   reads.is_empty = false;
   reads.latest.update(bytes.begin, bytes.end, [&](std::uint64_t begin, std::uint64_t end, const Stamp& old) {
-    const bool is_implied = old.block == stamp.block ? old.pipe == stamp.pipe || old.pipe == Pipe::kScalar
-                                                     : is_before_barrier(old, stamp.phase);
+    const bool is_implied = old.task == stamp.task ? old.pipe == stamp.pipe || old.pipe == Pipe::kScalar
+                                                   : reach_past(old, horizon) != nullptr;
     if (old.call != 0 && !is_implied) {
       reads.displaced.assign(begin, end, old);
       reads.has_displaced = true;
@@ -68,7 +62,7 @@ void GlobalRaces::enter_read(Accesses& reads, const Stamp& stamp, ByteRange byte
 void GlobalRaces::enter_put_off_reads(History& history, const Allocation& allocation) {
   for (const PutOffRead& read : history.put_off) {
     for_each_row(allocation.bytes, read.offset, read.footprint,
-                 [&](ByteRange row) { enter_read(history.reads, read.stamp, row); });
+                 [&](ByteRange row) { enter_read(history.reads, read.stamp, nullptr, row); });
   }
   history.put_off.clear();
 }
@@ -88,7 +82,7 @@ void GlobalRaces::merge_read(History& history, const GlobalAccess& access) {
   for_each_row(allocation.bytes, access.offset, access.footprint, [&](ByteRange row) {
     history.writes.latest.visit(row.begin, row.end, check_write);
     if (history.writes.has_displaced) history.writes.displaced.visit(row.begin, row.end, check_write);
-    enter_read(history.reads, access.stamp, row);
+    enter_read(history.reads, access.stamp, access.horizon.get(), row);
   });
 }
 
@@ -112,7 +106,7 @@ void GlobalRaces::merge_write(History& history, const GlobalAccess& access) {
     if (writes.has_displaced && !stamp.is_atomic) writes.displaced.visit(row.begin, row.end, check_write);
     writes.latest.update(row.begin, row.end, [&](std::uint64_t begin, std::uint64_t end, const Stamp& old) {
       check_write(begin, end, old);
-      if (old.is_atomic && stamp.is_atomic && old.block != stamp.block) {
+      if (old.is_atomic && stamp.is_atomic && old.task != stamp.task) {
         writes.displaced.assign(begin, end, old);
         writes.has_displaced = true;
       }
@@ -133,20 +127,26 @@ void GlobalRaces::check_line(History& history, const GlobalAccess& access, ByteR
   });
 }
 
-bool GlobalRaces::is_before_barrier(const Stamp& earlier, std::uint32_t phase) const {
-  return earlier.phase < phase && earlier.phase < blocks_[earlier.block].phase;
+const Horizon::Reach* GlobalRaces::reach_past(const Stamp& earlier, const Horizon* horizon) const {
+  const Horizon::Reach* reach =
+      horizon != nullptr ? horizon->find(placement_.core_of(earlier.task), earlier.task) : nullptr;
+  if (reach == nullptr) return nullptr;
+  const bool is_past =
+      earlier.pipe == Pipe::kScalar ? earlier.phase < reach->phase : earlier.number <= reach->pipes[earlier.pipe];
+  return is_past ? reach : nullptr;
 }
 
 Hazard GlobalRaces::hazard_of(const Stamp& earlier, const GlobalAccess& access) const {
   const Stamp& later = access.stamp;
-  const BlockProgress& theirs = blocks_[earlier.block];
-  if (earlier.block != later.block) {
-    if (!is_before_barrier(earlier, later.phase)) return Hazard::kCores;
-    return earlier.is_dirty && earlier.number >= theirs.flushes_before_barrier ? Hazard::kUnflushed : Hazard::kNone;
+  if (earlier.task != later.task) {
+    const Horizon::Reach* reach = reach_past(earlier, access.horizon.get());
+    if (reach == nullptr) return Hazard::kCores;
+    return earlier.is_dirty && earlier.number >= reach->flushes ? Hazard::kUnflushed : Hazard::kNone;
   }
   if (earlier.pipe != Pipe::kScalar)
     return earlier.number <= access.known[earlier.pipe] ? Hazard::kNone : Hazard::kPipes;
-  return earlier.is_dirty && earlier.number == theirs.flushes && !later.is_cached ? Hazard::kUnflushed : Hazard::kNone;
+  return earlier.is_dirty && earlier.number == flushes_[earlier.task] && !later.is_cached ? Hazard::kUnflushed
+                                                                                          : Hazard::kNone;
 }
 
 void GlobalRaces::check(const Stamp& earlier, bool earlier_writes, const GlobalAccess& access, ByteRange bytes) {
@@ -154,9 +154,9 @@ void GlobalRaces::check(const Stamp& earlier, bool earlier_writes, const GlobalA
   const bool writes = access.kind == Kind::kWrite;
   Hazard hazard = hazard_of(earlier, access);
   if (hazard == Hazard::kNone && !writes && access.stamp.is_cached) {
-    const bool is_newer = earlier.block == access.stamp.block
+    const bool is_newer = earlier.task == access.stamp.task
                               ? earlier.pipe == Pipe::kMte3 && earlier.number > access.fetch.stores
-                              : earlier.phase >= access.fetch.phase;
+                              : reach_past(earlier, access.fetch.horizon.get()) == nullptr;
     if (is_newer) hazard = Hazard::kStale;
   }
   if (hazard == Hazard::kNone) return;
@@ -176,11 +176,11 @@ bool GlobalRaces::is_in_memory(const GlobalAccess& access) {
 /// have run in either order or at once, so there both must find their values in memory afterwards.
 bool GlobalRaces::wrote_same_values(const Stamp& earlier, const GlobalAccess& access, ByteRange bytes) {
   if (earlier.is_atomic || access.stamp.is_atomic) return false;
-  const GlobalLog& theirs = *logs_[earlier.block % logs_.size()];
-  if (&theirs != logs_[access.stamp.block % logs_.size()]) {
+  const GlobalLog& theirs = *logs_[placement_.core_of(earlier.task)];
+  if (&theirs != logs_[placement_.core_of(access.stamp.task)]) {
     for (const GlobalAccess& write : theirs.accesses()) {
       if (write.kind == Kind::kWrite && write.stamp.call == earlier.call && write.stamp.number == earlier.number &&
-          write.stamp.block == earlier.block && write.allocation == access.allocation && write.offset <= bytes.begin &&
+          write.stamp.task == earlier.task && write.allocation == access.allocation && write.offset <= bytes.begin &&
           bytes.begin < write.offset + write.footprint.extent()) {
         return is_in_memory(write) && is_in_memory(access);
       }

@@ -10,17 +10,16 @@
 #include "emu/check/conflicts.h"
 #include "emu/check/global_log.h"
 #include "emu/check/range_map.h"
+#include "emu/placement.h"
 
 namespace cairn::emu {
 
 class GlobalRaces {
  public:
-  /// Block b runs on core b mod the number of logs.
-  GlobalRaces(std::int64_t blocks, std::vector<const GlobalLog*> logs);
+  GlobalRaces(const Placement& placement, std::vector<const GlobalLog*> logs);
 
   /// Atomic stores must not have been applied yet.
   void merge_epoch();
-  void pass_barrier(std::int64_t block);
 
   [[nodiscard]] const Conflicts& conflicts() const { return conflicts_; }
 
@@ -47,28 +46,24 @@ class GlobalRaces {
     std::vector<PutOffRead> put_off;
   };
 
-  struct BlockProgress {
-    std::uint32_t phase = 0;
-    std::uint32_t flushes = 0;
-    std::uint32_t flushes_before_barrier = 0;
-  };
-
   void merge(const GlobalAccess& access);
   void merge_read(History& history, const GlobalAccess& access);
   void merge_write(History& history, const GlobalAccess& access);
   void merge_flush(const GlobalAccess& flush);
   void enter_put_off_reads(History& history, const Allocation& allocation);
-  void enter_read(Accesses& reads, const Stamp& stamp, ByteRange bytes);
+  void enter_read(Accesses& reads, const Stamp& stamp, const Horizon* horizon, ByteRange bytes);
   void check_line(History& history, const GlobalAccess& access, ByteRange neighbours, ByteRange bytes);
 
-  [[nodiscard]] bool is_before_barrier(const Stamp& earlier, std::uint32_t phase) const;
+  /// How far the horizon, which may be null, reaches into the stamp's task. Null unless it reaches past the stamp.
+  [[nodiscard]] const Horizon::Reach* reach_past(const Stamp& earlier, const Horizon* horizon) const;
   [[nodiscard]] Hazard hazard_of(const Stamp& earlier, const GlobalAccess& access) const;
   void check(const Stamp& earlier, bool earlier_writes, const GlobalAccess& access, ByteRange bytes);
   [[nodiscard]] bool wrote_same_values(const Stamp& earlier, const GlobalAccess& access, ByteRange bytes);
   [[nodiscard]] bool is_in_memory(const GlobalAccess& access);
 
+  Placement placement_;
   std::vector<const GlobalLog*> logs_;
-  std::vector<BlockProgress> blocks_;
+  std::vector<std::uint32_t> flushes_;  ///< For each task, of its whole cache.
   std::unordered_map<const Allocation*, History> histories_;
   std::unordered_map<const GlobalAccess*, bool> in_memory_;  ///< For this epoch.
   Conflicts conflicts_;

@@ -36,8 +36,9 @@ void GlobalTracker::start_launch() {
   polls_.start_launch();
 }
 
-void GlobalTracker::start_block(std::int64_t block) {
-  block_ = static_cast<std::uint16_t>(block);
+void GlobalTracker::start_block(std::uint32_t task) {
+  task_ = static_cast<std::uint16_t>(task);
+  horizon_.reset();
   phase_ = flushes_ = 0;
   has_just_flushed_ = false;
   log_.start_block();
@@ -45,11 +46,27 @@ void GlobalTracker::start_block(std::int64_t block) {
   polls_.start_block();
 }
 
+SharedHorizon GlobalTracker::release(const Progress& own) {
+  auto released =
+      horizon_ ? std::make_shared<Horizon>(*horizon_) : std::make_shared<Horizon>(core_.placement().all().count);
+  released->extend(core_.index(), {task_, ++phase_, flushes_, own});
+  streams_ = {};
+  return released;
+}
+
+void GlobalTracker::acquire(const Horizon& horizon) {
+  auto joint = std::make_shared<Horizon>(horizon);
+  if (horizon_) joint->join(*horizon_);
+  horizon_ = std::move(joint);
+  ++phase_;
+  streams_ = {};
+}
+
 Stamp GlobalTracker::stamp_here(Pipe pipe) {
   return {.number = pipe == Pipe::kScalar ? flushes_ : ordering_.order().issued()[pipe],
           .phase = phase_,
           .pipe = pipe,
-          .block = block_,
+          .task = task_,
           .call = calls_.of(core_.instruction())};
 }
 
@@ -106,16 +123,20 @@ void GlobalTracker::observe_ordered(Instruction& instruction, const Access& acce
   if (instruction.pipe == Pipe::kScalar)
     instruction.misses_cache = cache_.use(access.allocation->begin, offset, {}).missed;
   polls_.access(call, access.address);
-  log_.add(
-      GlobalAccess{.kind = access.is_write ? Kind::kWrite : Kind::kRead,
-                   .stamp = {.pipe = instruction.pipe, .is_atomic = access.is_atomic, .block = block_, .call = call},
-                   .allocation = access.allocation,
-                   .offset = offset,
-                   .footprint = access.footprint,
-                   .known = Progress::everything(),
-                   .values = std::exchange(stored_values_, {})});
+  log_.add(GlobalAccess{.kind = access.is_write ? Kind::kWrite : Kind::kRead,
+                        .stamp = {.pipe = instruction.pipe, .is_atomic = access.is_atomic, .task = task_, .call = call},
+                        .allocation = access.allocation,
+                        .offset = offset,
+                        .footprint = access.footprint,
+                        .known = Progress::everything(),
+                        .values = std::exchange(stored_values_, {})});
+  log_stored_undefined(access, call);
+}
+
+void GlobalTracker::log_stored_undefined(const Access& store, CallId call) {
+  const std::uint64_t offset = store.address - store.allocation->begin;
   for (const auto& [row, bytes, origin] : std::exchange(stored_undefined_, {})) {
-    log_.add(Spoilage{0, access.allocation, {offset + bytes.begin, offset + bytes.end}, {false, origin, call, block_}});
+    log_.add(Spoilage{0, store.allocation, {offset + bytes.begin, offset + bytes.end}, {false, origin, call, task_}});
   }
 }
 
@@ -129,7 +150,7 @@ void GlobalTracker::drop_tail(GlobalRef first, std::uint64_t bytes) {
   if (allocation == nullptr || !allocation->holds(first.address, bytes)) return;
   const Origin origin = definedness_.origin_here(Cause::kDroppedTail);
   const std::uint64_t offset = first.address - allocation->begin;
-  log_.add(Spoilage{0, allocation, {offset, offset + bytes}, {false, origin, origin.call, block_}, true});
+  log_.add(Spoilage{0, allocation, {offset, offset + bytes}, {false, origin, origin.call, task_}, true});
 }
 
 void GlobalTracker::flush(std::uintptr_t address) {
@@ -180,7 +201,7 @@ void GlobalTracker::follow_cache(Instruction& instruction, GlobalAccess& record)
   instruction.misses_cache = true;
   if (!use.bypasses_cache) {
     const DataCache::Lookup lookup =
-        cache_.use(record.allocation->begin, record.offset, {phase_, ordering_.order().issued()[Pipe::kMte3]});
+        cache_.use(record.allocation->begin, record.offset, {horizon_, ordering_.order().issued()[Pipe::kMte3]});
     record.fetch = lookup.fetch;
     record.stamp.is_cached = true;
     record.stamp.is_dirty = is_write;
@@ -197,7 +218,8 @@ void GlobalTracker::observe(Instruction& instruction, const Access& access) {
                       .allocation = access.allocation,
                       .offset = access.address - access.allocation->begin,
                       .footprint = access.footprint,
-                      .known = ordering_.order().known(pipe)};
+                      .known = ordering_.order().known(pipe),
+                      .horizon = horizon_};
   polls_.access(record.stamp.call, access.address);
   if (pipe == Pipe::kScalar) {
     follow_cache(instruction, record);
@@ -210,6 +232,7 @@ void GlobalTracker::observe(Instruction& instruction, const Access& access) {
   }
   log_.add(record);
   if (pipe == Pipe::kScalar) open_stream(instruction, access, record.stamp.call);
+  if (!stored_undefined_.empty()) log_stored_undefined(access, record.stamp.call);
   if (pipe == Pipe::kMte3 && instruction.accesses.size() > 1)
     follow_stored_data(instruction, access, record.stamp.call);
 }
@@ -241,7 +264,7 @@ void GlobalTracker::follow_stored_data(const Instruction& instruction, const Acc
           const bool is_padding =
               origin.cause <= Cause::kUnwrittenUb && end % kBlockBytes == 0 && end - begin < kBlockBytes;
           log_.add(Spoilage{
-              0, destination.allocation, {begin + shift, end + shift}, {false, origin, call, block_, is_padding}});
+              0, destination.allocation, {begin + shift, end + shift}, {false, origin, call, task_, is_padding}});
         });
   }
 }
@@ -252,7 +275,7 @@ void GlobalTracker::finish_scalar_store(const Access& store, std::uint64_t old_b
   log_.finish_scalar_store(store.address, bytes, old_bits, bits);
   if (origin == nullptr) return;
   const std::uint64_t offset = store.address - store.allocation->begin;
-  log_.add(Spoilage{0, store.allocation, {offset, offset + bytes}, {false, *origin, polls_.last_call(), block_}});
+  log_.add(Spoilage{0, store.allocation, {offset, offset + bytes}, {false, *origin, polls_.last_call(), task_}});
 }
 
 }  // namespace cairn::emu

@@ -20,8 +20,10 @@ class GlobalTracker {
       : core_(core), calls_(calls), ordering_(ordering), definedness_(definedness) {}
 
   void start_launch();
-  void start_block(std::int64_t block);
-  void pass_barrier() { ++phase_; }
+  void start_block(std::uint32_t task);
+  /// What this core knows of all cores, given that its own pipes have come so far.
+  [[nodiscard]] SharedHorizon release(const Progress& own);
+  void acquire(const Horizon& horizon);
 
   // For the code of a copy, after its operands are checked and before it moves data.
 
@@ -31,7 +33,7 @@ class GlobalTracker {
   /// A store should have written these bytes too.
   void drop_tail(GlobalRef first, std::uint64_t bytes);
 
-  // For a kernel in the tile IR, which follows undefined data through UB by itself.
+  // For code that follows undefined data to and from GM by itself: Fixpipe, and kernels in the tile IR.
 
   struct UndefinedBytes {
     std::uint32_t row;
@@ -91,6 +93,7 @@ class GlobalTracker {
   }
   void open_stream(const Instruction& instruction, const Access& access, CallId call);
   [[nodiscard]] Stamp stamp_here(Pipe pipe);
+  void log_stored_undefined(const Access& store, CallId call);
   void follow_cache(Instruction& instruction, GlobalAccess& record);
   void follow_stored_data(const Instruction& instruction, const Access& destination, CallId call);
   void bring_shadow_up_to_date(const Access& read);
@@ -103,7 +106,8 @@ class GlobalTracker {
   GlobalLog log_;
   DataCache cache_;
   PollWatch polls_;
-  std::uint16_t block_ = 0;
+  std::uint16_t task_ = 0;
+  SharedHorizon horizon_;
   std::uint32_t phase_ = 0;
   std::uint32_t flushes_ = 0;
   bool has_just_flushed_ = false;

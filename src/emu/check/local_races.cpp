@@ -5,14 +5,16 @@
 namespace cairn::emu {
 namespace {
 
-constexpr std::array kPipesOfUb = {Pipe::kVector, Pipe::kMte2, Pipe::kMte3, Pipe::kScalar};
+constexpr std::array kVectorPipes = {Pipe::kVector, Pipe::kMte2, Pipe::kMte3, Pipe::kScalar};
+constexpr std::array kCubePipes = {Pipe::kCube, Pipe::kMte1, Pipe::kMte2, Pipe::kMte3, Pipe::kFixpipe};
 
 }  // namespace
 
-void LocalRaces::start_block(bool auto_sync) {
+void LocalRaces::start_block(CoreKind kind, bool auto_sync) {
+  pipes_ = kind == CoreKind::kCube ? std::span<const Pipe>(kCubePipes) : kVectorPipes;
   auto_sync_ = auto_sync;
   last_pipe_ = Pipe::kAll;
-  for (const Pipe pipe : kPipesOfUb) {
+  for (const Pipe pipe : pipes_) {
     trails_of(pipe).reads.clear();
     trails_of(pipe).writes.clear();
   }
@@ -31,7 +33,7 @@ std::uint8_t LocalRaces::pipes_in_the_way(const Access& access, const PipeOrder&
 }
 
 bool LocalRaces::find_race(const Access& access, Pipe pipe, const Progress& known) {
-  for (const Pipe other : kPipesOfUb) {
+  for (const Pipe other : pipes_) {
     if (other == pipe && (pipe == Pipe::kScalar || (pipe == Pipe::kVector && auto_sync_))) continue;
     Trails& trails = trails_of(other);
     if (const Trail::Entry* entry = find_unordered(trails.writes, access, pipe, known[other])) {
@@ -50,7 +52,7 @@ bool LocalRaces::find_race(const Access& access, Pipe pipe, const Progress& know
 bool LocalRaces::is_reload(const Access& access, std::uint64_t source) {
   const Trail::Entry* load = trails_of(Pipe::kMte2).writes.find(access);
   if (load == nullptr || load->source != source) return false;
-  return std::ranges::all_of(kPipesOfUb, [&](Pipe pipe) {
+  return std::ranges::all_of(pipes_, [&](Pipe pipe) {
     const Trail::Entry* write = trails_of(pipe).writes.search(access, 0);
     return write == nullptr || write->time <= load->time;
   });
@@ -64,7 +66,7 @@ const LocalRace* LocalRaces::add(const Instruction& instruction, std::uint32_t n
   const std::uint64_t source = pipe == Pipe::kMte2 ? instruction.accesses.back().address : 0;
   Trails& trails = trails_of(pipe);
   bool has_race = false;
-  const auto is_followed = [](const Access& access) { return access.memory == Memory::kUb && !access.overruns; };
+  const auto is_followed = [](const Access& access) { return access.memory != Memory::kGm && !access.overruns; };
   if (needs_own_order) {
     for (const Access& access : instruction.accesses) {
       has_race = has_race || (is_followed(access) && find_race(access, pipe, order.known(pipe)));

@@ -1,8 +1,10 @@
-// Finds the accesses to a core's UB that nothing orders, and the waits that the compiler's automatic sync adds.
+// Finds the accesses to a core's own memories that nothing orders, and the waits that the compiler's automatic sync
+// adds.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "emu/check/pipe_order.h"
 #include "emu/check/trail.h"
@@ -20,9 +22,9 @@ struct LocalRace {
 
 class LocalRaces {
  public:
-  explicit LocalRaces(std::uint64_t ub_bytes) : ub_bytes_(ub_bytes) {}
+  explicit LocalRaces(std::uint64_t local_bytes) : local_bytes_(local_bytes) {}
 
-  void start_block(bool auto_sync);
+  void start_block(CoreKind kind, bool auto_sync);
 
   /// The pipes that the scalar unit must wait for before it makes this access, a bit for each.
   [[nodiscard]] std::uint8_t pipes_in_the_way(const Access& access, const PipeOrder& order);
@@ -38,16 +40,17 @@ class LocalRaces {
 
   Trails& trails_of(Pipe pipe) { return trails_[static_cast<std::size_t>(pipe)]; }
   const Trail::Entry* find_unordered(Trail& trail, const Access& access, Pipe observer, std::uint32_t known) const {
-    return trail.latest() > known ? trail.find_unordered(access, observer, known, ub_bytes_) : nullptr;
+    return trail.latest() > known ? trail.find_unordered(access, observer, known, local_bytes_) : nullptr;
   }
   bool find_race(const Access& access, Pipe pipe, const Progress& known);
   [[nodiscard]] bool is_reload(const Access& access, std::uint64_t source);
 
-  std::uint64_t ub_bytes_;
+  std::uint64_t local_bytes_;
+  std::span<const Pipe> pipes_;  ///< Those that reach its memories.
   bool auto_sync_ = true;
   std::uint64_t time_ = 0;
   Pipe last_pipe_ = Pipe::kAll;
-  std::uint64_t last_pipe_since_ = 0;  ///< No other pipe has touched UB from this time on.
+  std::uint64_t last_pipe_since_ = 0;  ///< No other pipe has touched them from this time on.
   LocalRace race_;
   std::array<Trails, kPipes> trails_;
 };

@@ -16,9 +16,9 @@ bool is_zero_block(const std::byte* block) {
 
 }  // namespace
 
-LocalShadow::LocalShadow(std::uint64_t ub_bytes)
-    : capacity_(ub_bytes + 2 * kGrowthBytes),
-      suspect_(ub_bytes),
+LocalShadow::LocalShadow(std::uint64_t local_bytes)
+    : capacity_(local_bytes + 2 * kGrowthBytes),
+      suspect_(local_bytes),
       bits_(std::make_unique_for_overwrite<std::byte[]>(capacity_)) {}
 
 void LocalShadow::start_block() {

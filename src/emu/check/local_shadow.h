@@ -1,4 +1,4 @@
-// Which bits of a core's UB are undefined: never written, or computed from such bits.
+// Which bits of a core's own memories are undefined: never written, or computed from such bits.
 #pragma once
 
 #include <cstddef>
@@ -12,12 +12,13 @@
 
 namespace cairn::emu {
 
-/// Ranges are bytes [begin, end), not empty, inside UB. The usual case, in which all is defined, costs a bit a block.
+/// Ranges are bytes [begin, end), not empty, in the flat range. The usual case, in which all is defined, costs a bit a
+/// block.
 class LocalShadow {
  public:
-  explicit LocalShadow(std::uint64_t ub_bytes);
+  explicit LocalShadow(std::uint64_t local_bytes);
 
-  /// Makes all of UB undefined.
+  /// Makes everything undefined.
   void start_block();
 
   /// True if no block of the range has an undefined bit.
@@ -54,7 +55,7 @@ class LocalShadow {
     });
   }
 
-  /// The shadow, laid out as UB is, with a 1 for each undefined bit. It is valid up to a repeat past `end`.
+  /// The shadow, laid out as the flat range is, with a 1 for each undefined bit. It is valid up to a repeat past `end`.
   /// Whoever changes it calls `refresh` for those bytes.
   [[nodiscard]] std::byte* bits(std::uint64_t end);
   void refresh(std::uint64_t begin, std::uint64_t end, Origin origin);

@@ -9,10 +9,10 @@
 
 namespace cairn::emu {
 
-void Ordering::start_block(bool auto_sync) {
+void Ordering::start_block(CoreKind kind, bool auto_sync) {
   auto_sync_ = auto_sync;
   order_.start_block();
-  races_.start_block(auto_sync);
+  races_.start_block(kind, auto_sync);
 }
 
 void Ordering::await(std::uint8_t pipes) {
@@ -29,6 +29,10 @@ void Ordering::observe_work(Instruction& instruction) {
     return await(instruction.awaited_pipes);
   }
   const Pipe pipe = instruction.pipe;
+  // Only the pipes that copy to and from GM let their own instructions overlap.
+  if (pipe == Pipe::kCube || pipe == Pipe::kMte1 || pipe == Pipe::kFixpipe) order_.barrier(pipe);
+  if (instruction.has_unit_flag)
+    order_.learn(pipe, order_.when_done(pipe == Pipe::kCube ? Pipe::kFixpipe : Pipe::kCube));
   const std::uint32_t number = pipe == Pipe::kVector && auto_sync_ ? order_.count_run(pipe) : order_.count(pipe);
   if (const LocalRace* race = races_.add(instruction, number, order_)) report(instruction, *race);
   await(instruction.awaited_pipes);
@@ -45,18 +49,20 @@ void Ordering::report(const Instruction& instruction, const LocalRace& race) {
   CoreParts& parts = core_.parts();
   if (parts.findings.count_repeat("pipe-race", instruction.site, severity, earlier.site.line)) return;
 
-  const ByteRange bytes =
+  const ByteRange shared =
       first_shared(access.address, access.footprint, earlier.address, earlier.footprint).value_or(ByteRange());
-  std::string message = fmt::format("{}: {} {} UB bytes {} to {}", instruction.name, access.role,
-                                    verb_of(access.is_write), bytes.begin, bytes.end - 1);
-  if (const Buffer* buffer = parts.buffers.holding(bytes.begin)) {
+  const std::uint64_t base = parts.local.region(access.memory).base;
+  std::string message =
+      fmt::format("{}: {} {} {} bytes {} to {}", instruction.name, access.role, verb_of(access.is_write),
+                  sdk::memory_name(access.memory), shared.begin - base, shared.end - base - 1);
+  if (const Buffer* buffer = parts.buffers.holding(access.memory, shared.begin - base)) {
     message += fmt::format(" (the buffer of line {})", buffer->made_at.line);
   }
   message += unordered_text(fmt::format("the {} at line {}", earlier.name, earlier.site.line), race.earlier_writes,
                             race.earlier_pipe, instruction.pipe);
   if (race.reloads) message += "; it loads the same data again";
   parts.report(severity, "pipe-race", std::move(message),
-               ordering_fix(race.earlier_pipe, instruction.pipe, Memory::kUb),
+               ordering_fix(race.earlier_pipe, instruction.pipe, access.memory),
                {{earlier.site.file, earlier.site.line,
                  fmt::format("{} {} them here, on {}", earlier.name, verb_of(race.earlier_writes),
                              pipe_name(race.earlier_pipe))}});

@@ -1,4 +1,4 @@
-// Follows what orders a core's pipes, and reports the races in its UB.
+// Follows what orders a core's pipes, and reports the races in its own memories.
 #pragma once
 
 #include <cstdint>
@@ -13,10 +13,10 @@ class Definedness;
 
 class Ordering {
  public:
-  Ordering(Core& core, Definedness& definedness, std::uint64_t ub_bytes)
-      : core_(core), definedness_(definedness), races_(ub_bytes) {}
+  Ordering(Core& core, Definedness& definedness, std::uint64_t local_bytes)
+      : core_(core), definedness_(definedness), races_(local_bytes) {}
 
-  void start_block(bool auto_sync);
+  void start_block(CoreKind kind, bool auto_sync);
 
   /// Adds to the instruction the waits of the compiler's automatic sync.
   void observe(Instruction& instruction) {
@@ -26,7 +26,6 @@ class Ordering {
       case Operation::kWaitFlag:
         return order_.wait(instruction.pipe, instruction.flag);
       case Operation::kBarrier:
-      case Operation::kSyncAll:
         return order_.barrier(instruction.pipe);
       default:
         if (!instruction.accesses.empty() || instruction.awaited_pipes != 0) observe_work(instruction);
@@ -38,6 +37,7 @@ class Ordering {
     return instruction.pipe == Pipe::kScalar && (auto_sync_ ? !instruction.scalar.is_raw : instruction.scalar.is_dump);
   }
   [[nodiscard]] const PipeOrder& order() const { return order_; }
+  [[nodiscard]] PipeOrder& order() { return order_; }
 
  private:
   void observe_work(Instruction& instruction);

@@ -54,6 +54,11 @@ class PipeOrder {
   /// The scalar unit waits for all that `pipe` has been given.
   void await(Pipe pipe);
 
+  /// All that has ended once `pipe` has done what it has been given.
+  [[nodiscard]] Progress when_done(Pipe pipe);
+  /// `pipe` goes on only after this.
+  void learn(Pipe pipe, const Progress& progress);
+
  private:
   struct Flag {
     Progress carried;
@@ -63,8 +68,6 @@ class PipeOrder {
   };
 
   Flag& flag_at(std::uint32_t flag);
-  [[nodiscard]] Progress when_done(Pipe pipe);
-  void learn(Pipe pipe, const Progress& progress);
 
   std::uint64_t block_ = 0;
   Progress issued_;

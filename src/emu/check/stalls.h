@@ -6,9 +6,10 @@
 namespace cairn::emu {
 
 struct CoreParts;
+class PostOffice;
 
-/// No core can run, and too few are at the barrier.
-void report_endless_barrier(std::span<CoreParts* const> cores);
+/// Once no core can run: an error if one still waits, else warnings of the cross-core flags that are left set.
+void report_unmatched_letters(std::span<CoreParts* const> cores, const PostOffice& office);
 
 /// Reports, and is true, if every core that can run only polls GM, which no core writes any more.
 [[nodiscard]] bool report_endless_spin(std::span<CoreParts* const> cores);

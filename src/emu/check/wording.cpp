@@ -11,7 +11,7 @@ namespace {
 
 constexpr auto kRules = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"pipe-race", "A core's pipes run at once, and only queues, flags and barriers order them."},
-    {"core-race", "Cores run at once, and only a barrier orders them."},
+    {"core-race", "Cores run at once, and only barriers and cross-core flags order them."},
     {"cache-race", "Scalar accesses to GM go through a cache of 64 B lines that no other core or copy sees."},
     {"deadlock", "A wait ends only when what it waits for has come."},
     {"unpaired-flag", "Each SetFlag needs one WaitFlag of the same event and ID."},
@@ -35,7 +35,9 @@ constexpr auto kRules = std::to_array<std::pair<std::string_view, std::string_vi
     {"leftover-mode", "The mask and the atomic mode are the core's state, and outlast the kernel."},
     {"mask-not-set", "The mask is the core's state, and a call with a count resets it."},
     {"overlap", "A source and the destination of a vector instruction coincide or are apart."},
-    {"cube-overflow", "A product's factors must fit in L1, and its result in L0C."},
+    {"cube-overflow", "A product's factors must fit in L1, L0A and L0B, and its result in L0C."},
+    {"wrong-memory", "Each operand of an instruction has its own memory."},
+    {"wrong-core", "Vector calls run only on vector cores, and cube calls only on cube cores."},
     {"no-double-buffer", "Copies overlap with arithmetic only if each has a second buffer in UB."},
     {"grid-too-large", "A launch counts its programs in 16 bits."},
     {"slow-scalar", "What the vector unit lacks, the scalar unit does one element at a time."},
@@ -68,7 +70,9 @@ std::string ordering_fix(Pipe earlier, Pipe later, Memory memory) {
     return flags + ": the compiler adds them only for GetValue, SetValue and operator(), with automatic sync on.";
   }
   if (memory == Memory::kGm) return flags + '.';
-  const bool goes_forward = earlier == Pipe::kMte2 || (earlier == Pipe::kVector && later == Pipe::kMte3);
+  const bool goes_forward = earlier == Pipe::kMte2 || (earlier == Pipe::kMte1 && later == Pipe::kCube) ||
+                            (earlier == Pipe::kCube && later == Pipe::kFixpipe) ||
+                            (earlier == Pipe::kVector && later == Pipe::kMte3);
   return flags + (goes_forward ? ", or pass the tensor through EnQue and DeQue of a queue that joins these pipes."
                                : ", or reuse the buffer only through FreeTensor and AllocTensor.");
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "emu/global_memory.h"
 
@@ -27,6 +28,31 @@ double inflation_of(const GmRows& rows, const Chip& chip) {
   if (spread == 0) return 1;
   return std::min(1 + static_cast<double>(spread * line) / static_cast<double>(sample * rows.row_bytes),
                   1 / chip.misaligned_copy_efficiency);
+}
+
+/// The k of the 16 x 16 x k product that takes a cycle.
+double depth_per_cycle(const CubeWork& work, const Peaks& peaks) {
+  if (work.element == Element::kFloat) return work.is_hf32 ? peaks.cube_depth_hf32 : peaks.cube_depth_32bit;
+  const std::uint32_t bits = sdk::element_bits(work.element);
+  return bits == 16 ? peaks.cube_depth_16bit : peaks.cube_depth_8bit * 8 / bits;
+}
+
+double cycles_of(const CubeWork& work, const Chip& chip) {
+  const auto amount = static_cast<double>(work.amount);
+  switch (work.kind) {
+    case CubeWork::Kind::kMultiply:
+      return chip.mmad_issue_cycles + amount * std::ceil(work.depth / depth_per_cycle(work, chip.peaks));
+    case CubeWork::Kind::kLoadA:
+    case CubeWork::Kind::kFillL1:
+      return chip.load_issue_cycles + amount / chip.peaks.l0a_bytes_per_cycle;
+    case CubeWork::Kind::kLoadB:
+      return chip.load_issue_cycles + amount / chip.peaks.l0b_bytes_per_cycle;
+    case CubeWork::Kind::kLoadTable:
+      return chip.load_issue_cycles + amount / chip.table_bytes_per_cycle;
+    case CubeWork::Kind::kDrain:
+      return chip.load_issue_cycles + amount / chip.peaks.fixpipe_elements_per_cycle;
+  }
+  return 0;
 }
 
 }  // namespace
@@ -98,6 +124,9 @@ void CoreClock::record(const Instruction& instruction) {
     case Operation::kVector:
       record_vector(instruction);
       break;
+    case Operation::kCube:
+      record_cube(instruction);
+      break;
     case Operation::kWork:
       spend(instruction, pipe == Pipe::kScalar ? instruction.cycles : chip_.scalar_vector_cycles);
       if (pipe != Pipe::kScalar) push(instruction, StepKind::kWork, pipe, instruction.cycles);
@@ -117,13 +146,22 @@ void CoreClock::record(const Instruction& instruction) {
       push(instruction, StepKind::kWaitFlag, pipe);
       break;
     case Operation::kBarrier:
-    case Operation::kSyncAll:
       spend(instruction, chip_.scalar_issue_cycles);
       // The vector unit's fixed cost has it drained between instructions already.
       if (pipe != Pipe::kVector) push(instruction, pipe == Pipe::kAll ? StepKind::kDrain : StepKind::kBarrier, pipe);
       break;
   }
   if (instruction.awaited_pipes != 0) await_pipes(instruction);
+}
+
+std::shared_ptr<Signal> CoreClock::record_post(const Instruction& instruction) {
+  push(instruction, StepKind::kPost, instruction.pipe);
+  return recorded_.signals.emplace_back(std::make_shared<Signal>());
+}
+
+void CoreClock::record_collect(const Instruction& instruction, std::shared_ptr<Signal> signal, double latency_cycles) {
+  push(instruction, StepKind::kCollect, Pipe::kScalar, latency_cycles);
+  recorded_.signals.push_back(std::move(signal));
 }
 
 void CoreClock::await_pipes(const Instruction& instruction) {
@@ -161,6 +199,11 @@ void CoreClock::record_vector(const Instruction& instruction) {
        chip_.vector_issue_cycles * work.instructions + repeats * computing + conflict_cycles, conflict_cycles);
 }
 
+void CoreClock::record_cube(const Instruction& instruction) {
+  spend(instruction, chip_.scalar_cube_cycles);
+  push(instruction, StepKind::kWork, instruction.pipe, cycles_of(instruction.cube, chip_));
+}
+
 void CoreClock::record_transfer(const Instruction& instruction, const Access& access) {
   const Footprint& footprint = access.footprint;
   if (access.allocation == nullptr || footprint.bytes() == 0) return;
@@ -175,7 +218,9 @@ void CoreClock::record_transfer(const Instruction& instruction, const Access& ac
     return push(instruction, StepKind::kTransfer, Pipe::kScalar);
   }
 
-  const double rate = access.is_write ? chip_.core_write_bytes_per_cycle : chip_.core_read_bytes_per_cycle;
+  double rate = access.is_write ? chip_.core_write_bytes_per_cycle : chip_.core_read_bytes_per_cycle;
+  if (kind_ == CoreKind::kCube)
+    rate = access.is_write ? chip_.cube_write_bytes_per_cycle : chip_.cube_read_bytes_per_cycle;
   for (std::uint32_t group = 0; group < footprint.groups; ++group, rows.offset += footprint.group_stride_bytes) {
     const double inflation = inflation_of(rows, chip_);
     const double streaming = static_cast<double>(rows.row_bytes * rows.count) * inflation / rate;

@@ -17,11 +17,15 @@ namespace cairn::emu {
 
 class CoreClock {
  public:
-  explicit CoreClock(const Chip& chip) : chip_(chip), banks_(chip), schedule_{Pipelines(chip)} {}
+  explicit CoreClock(const Chip& chip, CoreKind kind = CoreKind::kVector)
+      : chip_(chip), kind_(kind), banks_(chip), schedule_{Pipelines(chip)} {}
 
   void start_block();
   void record(const Instruction& instruction);
   void record(const CairnScalarWork& work);
+  /// A letter's leaving and its arrival. They come before the instruction itself.
+  [[nodiscard]] std::shared_ptr<Signal> record_post(const Instruction& instruction);
+  void record_collect(const Instruction& instruction, std::shared_ptr<Signal> signal, double latency_cycles);
 
   /// Steps that are recorded and not scheduled. Those of the last epoch count as one, as they are being scheduled
   /// meanwhile. Scalar work makes none, however long it is.
@@ -29,7 +33,7 @@ class CoreClock {
   /// The scalar unit's time, once there is no backlog.
   [[nodiscard]] double now() const { return scheduled_until_ + scalar_cycles_; }
 
-  /// False while the core has ended or waits at a barrier: the other cores' copies need not wait for its next.
+  /// False while the core has ended or waits for a letter: the other cores' copies need not wait for its next.
   bool expects_steps = false;
 
  private:
@@ -44,6 +48,7 @@ class CoreClock {
   void await_pipes(const Instruction& instruction);
   void record_scalar(const Instruction& instruction);
   void record_vector(const Instruction& instruction);
+  void record_cube(const Instruction& instruction);
   void record_transfer(const Instruction& instruction, const Access& access);
 
   /// All that scheduling touches. It may go on while the core runs, so it has cache lines of its own.
@@ -56,6 +61,7 @@ class CoreClock {
   };
 
   const Chip& chip_;
+  CoreKind kind_;
   UbBanks banks_;
   double scalar_cycles_ = 0;  ///< Since the last step.
   Steps recorded_;            ///< In this epoch.

@@ -43,10 +43,22 @@ void DeviceClock::schedule() {
   if (!std::exchange(is_behind_, false)) return;
   using Turn = std::pair<double, std::size_t>;
   std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns;
+  std::vector<std::size_t> held;
   const auto run = [&](std::size_t index, double until, std::uint64_t bytes) {
     CoreClock::Schedule& core = clocks_[index]->schedule_;
+    const std::size_t signals = core.backlog.next_signal;
     const double time = core.pipelines.run(core.backlog, memory_, until, bytes);
-    if (core.backlog.size() > 0) {
+    if (core.backlog.next_signal != signals) {
+      std::erase_if(held, [&](std::size_t other) {
+        CoreClock::Schedule& waiter = clocks_[other]->schedule_;
+        if (waiter.backlog.is_held()) return false;
+        turns.emplace(waiter.pipelines.now(), other);
+        return true;
+      });
+    }
+    if (core.backlog.is_held()) {
+      held.push_back(index);
+    } else if (core.backlog.size() > 0) {
       turns.emplace(time, index);
     } else if (core.expects_steps) {
       turns.emplace(time + core.later_scalar_cycles, index);
@@ -64,16 +76,6 @@ void DeviceClock::schedule() {
   }
 }
 
-void DeviceClock::release_barrier(std::span<CoreClock* const> clocks) {
-  schedule();
-  double last = 0;
-  for (const CoreClock* clock : clocks) last = std::max(last, clock->schedule_.pipelines.now());
-  for (CoreClock* clock : clocks) {
-    clock->schedule_.pipelines.wait_for_other_cores(last + chip_.sync_all_seconds * chip_.clock_hz);
-    clock->hand_over();
-  }
-}
-
 void DeviceClock::end_launch(LaunchEvent& launch) {
   // A launch that failed ends while cores expect steps.
   for (CoreClock* clock : clocks_) clock->expects_steps = false;
@@ -86,14 +88,19 @@ void DeviceClock::end_launch(LaunchEvent& launch) {
   }
 
   const double us_per_cycle = 1e6 / chip_.clock_hz;
-  const auto mean_busy_us = [&](Pipe pipe) {
+  const auto mean_busy_us = [&](Pipe pipe, CoreKind kind) {
+    const auto count = std::ranges::count(clocks_, kind, &CoreClock::kind_);
     double cycles = 0;
-    for (const CoreClock* clock : clocks_) cycles += clock->schedule_.pipelines.busy_cycles(pipe);
-    return cycles / static_cast<double>(clocks_.size()) * us_per_cycle;
+    for (const CoreClock* clock : clocks_) {
+      if (clock->kind_ == kind || count == 0) cycles += clock->schedule_.pipelines.busy_cycles(pipe);
+    }
+    return cycles / static_cast<double>(count != 0 ? count : std::ssize(clocks_)) * us_per_cycle;
   };
   launch.time_us = launch_us(chip_, clocks_.size()) + end * us_per_cycle;
-  launch.pipe_busy_us = {mean_busy_us(Pipe::kScalar), mean_busy_us(Pipe::kVector), mean_busy_us(Pipe::kMte2),
-                         mean_busy_us(Pipe::kMte3)};
+  launch.pipe_busy_us = {mean_busy_us(Pipe::kScalar, CoreKind::kCube), mean_busy_us(Pipe::kVector, CoreKind::kVector),
+                         mean_busy_us(Pipe::kMte2, CoreKind::kCube),   mean_busy_us(Pipe::kMte3, CoreKind::kVector),
+                         mean_busy_us(Pipe::kCube, CoreKind::kCube),   mean_busy_us(Pipe::kMte1, CoreKind::kCube),
+                         mean_busy_us(Pipe::kFixpipe, CoreKind::kCube)};
 }
 
 void DeviceClock::estimate_builtin(LaunchEvent& launch) const {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "chip/chip.h"
@@ -25,8 +24,6 @@ class DeviceClock {
   /// The one call that may overlap the cores' next epoch, so that threads need not wait for it. Whether it is made
   /// changes no result.
   void catch_up();
-  /// Lets the cores leave a barrier together. No core may expect steps.
-  void release_barrier(std::span<CoreClock* const> clocks);
   /// Fills in the launch's times.
   void end_launch(LaunchEvent& launch);
 

@@ -21,6 +21,9 @@ class Pipelines::Turn {
       if (step->kind == StepKind::kTransfer) {
         next_start = std::max(sent_at, state_of(step->pipe).free_at);
         if (next_start > until || moved >= bytes) break;
+      } else if (step->kind == StepKind::kCollect && !backlog.signals[backlog.next_signal]->is_sent()) {
+        next_start = now_;
+        break;
       }
       if constexpr (kWritesSpans) core_.spans_->begin_step(now_, sent_at);
       now_ = sent_at;
@@ -29,6 +32,8 @@ class Pipelines::Turn {
         const GmTransfer& transfer = backlog.transfers[backlog.next_transfer++];
         moved += transfer.rows.row_bytes * transfer.rows.count;
         move(*step, transfer);
+      } else if (step->kind > StepKind::kTransfer) [[unlikely]] {
+        exchange(*step, *backlog.signals[backlog.next_signal++]);
       } else {
         schedule(*step);
       }
@@ -92,8 +97,17 @@ class Pipelines::Turn {
       case StepKind::kDrain:
         return drain();
       case StepKind::kTransfer:
+      case StepKind::kPost:
+      case StepKind::kCollect:
         break;
     }
+  }
+
+  void exchange(const Step& step, Signal& signal) {
+    if (step.kind == StepKind::kCollect)
+      return hold_scalar(signal.sent_at.value_or(0) + step.cycles, Wait::kSyncAll, Pipe::kAll);
+    PipeState& pipe = state_of(step.pipe);
+    signal.sent_at = std::max(send(step.pipe, pipe), pipe.done_at);
   }
 
   void drain() {
@@ -143,11 +157,6 @@ void Pipelines::spend(double cycles) {
   if (spans_ != nullptr) spans_->begin_step(now_, now_ + cycles);
   now_ += cycles;
   pipes_[static_cast<std::size_t>(Pipe::kScalar)].busy_cycles += cycles;
-}
-
-void Pipelines::wait_for_other_cores(double until) {
-  if (spans_ != nullptr) spans_->wait(Pipe::kScalar, now_, until, Wait::kSyncAll, Pipe::kAll);
-  now_ = std::max(now_, until);
 }
 
 }  // namespace cairn::emu

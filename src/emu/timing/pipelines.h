@@ -21,12 +21,11 @@ class Pipelines {
   void start_launch(std::uint32_t core, SpanWriter* spans);
 
   /// Schedules steps. It stops at a transfer that starts after `until` or would follow `bytes` of others, and returns
-  /// its start. With no step left, it returns the scalar unit's time.
+  /// its start. With no step left, or held by another core, it returns the scalar unit's time.
   double run(Backlog& backlog, MemorySystem& memory, double until, std::uint64_t bytes);
 
   /// Scalar work that no step follows.
   void spend(double cycles);
-  void wait_for_other_cores(double until);
 
   [[nodiscard]] double now() const { return now_; }
   [[nodiscard]] double busy_cycles(Pipe pipe) const { return pipes_[static_cast<std::size_t>(pipe)].busy_cycles; }

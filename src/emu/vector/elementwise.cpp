@@ -207,6 +207,7 @@ void load_compare_register(Core& core, const LocalRef& src, const char* role, st
 }  // namespace
 
 void compute(const Call& call, Site site) {
+  if (Core::skips(CoreKind::kVector, call.name, site)) return;
   const bool is_logic = call.op == Op::kAnd || call.op == Op::kOr;
   if (is_logic && element_bits(call.dst.element) == 32) {
     Call halves = call;
@@ -226,6 +227,7 @@ void compute(const Call& call, Site site) {
 }
 
 void copy(const Call& call, Site site) {
+  if (Core::skips(CoreKind::kVector, call.name, site)) return;
   Core& core = Core::begin(call.name, Pipe::kVector, site);
   core.require_range("dstRepeatSize", call.dst.repeat_stride, 0, 4095);
   core.require_range("srcRepeatSize", call.src0.repeat_stride, 0, 4095);
@@ -250,6 +252,7 @@ void copy(const Call& call, Site site) {
 }
 
 void compare(const Call& call, Site site) {
+  if (Core::skips(CoreKind::kVector, call.name, site)) return;
   Core& core = Core::begin(call.name, Pipe::kVector, site);
   check_comparison(core, call);
   const std::size_t lanes = lanes_of(call.src0.element);
@@ -261,6 +264,7 @@ void compare(const Call& call, Site site) {
 }
 
 void compare_to_register(const Call& call, Site site) {
+  if (Core::skips(CoreKind::kVector, call.name, site)) return;
   Core& core = Core::begin(call.name, Pipe::kVector, site);
   check_comparison(core, call);
   const std::size_t lanes = lanes_of(call.src0.element);
@@ -284,6 +288,7 @@ void compare_to_register(const Call& call, Site site) {
 }
 
 void select(const Call& call, const LocalRef& choices, Site site) {
+  if (Core::skips(CoreKind::kVector, call.name, site)) return;
   Core& core = Core::begin(call.name, Pipe::kVector, site);
   core.require_range("selMode", call.mode, 0, static_cast<std::int64_t>(Selection::kTensor));
   const auto mode = static_cast<Selection>(call.mode);
@@ -303,6 +308,7 @@ void select(const Call& call, const LocalRef& choices, Site site) {
 }
 
 void select_by_register(const Call& call, const LocalRef& choices, Site site) {
+  if (Core::skips(CoreKind::kVector, call.name, site)) return;
   Core& core = Core::begin(call.name, Pipe::kVector, site);
   const auto mode = static_cast<Selection>(call.mode);
   std::uint32_t word = 0;
@@ -314,6 +320,7 @@ void select_by_register(const Call& call, const LocalRef& choices, Site site) {
 }
 
 void get_compare_register(const LocalRef& dst, Site site) {
+  if (Core::skips(CoreKind::kVector, "GetCmpMask", site)) return;
   Core& core = Core::begin("GetCmpMask", Pipe::kVector, site);
   std::memcpy(core.write(dst, "dst", {kCompareRegisterBytes}, kCompareRegisterBytes),
               core.vector_state().compare_register.data(), kCompareRegisterBytes);
@@ -321,6 +328,7 @@ void get_compare_register(const LocalRef& dst, Site site) {
 }
 
 void set_compare_register(const LocalRef& src, Site site) {
+  if (Core::skips(CoreKind::kVector, "SetCmpMask", site)) return;
   Core& core = Core::begin("SetCmpMask", Pipe::kVector, site);
   load_compare_register(core, src, "src", kCompareRegisterBytes);
   core.issue(emu::VectorWork{.repeats = 1});

@@ -236,6 +236,7 @@ std::uint64_t gather_by_mask(Core& core, const GatherMaskCall& call, const Sweep
 }  // namespace
 
 void fill_indices(const Operand& dst, uint32_t first, const Extent& extent, Site site) {
+  if (Core::skips(CoreKind::kVector, "CreateVecIndex", site)) return;
   Core& core = Core::begin("CreateVecIndex", Pipe::kVector, site);
   const Sweep sweep = take_sweep(core, extent, lanes_of(dst.element));
   if (sweep.repeats != 0) {
@@ -259,6 +260,7 @@ void fill_indices(const Operand& dst, uint32_t first, const Extent& extent, Site
 }
 
 void broadcast_blocks(const Operand& dst, const LocalRef& src, int64_t repeats, Site site) {
+  if (Core::skips(CoreKind::kVector, "Brcb", site)) return;
   Core& core = Core::begin("Brcb", Pipe::kVector, site);
   core.require_count("repeatTime", repeats, kMaxRepeats);
   const std::uint32_t element_bytes = size_of(dst.element);
@@ -285,6 +287,7 @@ void broadcast_blocks(const Operand& dst, const LocalRef& src, int64_t repeats, 
 
 void gather(const Operand& dst, const LocalRef& src, const LocalRef& offsets, uint32_t base_bytes, const Extent& extent,
             Site site) {
+  if (Core::skips(CoreKind::kVector, "Gather", site)) return;
   Core& core = Core::begin("Gather", Pipe::kVector, site);
   const Sweep sweep = take_sweep(core, extent, lanes_of(dst.element));
   if (sweep.repeats != 0) {
@@ -296,6 +299,7 @@ void gather(const Operand& dst, const LocalRef& src, const LocalRef& offsets, ui
 
 void gather_blocks(const Operand& dst, const LocalRef& src, const LocalRef& offsets_tensor, int64_t repeats,
                    Site site) {
+  if (Core::skips(CoreKind::kVector, "Gatherb", site)) return;
   Core& core = Core::begin("Gatherb", Pipe::kVector, site);
   core.require_count("repeatTime", repeats, kMaxRepeats);
   const Sweep sweep = Sweep::of_mask(lanes_of(dst.element), ~LaneSet{0}, repeats);
@@ -331,6 +335,7 @@ void gather_blocks(const Operand& dst, const LocalRef& src, const LocalRef& offs
 }
 
 uint64_t gather_mask(const GatherMaskCall& call, Site site) {
+  if (Core::skips(CoreKind::kVector, "GatherMask", site)) return 0;
   Core& core = Core::begin("GatherMask", Pipe::kVector, site);
   if (call.pattern == nullptr) core.require_range("src1Pattern", call.built_in_pattern, 1, 7);
   if (call.counted) core.require_range("mask", call.count, 0, core.chip().ub_bytes);

@@ -318,6 +318,7 @@ void issue(Core& core, const Reduction& call, emu::VectorWork work) {
 }  // namespace
 
 void reduce_groups(const Reduction& call, Group group, Site site) {
+  if (Core::skips(CoreKind::kVector, call.name, site)) return;
   Core& core = Core::begin(call.name, Pipe::kVector, site);
   issue(core, call,
         call.src.element == Element::kHalf ? run_groups<std::uint16_t>(core, call, group)
@@ -325,6 +326,7 @@ void reduce_groups(const Reduction& call, Group group, Site site) {
 }
 
 void reduce_all(const Reduction& call, const LocalRef& work, Site site) {
+  if (Core::skips(CoreKind::kVector, call.name, site)) return;
   Core& core = Core::begin(call.name, Pipe::kVector, site);
   issue(core, call,
         call.src.element == Element::kHalf ? run_all<std::uint16_t>(core, call, work)
@@ -332,6 +334,7 @@ void reduce_all(const Reduction& call, const LocalRef& work, Site site) {
 }
 
 uint32_t reduction_result(const char* name, Result which, Site site) {
+  if (Core::skips(CoreKind::kVector, name, site)) return 0;
   Core& core = Core::begin(name, Pipe::kScalar, site);
   const std::uint32_t bits = core.vector_state().results[static_cast<std::size_t>(which)];
   core.await(Pipe::kVector);

@@ -10,7 +10,14 @@
 
 #include "cairn/device.h"
 
+// In place of CAIRN_EXPORT, for a call that one kind of core executes and the other skips. The tag is in the symbol,
+// from which the compiler driver infers a kernel's core type.
+#define CAIRN_VECTOR_CALL CAIRN_EXPORT __attribute__((abi_tag("on_vector_core")))
+#define CAIRN_CUBE_CALL CAIRN_EXPORT __attribute__((abi_tag("on_cube_core")))
+
 namespace cairn::sdk {
+
+enum class CoreKind : uint8_t { kVector, kCube };
 
 /// Where the user's call is written. Each API function ends with the parameter `Site site = Site()`,
 /// and passes it on to any other that it calls.
@@ -55,6 +62,13 @@ constexpr const char* element_name(Element element) {
 
 /// The memories of a chip, in the order of AscendC::Hardware.
 enum class Memory : uint8_t { kGm, kUb, kL1, kL0A, kL0B, kL0C, kBias, kFixpipe, kNone };
+inline constexpr uint32_t kMemories = 9;
+
+constexpr const char* memory_name(Memory memory) {
+  constexpr const char* kNames[] = {"GM",       "UB", "L1", "L0A", "L0B", "L0C", "the bias table", "the Fixpipe buffer",
+                                    "no memory"};
+  return kNames[static_cast<uint8_t>(memory)];
+}
 
 /// In the order of pipe_t.
 enum class Pipe : uint8_t { kScalar, kVector, kCube, kMte1, kMte2, kMte3, kAll, kFixpipe };

@@ -7,15 +7,24 @@ namespace cairn::sdk {
 
 inline constexpr uint32_t kMaxBuffers = 64;
 
-/// A stretch of UB that is handed out from its start: all of it for a TPipe, or a part for a TBufPool.
-struct Pool {
-  uint32_t id = 0;  ///< 0 until it has its stretch.
+/// Bytes of one memory that are handed out from their start.
+struct Stretch {
   uint32_t begin = 0;
   uint32_t next = 0;
   uint32_t end = 0;
+};
+
+/// All of each memory for a TPipe, or a part of one for a TBufPool.
+struct Pool {
+  uint32_t id = 0;  ///< 0 until it has its memory.
   uint32_t buffers = 0;
   uint32_t max_buffers = kMaxBuffers;
   bool is_pipe = false;
+  Memory memory = Memory::kUb;  ///< A TBufPool's.
+  Stretch stretches[kMemories] = {};
+
+  Stretch& in(Memory which) { return stretches[static_cast<uint8_t>(which)]; }
+  const Stretch& in(Memory which) const { return stretches[static_cast<uint8_t>(which)]; }
 };
 
 /// Who fills a queue's buffers, and who uses them.

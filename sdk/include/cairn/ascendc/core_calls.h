@@ -5,7 +5,16 @@
 
 namespace cairn::sdk {
 
-enum class SystemValue : uint8_t { kBlockIndex, kBlockCount, kCoreIndex, kSystemCycle };
+enum class SystemValue : uint8_t {
+  kBlockIndex,
+  kBlockCount,
+  kCoreIndex,
+  kSystemCycle,
+  kSubBlockIndex,  ///< Among the block's cores of this kind, as is the next.
+  kSubBlockCount,
+  kTaskIndex,  ///< Among all blocks' cores of this kind.
+  kCoreKind,   ///< A CoreKind.
+};
 CAIRN_EXPORT int64_t system_value(SystemValue which);
 
 /// The core's own copy of the pointers that the API keeps between calls.
@@ -21,17 +30,12 @@ CAIRN_EXPORT void* local_element(const LocalRef& element, uint32_t bytes, bool i
 CAIRN_EXPORT void* global_element(const GlobalRef& element, uint32_t bytes, bool is_integer, ScalarAccess access,
                                   Site site);
 
-/// A pointer that the kernel may follow. Its low 32 bits are the address in UB.
+/// In UB, a pointer that the kernel may follow, whose low 32 bits are the address. In other memories, the address.
 CAIRN_EXPORT uint64_t local_pointer(const LocalRef& tensor, Site site);
 
 CAIRN_EXPORT void set_flag(Pipe from, Pipe to, int32_t id, Site site);
 CAIRN_EXPORT void wait_flag(Pipe from, Pipe to, int32_t id, Site site);
 CAIRN_EXPORT void pipe_barrier(Pipe pipe, Site site);
-
-/// Waits for `cores` blocks, or for all of them if it is 0.
-CAIRN_EXPORT void sync_all(int32_t cores, Site site);
-/// The same, for the form that keeps its state in a workspace.
-CAIRN_EXPORT void sync_all_through(const GlobalRef& in_gm, const LocalRef& in_ub, int32_t cores, Site site);
 
 enum class Flush : uint8_t { kNothingOfGm, kLine, kAll };
 CAIRN_EXPORT void flush_data_cache(Flush what, uintptr_t address, Site site);

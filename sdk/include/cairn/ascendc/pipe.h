@@ -1,4 +1,4 @@
-// Dividing UB: TPipe, queues, scratch buffers, pools, and the allocator of static tensors.
+// Dividing a core's memories: TPipe, queues, scratch buffers, pools, and the allocator of static tensors.
 #pragma once
 
 #include "cairn/ascendc/buffer_calls.h"
@@ -8,6 +8,25 @@ namespace cairn::sdk {
 
 constexpr Route route_of(AscendC::TPosition from, AscendC::TPosition to) {
   using AscendC::TPosition;
+  switch (memory_of(to)) {
+    case Memory::kL1:
+      return {memory_of(from) == Memory::kUb ? Pipe::kMte3
+              : from == TPosition::CO1       ? Pipe::kFixpipe
+                                             : Pipe::kMte2,
+              Pipe::kMte1};
+    case Memory::kL0A:
+    case Memory::kL0B:
+    case Memory::kBias:
+      return {from == TPosition::GM ? Pipe::kMte2 : Pipe::kMte1, Pipe::kCube};
+    case Memory::kL0C:
+      return {Pipe::kCube, Pipe::kFixpipe};
+    case Memory::kFixpipe:
+      return {Pipe::kFixpipe, Pipe::kFixpipe};
+    default:
+      break;
+  }
+  if (from == TPosition::CO1) return {Pipe::kCube, Pipe::kFixpipe};
+  if (memory_of(from) == Memory::kL1) return {Pipe::kMte2, Pipe::kMte3};
   if (from == TPosition::GM) return {Pipe::kMte2, Pipe::kVector};
   if (from == TPosition::VECIN && to == TPosition::VECOUT) return {Pipe::kMte2, Pipe::kMte3};
   return {Pipe::kVector, to == TPosition::GM ? Pipe::kMte3 : Pipe::kVector};
@@ -93,6 +112,9 @@ template <TPosition kPosition, int32_t kDepth, auto kConfig = 0>
 class TQue : public TQueBind<kPosition == TPosition::VECIN ? TPosition::GM : kPosition,
                              kPosition == TPosition::VECOUT ? TPosition::GM : kPosition, kDepth, kConfig> {};
 
+template <TPosition kFrom, int32_t kDepth = 1, auto kConfig = 0>
+using TSCM = TQueBind<kFrom, TPosition::TSCM, kDepth, kConfig>;
+
 template <TPosition kPosition = TPosition::VECCALC>
 class TBuf {
  public:
@@ -173,8 +195,11 @@ class PoolOwner {
 
   /// Cairn's own: what has not been handed out.
   LocalRef rest(AscendC::TPosition position) const {
-    const uint32_t end = pool_.next < AscendC::TMP_UB_OFFSET ? AscendC::TMP_UB_OFFSET : pool_.next;
-    return {pool_.next, pool_.next, end, memory_of(position), static_cast<uint8_t>(position)};
+    const Memory memory = memory_of(position);
+    const Stretch& free = pool_.in(memory);
+    uint32_t end = free.end;
+    if (memory == Memory::kUb) end = free.next < AscendC::TMP_UB_OFFSET ? AscendC::TMP_UB_OFFSET : free.next;
+    return {free.next, free.next, end, memory, static_cast<uint8_t>(position)};
   }
 
  protected:
@@ -189,7 +214,10 @@ template <TPosition kPosition, uint32_t kMaxBuffers = 4>
 class TBufPool : public cairn::sdk::PoolOwner {
  public:
   static constexpr TPosition poolPos = kPosition;
-  TBufPool() { pool_.max_buffers = kMaxBuffers; }
+  TBufPool() {
+    pool_.max_buffers = kMaxBuffers;
+    pool_.memory = cairn::sdk::memory_of(kPosition);
+  }
 };
 
 class TPipe : public cairn::sdk::PoolOwner {
@@ -233,7 +261,8 @@ bool PopStackBuffer(LocalTensor<T>& tensor) {
 
 template <Hardware kMemory = Hardware::UB>
 class LocalMemAllocator {
-  static_assert(kMemory == Hardware::UB, "not supported by Cairn: LocalMemAllocator outside UB");
+  static constexpr TPosition kPositions[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
+                                             TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
 
  public:
   uint32_t GetCurAddr() const { return next_; }
@@ -250,7 +279,7 @@ class LocalMemAllocator {
   }
   template <class T>
   LocalTensor<T> Alloc(uint32_t count) {
-    return Alloc<TPosition::VECCALC, T>(count);
+    return Alloc<kPositions[static_cast<int>(kMemory)], T>(count);
   }
   template <class T, uint32_t kCount>
   LocalTensor<T> Alloc() {

@@ -1,4 +1,4 @@
-// Synchronisation between pipes and between cores, and the scalar unit's cache.
+// Synchronisation between pipes, and the scalar unit's cache.
 #pragma once
 
 #include "cairn/ascendc/buffer_calls.h"
@@ -86,20 +86,6 @@ class TQueSync {
   void SetFlag(TEventID id, cairn::sdk::Site site = cairn::sdk::Site()) { set_flag(kFrom, kTo, id, site); }
   void WaitFlag(TEventID id, cairn::sdk::Site site = cairn::sdk::Site()) { wait_flag(kFrom, kTo, id, site); }
 };
-
-template <bool kVectorCoresOnly = true>
-void SyncAll(cairn::sdk::Site site = cairn::sdk::Site()) {
-  static_assert(kVectorCoresOnly, "not supported by Cairn: SyncAll with cube cores");
-  cairn::sdk::sync_all(0, site);
-}
-
-/// The emulator checks the workspaces, and leaves them as they are.
-template <bool kVectorCoresOnly = true>
-void SyncAll(const GlobalTensor<int32_t>& gm_workspace, const LocalTensor<int32_t>& ub_workspace, int32_t cores = 0,
-             cairn::sdk::Site site = cairn::sdk::Site()) {
-  static_assert(kVectorCoresOnly, "not supported by Cairn: SyncAll with cube cores");
-  cairn::sdk::sync_all_through(gm_workspace.ref(), ub_workspace.ref(), cores, site);
-}
 
 template <class T, CacheLine kLines, DcciDst = DcciDst::CACHELINE_OUT>
 void DataCacheCleanAndInvalid(const GlobalTensor<T>& line, cairn::sdk::Site site = cairn::sdk::Site()) {

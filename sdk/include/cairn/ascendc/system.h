@@ -41,7 +41,7 @@ inline constexpr int32_t MIX = 0;
 inline constexpr int32_t AIC = 1;
 inline constexpr int32_t AIV = 2;
 
-inline int64_t GetBlockIdx() { return get_block_idx(); }
+inline int64_t GetBlockIdx() { return cairn::sdk::system_value(cairn::sdk::SystemValue::kTaskIndex); }
 inline int64_t GetBlockNum() { return get_block_num(); }
 inline int64_t GetSubBlockIdx() { return get_subblockid(); }
 inline int64_t GetSubBlockNum() { return get_subblockdim(); }
@@ -69,6 +69,11 @@ inline uint8_t* GetUserWorkspace(uint8_t* workspace) { return workspace + RESERV
 
 }  // namespace AscendC
 
-inline constexpr int32_t g_coreType = AscendC::AIV;
+// It differs between a file's two builds, so it has no symbol.
+#ifdef __DAV_C220_CUBE__
+constexpr int32_t g_coreType = AscendC::AIC;
+#else
+constexpr int32_t g_coreType = AscendC::AIV;
+#endif
 
 using AscendC::GetSysWorkSpacePtr;

@@ -118,11 +118,11 @@ constexpr int64_t bytes_of(int64_t count) {
 }
 
 constexpr Memory memory_of(AscendC::TPosition position) {
-  constexpr Memory kMemories[] = {Memory::kGm,      Memory::kL1,   Memory::kL0A, Memory::kL1, Memory::kL0B,
-                                  Memory::kL1,      Memory::kBias, Memory::kL0C, Memory::kGm, Memory::kUb,
-                                  Memory::kUb,      Memory::kUb,   Memory::kL1,  Memory::kL1, Memory::kFixpipe,
-                                  Memory::kFixpipe, Memory::kNone};
-  return kMemories[static_cast<int32_t>(position)];
+  constexpr Memory kByPosition[] = {Memory::kGm,      Memory::kL1,   Memory::kL0A, Memory::kL1, Memory::kL0B,
+                                    Memory::kL1,      Memory::kBias, Memory::kL0C, Memory::kGm, Memory::kUb,
+                                    Memory::kUb,      Memory::kUb,   Memory::kL1,  Memory::kL1, Memory::kFixpipe,
+                                    Memory::kFixpipe, Memory::kNone};
+  return kByPosition[static_cast<int32_t>(position)];
 }
 
 }  // namespace cairn::sdk

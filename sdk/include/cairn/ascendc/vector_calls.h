@@ -43,15 +43,15 @@ struct Call {
 /// In the order of Ascend C's SELMODE.
 enum class Selection : uint8_t { kSameBits, kScalar, kTensor };
 
-CAIRN_EXPORT void compute(const Call& call, Site site);
-CAIRN_EXPORT void compare(const Call& call, Site site);
+CAIRN_VECTOR_CALL void compute(const Call& call, Site site);
+CAIRN_VECTOR_CALL void compare(const Call& call, Site site);
 /// Compares one repeat into the compare register; `call.dst` is unused.
-CAIRN_EXPORT void compare_to_register(const Call& call, Site site);
-CAIRN_EXPORT void select(const Call& call, const LocalRef& choices, Site site);
+CAIRN_VECTOR_CALL void compare_to_register(const Call& call, Site site);
+CAIRN_VECTOR_CALL void select(const Call& call, const LocalRef& choices, Site site);
 /// The compare register gives what `call.mode` lacks: the bits, the scalar, or the address of the bits.
-CAIRN_EXPORT void select_by_register(const Call& call, const LocalRef& choices, Site site);
-CAIRN_EXPORT void get_compare_register(const LocalRef& dst, Site site);
-CAIRN_EXPORT void set_compare_register(const LocalRef& src, Site site);
+CAIRN_VECTOR_CALL void select_by_register(const Call& call, const LocalRef& choices, Site site);
+CAIRN_VECTOR_CALL void get_compare_register(const LocalRef& dst, Site site);
+CAIRN_VECTOR_CALL void set_compare_register(const LocalRef& src, Site site);
 
 CAIRN_EXPORT void set_mask_mode(bool counter, Site site);
 CAIRN_EXPORT void set_mask_bits(const char* name, uint64_t high, uint64_t low, Site site);
@@ -59,13 +59,13 @@ CAIRN_EXPORT void set_mask_length(int64_t length, uint32_t element_bytes, Site s
 CAIRN_EXPORT void set_cast_scale(uint32_t half_bits, Site site);
 
 /// In counter mode, the count is that of each repeat.
-CAIRN_EXPORT void copy(const Call& call, Site site);
-CAIRN_EXPORT void fill_indices(const Operand& dst, uint32_t first, const Extent& extent, Site site);
-CAIRN_EXPORT void broadcast_blocks(const Operand& dst, const LocalRef& src, int64_t repeats, Site site);
-CAIRN_EXPORT void gather(const Operand& dst, const LocalRef& src, const LocalRef& offsets, uint32_t base_bytes,
-                         const Extent& extent, Site site);
-CAIRN_EXPORT void gather_blocks(const Operand& dst, const LocalRef& src, const LocalRef& offsets, int64_t repeats,
-                                Site site);
+CAIRN_VECTOR_CALL void copy(const Call& call, Site site);
+CAIRN_VECTOR_CALL void fill_indices(const Operand& dst, uint32_t first, const Extent& extent, Site site);
+CAIRN_VECTOR_CALL void broadcast_blocks(const Operand& dst, const LocalRef& src, int64_t repeats, Site site);
+CAIRN_VECTOR_CALL void gather(const Operand& dst, const LocalRef& src, const LocalRef& offsets, uint32_t base_bytes,
+                              const Extent& extent, Site site);
+CAIRN_VECTOR_CALL void gather_blocks(const Operand& dst, const LocalRef& src, const LocalRef& offsets, int64_t repeats,
+                                     Site site);
 
 struct GatherMaskCall {
   LocalRef dst;
@@ -77,7 +77,7 @@ struct GatherMaskCall {
   const Operand* pattern;  ///< Null for the built-in one.
 };
 /// Returns how many elements it kept.
-CAIRN_EXPORT uint64_t gather_mask(const GatherMaskCall& call, Site site);
+CAIRN_VECTOR_CALL uint64_t gather_mask(const GatherMaskCall& call, Site site);
 
 /// In the order of Ascend C's ReduceType and ReduceOrder.
 enum class Reducer : uint8_t { kSum, kMax, kMin };
@@ -94,11 +94,11 @@ struct Reduction {
   Operand src;
   Order order = Order::kValue;
 };
-CAIRN_EXPORT void reduce_groups(const Reduction& call, Group group, Site site);
-CAIRN_EXPORT void reduce_all(const Reduction& call, const LocalRef& work, Site site);
+CAIRN_VECTOR_CALL void reduce_groups(const Reduction& call, Group group, Site site);
+CAIRN_VECTOR_CALL void reduce_all(const Reduction& call, const LocalRef& work, Site site);
 
 /// What the last reduction left for the scalar unit, as the bits of its element type.
 enum class Result : uint8_t { kSum, kExtreme, kExtremeIndex };
-CAIRN_EXPORT uint32_t reduction_result(const char* name, Result which, Site site);
+CAIRN_VECTOR_CALL uint32_t reduction_result(const char* name, Result which, Site site);
 
 }  // namespace cairn::sdk::vec
