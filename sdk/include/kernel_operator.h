@@ -11,6 +11,7 @@
 #include "cairn/ascendc/debug.h"
 #include "cairn/ascendc/lacking.h"
 #include "cairn/ascendc/list_tensor.h"
+#include "cairn/ascendc/math.h"
 #include "cairn/ascendc/pipe.h"
 #include "cairn/ascendc/scalar.h"
 #include "cairn/ascendc/sync.h"

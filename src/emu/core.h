@@ -108,6 +108,7 @@ class Core {
     Core& core_;
     const char* outer_;
   };
+  [[nodiscard]] bool is_enclosed() const { return enclosing_name_ != nullptr; }
   /// A fault leaves the stack as it is, so each block starts with this.
   void leave_enclosures() { enclosing_name_ = nullptr; }
 

@@ -64,9 +64,9 @@ def test_the_edit_loop_replays_and_never_runs_stale_code(starter):
     assert (*summary, done.report["overall_score"]) == ("replay", 1, 0, 0)
     assert f"{starter / KERNEL}:{line_of(starter / KERNEL, 'x, z,')}:" in done.report["build"]["error_msg"]
 
-    edit(starter / KERNEL, "Adds(x, z, 1.0f", "Tanh(x, x")
+    edit(starter / KERNEL, "Adds(x, z, 1.0f", "Hypot(x, x")
     assert step()[:3] == ("replay", 3, 0)
-    edit(starter / KERNEL, "Tanh(x, x", RIGHT)
+    edit(starter / KERNEL, "Hypot(x, x", RIGHT)
     assert step()[:3] == ("replay", 0, 3)
 
     # A Windows editor saves the script; nothing but the script knows what that changes.

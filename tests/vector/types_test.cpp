@@ -66,11 +66,6 @@ TEST(Sources, FormsThatCairnLacksAreNotSupported) {
     const char *statement, *name;
   };
   constexpr Case kCases[] = {
-      {"Ceil(f, f, 8)", "Ceil of a tensor"},
-      {"Ceil<half, false>(h, h, u, 8)", "Ceil of a tensor"},
-      {"Exp<float, 10>(f, f, 8)", "Exp as a Taylor series"},
-      {"Exp<half, 0, true>(h, h, u, 8)", "Exp as a Taylor series"},
-      {"Axpy(f, h, half(1), u, 8)", "Axpy with sharedTmpBuffer"},
       {"DataCopy(h, h, Nd2NzParams())", "DataCopy from UB to L1"},
       {"DataCopyPad(h, h, DataCopyExtParams(), Nd2NzParams())", "DataCopyPad from UB to L1"},
       {"SetDeqScale(1.0f, 0, true)", "SetDeqScale with an offset"},

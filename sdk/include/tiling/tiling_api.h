@@ -9,5 +9,6 @@
 #include <string>
 #include <vector>
 
+#include "cairn/tiling/math.h"
 #include "cairn/tiling/types.h"
 #include "tiling/platform/platform_ascendc.h"

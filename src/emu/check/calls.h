@@ -49,6 +49,7 @@ enum class Cause : std::uint8_t {
   kNeverWritten,   ///< And nothing has used it yet.
   kUnfilledInput,  ///< The call read a part of an input that the host left out.
   kRandomPadding,  ///< DataCopyPad padded with no value set.
+  kScratch,        ///< A high-level call overwrote these bytes with its intermediate values.
   kUnwrittenUb,    ///< The call read UB that was never written.
   kUnwrittenGm,    ///< The same of GM.
   kAtomicOnUnwritten,

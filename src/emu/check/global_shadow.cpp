@@ -20,13 +20,15 @@ struct Wording {
 };
 
 /// By Cause.
-constexpr std::array<Wording, 9> kWordings = {{
+constexpr std::array<Wording, 10> kWordings = {{
     {"uninitialized-output", "", "Check the last tile and the last core, and counts that were rounded down.",
      "Check the grid, and the mask of the last tile."},
     {"uninitialized-output", "reads a part of an input that the host never filled",
      "Check the size that the host copies. New memory on the chip is often zero, but not always."},
     {"uninitialized-output", "pads with random values", "Set isPad and paddingValue, or leave the padding unused.",
      "Give the load a value for its masked elements, or leave them unused."},
+    {"uninitialized-output", "leaves its own intermediate values in its scratch, or in a source that it may reuse",
+     "Write those bytes again after the call, or keep what must last elsewhere."},
     {"uninitialized-output", "reads UB that nothing has written",
      "Write those elements first, with Duplicate for example, or leave them out of the count."},
     {"uninitialized-output", "reads GM that nothing has written",

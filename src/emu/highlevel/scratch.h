@@ -41,6 +41,11 @@ using sdk::vec::Rounding;
   return {span.ref, span.element, block_stride, repeat_stride};
 }
 
+[[nodiscard]] inline bool overlap(const Span& a, const Span& b) {
+  return a.ref.memory == b.ref.memory && a.count > 0 && b.count > 0 && a.ref.address < b.ref.address + b.bytes() &&
+         b.ref.address < a.ref.address + a.bytes();
+}
+
 /// While it lives, every instruction's findings carry `name`. A core has one at a time: pass it to shared steps.
 /// It starts and ends with the mask full and in normal mode.
 class Sequence {
@@ -62,6 +67,9 @@ class Sequence {
   /// bytes is an error, and any other overlap with an operand a warning.
   void use_scratch(const Scratch& scratch, ScratchSize size, std::initializer_list<Span> outputs,
                    std::initializer_list<Span> inputs, bool is_documented = false);
+
+  /// Leaves a source undefined, for a call with isReuseSource. Call it after the last step.
+  void reuse(const Span& source);
 
   /// Calls `pass(first, count)` over `total` units, such as elements or rows, in multiples of `step`: as many at a time
   /// as the scratch allows, and at most `most`. A pass's temporaries end with it.
@@ -127,12 +135,16 @@ class Sequence {
   void over_rows(Op op, const Span& dst, const Span& src, const Span& other, bool is_column, std::int64_t rows,
                  std::int64_t width, std::int64_t pitch);
 
+  void overwrite(const LocalRef& tensor, std::int64_t bytes, const char* role);
+
   Core& core_;
+  Core::Enclosure enclosure_;
   const char* name_;
   Site site_;
   bool needs_barriers_;
   std::int64_t next_spare_;
   Scratch claimed_;  ///< What the call overwrites.
+  std::int64_t offered_bytes_ = 0;
   std::int64_t wanted_bytes_ = 0;
 };
 

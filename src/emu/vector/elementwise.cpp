@@ -187,6 +187,7 @@ void run_select(Core& core, const Call& call, const LocalRef* choices, std::uint
 
 /// The chip passes Select's scalar, or the address of its bits, through the last 8 KiB of UB.
 void check_reserved_space(Core& core) {
+  if (core.is_enclosed()) return;  // The vendor's steps may be others.
   const std::uint64_t reserved_from = core.chip().ub_bytes - 8192;
   const auto intrudes = [&](const emu::Buffer& buffer) {
     return buffer.pool != 0 && buffer.tensor.end > reserved_from;

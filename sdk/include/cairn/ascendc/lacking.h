@@ -17,22 +17,6 @@
 
 namespace AscendC {
 
-template <class T, bool = false, class... Rest>
-CAIRN_NOT_SUPPORTED("Ceil of a tensor")
-void Ceil(const LocalTensor<T>&, const LocalTensor<T>&, const Rest&...);
-
-template <class T, uint8_t kTaylorTerms, bool = false>
-CAIRN_NOT_SUPPORTED("Exp as a Taylor series")
-void Exp(const LocalTensor<T>&, const LocalTensor<T>&, uint32_t);
-
-template <class T, uint8_t kTaylorTerms, bool = false>
-CAIRN_NOT_SUPPORTED("Exp as a Taylor series")
-void Exp(const LocalTensor<T>&, const LocalTensor<T>&, const LocalTensor<uint8_t>&, uint32_t);
-
-template <class T, class U, bool = false>
-CAIRN_NOT_SUPPORTED("Axpy with sharedTmpBuffer")
-void Axpy(const LocalTensor<T>&, const LocalTensor<U>&, U, const LocalTensor<uint8_t>&, uint32_t);
-
 template <class T>
 CAIRN_NOT_SUPPORTED("DataCopy from UB to L1")
 void DataCopy(const LocalTensor<T>&, const LocalTensor<T>&, const Nd2NzParams&);
