@@ -34,6 +34,9 @@ struct Round {
   auto operator<=>(const Round&) const = default;
 };
 
+/// As a round's receivers: the letter goes to the first core that waits for its channel.
+inline constexpr CoreRange kAnyCore{UINT32_MAX, 0};
+
 struct Letter {
   Round round;
   const char* name = "";  ///< These three are the first sender's.

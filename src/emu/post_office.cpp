@@ -39,13 +39,17 @@ void PostOffice::deliver(std::span<CoreParts* const> cores) {
       if (open->second.size() < open->first.senders.count) continue;
       const Letter letter = close(open);
       const Round& round = letter.round;
-      for (CoreParts* receiver : cores.subspan(round.receivers.first, round.receivers.count)) {
-        receiver->mailbox.incoming[round.channel].push_back(letter);
-        if (receiver->status == CoreStatus::kWaiting && receiver->mailbox.awaited == round.channel)
-          receiver->status = CoreStatus::kRunnable;
-      }
+      if (round.receivers == kAnyCore) unclaimed_.incoming[round.channel].push_back(letter);
+      for (std::uint32_t index = 0; index < round.receivers.count; ++index)
+        cores[round.receivers.first + index]->mailbox.incoming[round.channel].push_back(letter);
     }
     sender->mailbox.outgoing.clear();
+  }
+  for (CoreParts* core : cores) {
+    if (core->status != CoreStatus::kWaiting) continue;
+    Mailbox& box = core->mailbox;
+    if (unclaimed_.has(box.awaited)) box.incoming[box.awaited].push_back(unclaimed_.take(box.awaited));
+    if (box.has(box.awaited)) core->status = CoreStatus::kRunnable;
   }
 }
 

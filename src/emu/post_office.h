@@ -35,6 +35,7 @@ class PostOffice {
   Letter close(OpenRounds::iterator round);
 
   OpenRounds open_;
+  Mailbox unclaimed_;  ///< The letters for any core.
 };
 
 }  // namespace cairn::emu

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "cairn/ascendc/core_calls.h"
+#include "cairn/ascendc/cross_core_calls.h"
 
 // The vector core of an Atlas A2.
 #define __NPU_ARCH__ 2201
@@ -69,6 +70,11 @@ inline int64_t get_sys_cnt() { return sdk::system_value(sdk::SystemValue::kSyste
 /// Cross-core flags need no memory in the emulator.
 inline void set_ffts_base_addr(uint64_t /*address*/) {}
 inline void set_atomic_none(sdk::Site site = sdk::Site()) { sdk::set_atomic_operation(sdk::Atomic::kNone, site); }
+
+inline void ffts_cross_core_sync(pipe_t pipe, uint64_t message, sdk::Site site = sdk::Site()) {
+  sdk::set_cross_core_flag(message >> 4 & 3, static_cast<sdk::Pipe>(pipe), message >> 8 & 15, site);
+}
+inline void wait_flag_dev(int64_t id, sdk::Site site = sdk::Site()) { sdk::wait_cross_core_flag(id & 15, site); }
 
 inline void pipe_barrier(pipe_t pipe, sdk::Site site = sdk::Site()) {
   sdk::pipe_barrier(static_cast<sdk::Pipe>(pipe), site);

@@ -263,6 +263,7 @@ template <Hardware kMemory = Hardware::UB>
 class LocalMemAllocator {
   static constexpr TPosition kPositions[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
                                              TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
+  static constexpr TPosition kDefaultPosition = kPositions[static_cast<int>(kMemory)];
 
  public:
   uint32_t GetCurAddr() const { return next_; }
@@ -279,7 +280,7 @@ class LocalMemAllocator {
   }
   template <class T>
   LocalTensor<T> Alloc(uint32_t count) {
-    return Alloc<kPositions[static_cast<int>(kMemory)], T>(count);
+    return Alloc<kDefaultPosition, T>(count);
   }
   template <class T, uint32_t kCount>
   LocalTensor<T> Alloc() {
