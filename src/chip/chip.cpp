@@ -138,10 +138,12 @@ Parameters parameters_of(Chip& chip) {
   cycles("load_issue_cycles", chip.load_issue_cycles);
   width("table_bytes_per_cycle", chip.table_bytes_per_cycle);
   cycles("scalar_cube_cycles", chip.scalar_cube_cycles);
-  cycles("matmul_step_cycles", chip.matmul_step_cycles);
-  cycles("matmul_mdl_step_cycles", chip.matmul_mdl_step_cycles);
-  share("matmul_constant_share", chip.matmul_constant_share);
-  cycles("matmul_request_cycles", chip.matmul_request_cycles);
+  cycles("matmul_call_cycles", chip.matmul.call_cycles);
+  cycles("matmul_tile_cycles", chip.matmul.tile_cycles);
+  cycles("matmul_step_cycles", chip.matmul.step_cycles);
+  cycles("matmul_load_cycles", chip.matmul.load_cycles);
+  share("matmul_constant_share", chip.matmul.constant_share);
+  cycles("matmul_message_cycles", chip.matmul.message_cycles);
   seconds("cross_core_seconds", chip.cross_core_seconds);
   return all;
 }

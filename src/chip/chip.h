@@ -57,6 +57,16 @@ struct Peaks {
   double irregular_element_cycles = 0;  ///< Of a vector core, to gather, scatter, scan or sort one element.
 };
 
+/// The scalar unit's work in the Matmul object, beyond that of the instructions which it issues.
+struct MatmulScalar {
+  double call_cycles = 0;  ///< For each Iterate call, on the cube core.
+  double tile_cycles = 0;  ///< For each base block of the result.
+  double step_cycles = 0;  ///< For each Mmad.
+  double load_cycles = 0;  ///< For each copy to L1.
+  double constant_share = 0;  ///< What constant tiling leaves of those four.
+  double message_cycles = 0;  ///< To write or read a vector core's request.
+};
+
 struct Chip {
   std::string name;          ///< "910B2".
   std::string soc_name;      ///< "Ascend910B2", as aclrtGetSocName gives it.
@@ -119,10 +129,6 @@ struct Chip {
   double scalar_vector_cycles = 0;  ///< To prepare and send a vector instruction, with its mask.
   double scalar_copy_cycles = 0;
   double scalar_cube_cycles = 0;
-  double matmul_step_cycles = 0;      ///< The Matmul object's own scalar work for each Mmad,
-  double matmul_mdl_step_cycles = 0;  ///< the same with the MDL template,
-  double matmul_constant_share = 0;   ///< and the share of either that constant tiling leaves.
-  double matmul_request_cycles = 0;   ///< To write or read a vector core's request to its cube core.
   double scalar_queue_cycles = 0;     ///< One of AllocTensor, EnQue, DeQue and FreeTensor.
   double scalar_read_cycles = 0;      ///< An element of UB.
   double scalar_write_cycles = 0;
@@ -132,6 +138,7 @@ struct Chip {
   double scalar_divide_cycles = 0;
   double scalar_branch_cycles = 0;
   double scalar_library_cycles = 0;
+  MatmulScalar matmul;
   double flag_latency_cycles = 0;  ///< From one pipe's setting a flag until another goes on.
   std::uint64_t pipe_queue_depth = 0;
 

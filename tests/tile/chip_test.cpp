@@ -100,7 +100,7 @@ TEST_F(TileChip, ProductsUseTheCubesBuffers) {
   EXPECT_EQ(plain.launch.ub_peak_bytes, 0);
   EXPECT_EQ(plain.launch.narrowest_float_bits, 32);
   // 8 x 16 x 64 steps of a cycle each.
-  EXPECT_GT(plain.launch.pipe_busy_us.vector, 8192 / 1800.0);
+  EXPECT_GT(plain.launch.pipe_busy_us.cube, 8192 / 1800.0);
   EXPECT_EQ(multiply(128, "abs").launch.ub_peak_bytes, 65536);
   EXPECT_THAT(multiply(144, "cast"), has_error("cube-overflow", 9, "its result needs 147456 bytes of L0C, of 131072"));
 }

@@ -44,14 +44,14 @@ void CoreUsage::observe(const Instruction& instruction, const BufferTable& table
   // No call both changes the table and has operands.
   if (instruction.accesses.empty()) follow(table);
 
-  Cost& cost = tally_.activities[tally_.find(instruction.site, instruction.name, instruction.pipe)].cost;
+  Cost& cost = tally_.activities[tally_.find(instruction.site, instruction.name, kind_, instruction.pipe)].cost;
   ++cost.calls;
   std::uint64_t largest_bytes = 0;
   for (const Access& access : instruction.accesses) {
     if (access.memory == Memory::kGm) cost.gm_bytes += access.footprint.bytes();
     if (access.memory != Memory::kUb) continue;
     largest_bytes = std::max(largest_bytes, access.footprint.bytes());
-    touch(access);
+    if (access.address < ub_bytes_) touch(access);
   }
   if (instruction.operation != Operation::kVector) return;
   // A gather's operand is all that it might read, and a tile kernel's instruction has none.
@@ -69,6 +69,7 @@ void CoreUsage::follow(const BufferTable& table) {
   followed_.resize(std::max(followed_.size(), table.buffers.size()));
   for (std::size_t entry = 0; entry < table.buffers.size(); ++entry) {
     const Buffer& buffer = table.buffers[entry];
+    if (buffer.tensor.memory != Memory::kUb || kind_ != CoreKind::kVector) continue;
     Followed& seen = followed_[entry];
     if (is_unchanged(seen, buffer)) continue;
     if (seen.pool != 0 && !std::exchange(has_noted, true)) note_peaks();

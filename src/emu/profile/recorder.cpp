@@ -23,15 +23,27 @@ constexpr double kLongerLaunch = 1.1;
 /// The rule of docs/limits.md, for the work that the launch did. What it read from L2 goes at L2's rate.
 double limit_us(const Chip& chip, const KernelTotals& launch, double vector_steps) {
   double l2_read_bytes = 0;
-  for (const Activity& activity : launch.activities) {
-    if (activity.label.lane == Lane::kMte2) l2_read_bytes += activity.cost.l2_bytes;
+  double cube_us = 0;
+  for (const auto& [label, cost] : launch.activities) {
+    if (label.lane == Lane::kMte2 || label.lane == Lane::kCubeMte2) l2_read_bytes += cost.l2_bytes;
+    if (label.lane == Lane::kCube && label.wait == Cause::kNone) cube_us += cost.time_us / static_cast<double>(chip.cube_cores);
   }
   const auto read_bytes = static_cast<double>(launch.gm_read_bytes);
   const auto written_bytes = static_cast<double>(launch.gm_written_bytes);
   const double seconds = std::max({(read_bytes - l2_read_bytes) / chip.peaks.read_bytes_per_second,
                                    std::max(read_bytes, written_bytes) / chip.peaks.l2_bytes_per_second,
                                    vector_steps / chip.peaks.vector_steps_per_second});
-  return std::max(seconds * 1e6, limits::kLeastLimitUs);
+  return std::max({seconds * 1e6, cube_us, limits::kLeastLimitUs});
+}
+
+PerLane mean_busy_us(const LaunchEvent& event, const KernelTotals& launch) {
+  const PipeBusy& busy = event.pipe_busy_us;
+  if (event.builtin) return {busy.scalar, busy.vector, busy.mte2, busy.mte3};
+  PerLane means{};
+  for (const auto& [label, cost] : launch.activities) {
+    if (label.wait == Cause::kNone) means.at(index_of(label.lane)) += cost.time_us / static_cast<double>(launch.cores_with(label.lane));
+  }
+  return means;
 }
 
 class Recorder {
@@ -49,8 +61,9 @@ class Recorder {
 
   Timeline* start(std::span<CoreParts* const> cores) {
     const Chip& chip = cores.front()->chip;
-    for (CoreParts* core : cores) core->usage = &usages_.emplace_back(chip.ub_bytes);
-    return &keeper_.emplace(cores.size(), chip.clock_hz);
+    for (CoreParts* core : cores) core->usage = &usages_.emplace_back(core->core.kind(), chip.ub_bytes);
+    const Placement& placement = cores.front()->placement;
+    return &keeper_.emplace(placement.all(CoreKind::kVector).count, placement.all(CoreKind::kCube).count, chip.clock_hz);
   }
 
   void end(const Chip& chip, const LaunchEvent& event) {
@@ -100,7 +113,6 @@ class Recorder {
       timeline.time_us = kernel.timeline_us = launch.time_us;
       writer_.write(kernel.number, timeline);
     }
-    const PipeBusy& busy = event.pipe_busy_us;
     writer_.append({launch.name,
                     launch.builtin,
                     event.completed,
@@ -109,7 +121,7 @@ class Recorder {
                     elapsed_us_,
                     launch.time_us,
                     launch.mean_core_us,
-                    {busy.scalar, busy.vector, busy.mte2, busy.mte3}});
+                    mean_busy_us(event, launch), launch.cube_cores, launch.cube_core_us / std::max(static_cast<double>(launch.cube_cores), 1.0)});
     elapsed_us_ += launch.time_us;
   }
 

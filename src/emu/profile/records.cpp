@@ -22,16 +22,16 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, time_us, conflict_us, hbm_bytes, l2_byt
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Activity, label, cost)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferUse, place, buffers, bytes, touched_bytes, is_queue)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelTotals, name, place, builtin, launches, incomplete_launches, blocks, cores,
-                                   time_us, core_us, mean_core_us, longest_core_us, limit_us, instructions,
+                                   time_us, core_us, cube_cores, cube_core_us, mean_core_us, longest_core_us, limit_us, instructions,
                                    gm_read_bytes, gm_written_bytes, ub_peak_bytes, ub_touched_bytes, activities,
                                    buffers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListedLaunch, kernel, builtin, completed, blocks, cores, start_us, time_us,
-                                   mean_core_us, busy_us)
+                                   mean_core_us, busy_us, cube_cores, mean_cube_core_us)
 
 static void to_json(json& to, const KeptSpan& span) { to = {span.label, span.start_us, span.end_us}; }
 static void from_json(const json& from, KeptSpan& span) { span = {from.at(0), from.at(1), from.at(2)}; }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CoreTimeline, end_us, busy_us, kept_us, spans)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CoreTimeline, end_us, busy_us, kept_us, spans, is_cube)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchTimeline, number, start_us, time_us, spans, labels, cores, slice_us, slices)
 
 namespace {
@@ -220,15 +220,25 @@ void Cost::add(const Cost& more) {
   vector_bytes += more.vector_bytes;
 }
 
+std::uint64_t KernelTotals::cores_with(Lane lane) const {
+  if (!has_cores_of(lane)) return cores;
+  return is_of_cube_core(lane) ? cube_cores : cores - cube_cores;
+}
+
+double KernelTotals::core_us_with(Lane lane) const {
+  if (!has_cores_of(lane)) return core_us;
+  return is_of_cube_core(lane) ? cube_core_us : core_us - cube_core_us;
+}
+
 void KernelTotals::add(const KernelTotals& more) {
   std::tie(name, place, builtin) = std::tie(more.name, more.place, more.builtin);
   using Self = KernelTotals;
-  for (const auto count : {&Self::launches, &Self::incomplete_launches, &Self::blocks, &Self::cores,
+  for (const auto count : {&Self::launches, &Self::incomplete_launches, &Self::blocks, &Self::cores, &Self::cube_cores,
                            &Self::instructions, &Self::gm_read_bytes, &Self::gm_written_bytes}) {
     this->*count += more.*count;
   }
   for (const auto time :
-       {&Self::time_us, &Self::core_us, &Self::mean_core_us, &Self::longest_core_us, &Self::limit_us}) {
+       {&Self::time_us, &Self::core_us, &Self::cube_core_us, &Self::mean_core_us, &Self::longest_core_us, &Self::limit_us}) {
     this->*time += more.*time;
   }
   ub_peak_bytes = std::max(ub_peak_bytes, more.ub_peak_bytes);
@@ -241,6 +251,20 @@ void KernelTotals::add(const KernelTotals& more) {
     peak = {peak.place, std::max(peak.buffers, next.buffers), std::max(peak.bytes, next.bytes),
             std::max(peak.touched_bytes, next.touched_bytes), peak.is_queue || next.is_queue};
   });
+}
+
+std::string LaunchTimeline::core_name(std::size_t core) const {
+  const bool is_cube = cores.at(core).is_cube;
+  const auto first = std::ranges::find(cores, is_cube, &CoreTimeline::is_cube) - cores.begin();
+  return fmt::format("{} {:02}", is_cube ? "Cube core" : "Core", core - first);
+}
+
+std::vector<Lane> LaunchTimeline::lanes_of(std::size_t core) const {
+  std::vector<Lane> lanes;
+  for (const Lane lane : kLanes) {
+    if (is_of_cube_core(lane) == cores.at(core).is_cube || cores.at(core).busy_us.at(index_of(lane)) > 0) lanes.push_back(lane);
+  }
+  return lanes;
 }
 
 double LaunchTimeline::longest_core_us() const {

@@ -15,7 +15,8 @@ class SpanKeeper final : public Timeline {
   static constexpr std::size_t kMostSpans = 24000;
   static constexpr std::size_t kMostSlices = 256;
 
-  SpanKeeper(std::size_t cores, double clock_hz) : us_per_cycle_(1e6 / clock_hz), cores_(cores) {}
+  /// The vector cores come first.
+  SpanKeeper(std::size_t vector_cores, std::size_t cube_cores, double clock_hz) : us_per_cycle_(1e6 / clock_hz), vector_cores_(vector_cores), cores_(vector_cores + cube_cores) {}
 
   void add(const Span& span) override;
 
@@ -36,6 +37,7 @@ class SpanKeeper final : public Timeline {
   void add_to_slices(Lane lane, double start_us, double end_us);
 
   double us_per_cycle_;
+  std::size_t vector_cores_;
   Tally tally_;
   std::vector<CoreSpans> cores_;
   std::uint64_t spans_ = 0;

@@ -10,25 +10,16 @@
 
 namespace cairn::emu::profile {
 
-/// kAll for any pipe that a vector core lacks.
-[[nodiscard]] constexpr Lane lane_of(Pipe pipe) {
-  switch (pipe) {
-    case Pipe::kScalar:
-      return Lane::kScalar;
-    case Pipe::kVector:
-      return Lane::kVector;
-    case Pipe::kMte2:
-      return Lane::kMte2;
-    case Pipe::kMte3:
-      return Lane::kMte3;
-    default:
-      return Lane::kAll;
-  }
+[[nodiscard]] constexpr Lane lane_of(Pipe pipe, CoreKind kind) {
+  using enum Lane;
+  constexpr std::array<Lane, kPipes> kOfVectorCore = {kScalar, kVector, kCube, kMte1, kMte2, kMte3, kAll, kFixpipe};
+  constexpr std::array<Lane, kPipes> kOfCubeCore = {kCubeScalar, kVector, kCube, kMte1, kCubeMte2, kCubeMte3, kAll, kFixpipe};
+  return (kind == CoreKind::kCube ? kOfCubeCore : kOfVectorCore).at(static_cast<std::size_t>(pipe));
 }
 
 /// What is for all pipes holds the scalar unit.
-[[nodiscard]] constexpr Lane working_lane_of(Pipe pipe) {
-  return lane_of(pipe) == Lane::kAll ? Lane::kScalar : lane_of(pipe);
+[[nodiscard]] constexpr Lane working_lane_of(Pipe pipe, CoreKind kind) {
+  return lane_of(pipe == Pipe::kAll ? Pipe::kScalar : pipe, kind);
 }
 
 [[nodiscard]] constexpr Cause cause_of(Wait wait) {
@@ -50,10 +41,10 @@ namespace cairn::emu::profile {
 class Tally {
  public:
   /// The place of the label in `activities`, where it is added if new.
-  std::uint32_t find(Site site, const char* call, Pipe pipe, Wait wait = Wait::kNone, Pipe other = Pipe::kScalar) {
+  std::uint32_t find(Site site, const char* call, CoreKind kind, Pipe pipe, Wait wait = Wait::kNone, Pipe other = Pipe::kScalar) {
     const bool has_other = wait != Wait::kNone && wait != Wait::kSyncAll;
     const Key key{
-        site.file, call, site.line, working_lane_of(pipe), cause_of(wait), has_other ? lane_of(other) : Lane::kAll};
+        site.file, call, site.line, working_lane_of(pipe, kind), cause_of(wait), has_other ? lane_of(other, kind) : Lane::kAll};
     const auto [known, is_new] = places_.try_emplace(key, static_cast<std::uint32_t>(activities.size()));
     if (is_new) activities.push_back({{{key.file, key.line}, call, key.lane, key.wait, key.other}});
     return known->second;
@@ -74,7 +65,7 @@ class Tally {
 
   struct Hash {
     std::size_t operator()(const Key& key) const {
-      return (reinterpret_cast<std::uintptr_t>(key.call) * 31 + key.line) * 4 + index_of(key.lane);
+      return (reinterpret_cast<std::uintptr_t>(key.call) * 31 + key.line) * kLanes.size() + index_of(key.lane);
     }
   };
 

@@ -11,14 +11,14 @@ namespace {
 using emu::profile::Activity;
 
 /// In the order of Lane.
-constexpr std::array kWaitedFor = {"the scalar unit", "the vector unit", "MTE2", "MTE3", "all pipes"};
+constexpr std::array kWaitedFor = {"the scalar unit", "the vector unit", "MTE2", "MTE3", "the scalar unit", "MTE2", "MTE1", "the cube unit", "Fixpipe", "MTE3", "all pipes"};
 
 std::vector<WaitUse> waits_of(const KernelTotals& kernel, Lane lane) {
   std::map<std::tuple<Cause, Lane, bool>, std::map<Place, double>> times;
   for (const auto& [label, cost] : kernel.activities) {
     if (label.lane != lane || label.wait == Cause::kNone || cost.time_us <= 0) continue;
     const bool is_at_end = label.wait == Cause::kBarrier && (label.call.empty() || label.call == "Destroy");
-    times[{label.wait, label.other, is_at_end}][label.place] += share(cost.time_us, static_cast<double>(kernel.cores));
+    times[{label.wait, label.other, is_at_end}][label.place] += share(cost.time_us, static_cast<double>(kernel.cores_with(lane)));
   }
   std::vector<WaitUse> waits;
   for (const auto& [reason, places] : times) {
@@ -32,9 +32,10 @@ std::vector<WaitUse> waits_of(const KernelTotals& kernel, Lane lane) {
 }
 
 std::vector<LineUse> lines_of(const KernelTotals& kernel) {
-  const auto mean = [&](double sum) { return share(sum, static_cast<double>(kernel.cores)); };
   std::map<Place, LineUse> by_place;
   for (const auto& [label, cost] : kernel.activities) {
+    const auto cores = static_cast<double>(kernel.cores_with(label.lane));
+    const auto mean = [&](double sum) { return share(sum, cores); };
     LineUse& line = by_place[label.place];
     line.place = label.place;
     line.calls += label.call.empty() ? 0 : mean(static_cast<double>(cost.calls));
@@ -70,9 +71,12 @@ Analysis::Analysis(const KernelTotals& kernel)
       use.total.add(cost);
       use.moving_calls += cost.gm_bytes + cost.vector_bytes > 0 ? static_cast<double>(cost.calls) : 0;
     }
-    use.busy_us = share(use.total.time_us, static_cast<double>(kernel.cores));
+    if (kernel.has_cores_of(lane) || use.total.time_us > 0) lanes.push_back(lane);
+    const auto cores = static_cast<double>(kernel.cores_with(lane));
+    use.core_us = share(kernel.core_us_with(lane), cores);
+    use.busy_us = share(use.total.time_us, cores);
     use.waits = waits_of(kernel, lane);
-    use.idle_us = core_us - use.busy_us;
+    use.idle_us = use.core_us - use.busy_us;
     for (const WaitUse& wait : use.waits) use.idle_us -= wait.time_us;
     use.idle_us = std::max(use.idle_us, 0.0);
   }
@@ -101,13 +105,13 @@ std::string short_name(const Place& place) {
 std::string percent(double part) { return fmt::format("{:.0f}%", 100 * part); }
 
 std::string describe(Lane lane) {
-  constexpr std::array kNames = {"Scalar", "Vector", "MTE2 (copy in)", "MTE3 (copy out)"};
+  constexpr std::array kNames = {"Scalar", "Vector", "MTE2 (copy in)", "MTE3 (copy out)", "Cube core's scalar", "MTE2 (GM to L1)", "MTE1 (L1 to L0)", "Cube", "Fixpipe (from L0C)", "MTE3 (L1 to GM)"};
   return kNames.at(index_of(lane));
 }
 
 std::string describe(Cause cause, Lane other) {
   const char* pipe = kWaitedFor.at(index_of(other));
-  if (cause == Cause::kSyncAll) return "for the other cores at SyncAll";
+  if (cause == Cause::kSyncAll) return "for other cores";
   if (cause == Cause::kQueueFull) return fmt::format("for room in the queue of {}", pipe);
   return fmt::format("for {}{}", pipe, cause == Cause::kBarrier ? " at a barrier" : "");
 }

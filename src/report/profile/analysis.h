@@ -29,6 +29,7 @@ struct WaitUse {
 };
 
 struct PipeUse {
+  double core_us = 0;  ///< Of the mean core that has this pipe.
   double busy_us = 0;
   double idle_us = 0;          ///< With no instruction to do.
   std::vector<WaitUse> waits;  ///< The longest first.
@@ -53,7 +54,7 @@ struct Analysis {
   explicit Analysis(const KernelTotals& kernel);
 
   [[nodiscard]] const PipeUse& pipe(Lane lane) const { return pipes.at(index_of(lane)); }
-  [[nodiscard]] double busy_share(Lane lane) const { return share(pipe(lane).busy_us, core_us); }
+  [[nodiscard]] double busy_share(Lane lane) const { return share(pipe(lane).busy_us, pipe(lane).core_us); }
   [[nodiscard]] Lane busiest_lane() const;
   /// Null if the pipe did nothing.
   [[nodiscard]] const LineUse* hottest_line(Lane lane) const;
@@ -64,6 +65,7 @@ struct Analysis {
   const KernelTotals& totals;
   double core_us = 0;  ///< From the start of the cores to the end of this one.
   std::array<PipeUse, kLanes.size()> pipes;
+  std::vector<Lane> lanes;  ///< The pipes of the cores that ran.
   std::vector<LineUse> lines;  ///< The busiest first.
 };
 
@@ -73,7 +75,7 @@ struct Analysis {
 [[nodiscard]] std::string percent(double part);
 /// "MTE2 (copy in)".
 [[nodiscard]] std::string describe(Lane lane);
-/// What follows "waits": "for MTE2", "at SyncAll".
+/// What follows "waits": "for MTE2", "for other cores".
 [[nodiscard]] std::string describe(Cause cause, Lane other);
 [[nodiscard]] std::string describe(const WaitUse& wait);
 

@@ -37,6 +37,9 @@ std::string copy_advice(const Analysis& kernel, Lane lane) {
     return fmt::format("A copy moves only {} on average: use larger tiles, or move many rows in one call.",
                        bytes_text(mean_bytes));
   }
+  if (lane == Lane::kCubeMte2) {
+    return "Load each factor less often: use larger blocks of the result, and keep several steps along K in L1.";
+  }
   return "Move fewer bytes, in long rows that start on multiples of 512 B, and keep in UB what is used again.";
 }
 
@@ -55,27 +58,34 @@ std::string vector_advice(const Analysis& kernel) {
   return "Use fewer or cheaper instructions: fuse steps, drop casts, and compute in half where precision allows.";
 }
 
-std::string scalar_advice(const Analysis& kernel) {
+std::string scalar_advice(const Analysis& kernel, Lane lane) {
   constexpr std::array kByElement = {"", "GetValue", "SetValue", "operator()", "pointer"};
   double by_element_us = 0;
   for (const auto& [label, cost] : kernel.totals.activities) {
     const bool is_by_element = std::ranges::count(kByElement, label.call) > 0;
-    by_element_us += label.lane == Lane::kScalar && label.wait == Cause::kNone && is_by_element ? cost.time_us : 0;
+    by_element_us += label.lane == lane && label.wait == Cause::kNone && is_by_element ? cost.time_us : 0;
   }
-  if (2 * by_element_us > kernel.pipe(Lane::kScalar).total.time_us) {
+  if (2 * by_element_us > kernel.pipe(lane).total.time_us) {
     return "Most is plain C++ or single elements: turn loops over elements into vector instructions and copies.";
   }
   return "Most goes into issuing calls: make tiles larger, so that there are fewer.";
 }
 
 std::string pipe_advice(const Analysis& kernel, Lane lane) {
-  if (lane == Lane::kScalar) return scalar_advice(kernel);
+  if (lane == Lane::kScalar || lane == Lane::kCubeScalar) return scalar_advice(kernel, lane);
+  if (lane == Lane::kCube) return "Only less arithmetic will help: pad M, N and K less, or use a narrower type.";
+  if (lane == Lane::kMte1) return "Use larger blocks of the result, so that each tile in L0A and L0B serves more products.";
   return lane == Lane::kVector ? vector_advice(kernel) : copy_advice(kernel, lane);
 }
 
-std::string overlap_advice(const Analysis& kernel) {
-  for (const WaitUse& wait : kernel.pipe(Lane::kScalar).waits) {
-    if (share(wait.time_us, kernel.core_us) < kWorthAdvice || wait.is_at_end) continue;
+/// That of the kind of core with the busiest pipe. The other kind is expected to wait for it.
+Lane leading_scalar(const Analysis& kernel) {
+  return is_of_cube_core(kernel.busiest_lane()) && kernel.totals.cube_cores > 0 ? Lane::kCubeScalar : Lane::kScalar;
+}
+
+std::string overlap_advice(const Analysis& kernel, Lane scalar) {
+  for (const WaitUse& wait : kernel.pipe(scalar).waits) {
+    if (share(wait.time_us, kernel.pipe(scalar).core_us) < kWorthAdvice || wait.is_at_end) continue;
     if (wait.cause == Cause::kBarrier) {
       return fmt::format("The barrier at {} stops every pipe: order only what must be, with queues of two buffers.",
                          short_name(wait.longest_at));
@@ -116,16 +126,16 @@ Bottleneck find_within_core(const Analysis& kernel) {
       fmt::format("The pipes take turns: the busiest, {}, works for {} of a core's time", describe(lane), busy);
   if (const std::vector<WaitUse>& waits = kernel.pipe(lane).waits; !waits.empty()) {
     sentence += fmt::format(" and waits {} for {}", describe(waits.front()),
-                            percent(share(waits.front().time_us, kernel.core_us)));
+                            percent(share(waits.front().time_us, kernel.pipe(lane).core_us)));
   }
-  return {"waits", sentence, overlap_advice(kernel)};
+  return {"waits", sentence, overlap_advice(kernel, leading_scalar(kernel))};
 }
 
 }  // namespace
 
 double hbm_share(const Analysis& kernel, const Chip& chip) {
   // HBM takes writes more slowly.
-  const double written_bytes = kernel.pipe(Lane::kMte3).total.hbm_bytes;
+  const double written_bytes = kernel.pipe(Lane::kMte3).total.hbm_bytes + kernel.pipe(Lane::kFixpipe).total.hbm_bytes + kernel.pipe(Lane::kCubeMte3).total.hbm_bytes;
   const double bytes = kernel.total().hbm_bytes - written_bytes + share(written_bytes, chip.hbm_write_efficiency);
   return share(bytes, chip.hbm_bytes_per_second * kernel.totals.longest_core_us * 1e-6);
 }
@@ -144,21 +154,26 @@ Bottleneck find_bottleneck(const Analysis& kernel, const Chip& chip) {
     return {"hbm", fmt::format("HBM is the bottleneck: the copies use {} of its rate.", percent(hbm)),
             "Only fewer bytes will help: read each input once, and let data that is read once bypass L2."};
   }
-  if (const double used = share(totals.mean_core_us, totals.longest_core_us); 1 - used >= kImbalanced) {
+  const Lane lane = leading_scalar(kernel);
+  const PipeUse& scalar = kernel.pipe(lane);
+  const double mean_core_us = totals.mean_core_us * share(scalar.core_us, kernel.core_us);
+  if (const double used = share(mean_core_us, totals.longest_core_us); 1 - used >= kImbalanced) {
     return {"imbalance",
             fmt::format("The work is uneven: the mean core ends after {} of the slowest one's time.", percent(used)),
             "Divide the work evenly, and launch a number of blocks that fills the cores in whole waves."};
   }
-  const double at_sync_all = share(kernel.pipe(Lane::kScalar).wait_us(Cause::kSyncAll), kernel.core_us);
-  if (at_sync_all >= kSyncAllBound) {
+  const double at_sync_all = share(scalar.wait_us(Cause::kSyncAll), scalar.core_us);
+  // The scalar unit runs ahead, so it may wait while its pipes are full.
+  if (at_sync_all >= kSyncAllBound && kernel.busy_share(kernel.busiest_lane()) < kPipeBound) {
     return {"sync_all",
-            fmt::format("The cores wait for each other at SyncAll for {} of their time.", percent(at_sync_all)),
-            "Even out the work between the barriers, or use fewer of them."};
+            fmt::format("The cores wait for each other for {} of their time.", percent(at_sync_all)),
+            totals.cube_cores > 0 ? "Give the cube core and the vector cores two buffers in GM, so that each works while the other does." : "Even out the work between the barriers, or use fewer of them."};
   }
   Bottleneck found = find_within_core(kernel);
-  const double cores = kernel.per_launch(static_cast<double>(totals.cores));
-  if (2 * cores <= static_cast<double>(chip.vector_cores) && kernel.core_us >= kWorthCoresUs) {
-    found.sentence += fmt::format(", and only {:.0f} of the {} cores run", cores, chip.vector_cores);
+  const double cores = kernel.per_launch(static_cast<double>(totals.cores_with(lane)));
+  const std::uint64_t on_chip = is_of_cube_core(kernel.busiest_lane()) ? chip.cube_cores : chip.vector_cores;
+  if (2 * cores <= static_cast<double>(on_chip) && kernel.core_us >= kWorthCoresUs) {
+    found.sentence += fmt::format(", and only {:.0f} of the {} cores run", cores, on_chip);
     found.advice = "Launch a block for each core. " + found.advice;
   }
   found.sentence += '.';

@@ -15,6 +15,9 @@ using Cells = std::vector<std::pair<std::string, std::string>>;
 /// Each column's name, and its value for this launch. All but the last are msprof's, in its order.
 Cells cells_of(const emu::profile::ListedLaunch& launch, std::size_t number, const Chip& chip) {
   const auto decimal = [](double value) { return fmt::format("{:.3f}", value); };
+  const std::uint64_t vector_cores = launch.cores - std::min(launch.cores, launch.cube_cores);
+  const bool is_mixed = vector_cores > 0 && launch.cube_cores > 0;
+  const char* const type = is_mixed ? "MIX_AIC" : launch.cube_cores > 0 ? "AI_CORE" : "AI_VECTOR_CORE";
   Cells cells = {{"Device_id", "0"},
                  {"Model ID", kUnknown},
                  {"Task ID", std::to_string(number)},
@@ -22,35 +25,42 @@ Cells cells_of(const emu::profile::ListedLaunch& launch, std::size_t number, con
                  {"Op Name", csv_cell(launch.kernel)},
                  {"OP Type", launch.builtin ? "builtin" : kUnknown},
                  {"OP State", kUnknown},
-                 {"Task Type", "AI_VECTOR_CORE"},
+                 {"Task Type", type},
                  {"Task Start Time(us)", decimal(launch.start_us)},
                  {"Task Duration(us)", launch.completed ? decimal(launch.time_us) : kUnknown},
                  {"Task Wait Time(us)", kUnknown},
                  {"Block Num", std::to_string(launch.blocks)},
-                 {"Mix Block Num", "0"}};
+                 {"Mix Block Num", std::to_string(is_mixed ? launch.blocks * vector_cores / launch.cube_cores : 0)}};
   const auto add_all = [&](std::initializer_list<const char*> names, const char* value) {
     for (const char* name : names) cells.emplace_back(name, value);
   };
   add_all({"HF32 Eligible", "Input Shapes", "Input Data Types", "Input Formats", "Output Shapes", "Output Data Types",
            "Output Formats", "Context ID"},
           kUnknown);
-  add_all({"aicore_time(us)", "aic_total_cycles", "aic_mac_time(us)", "aic_mac_ratio", "aic_scalar_time(us)",
-           "aic_scalar_ratio", "aic_mte1_time(us)", "aic_mte1_ratio", "aic_mte2_time(us)", "aic_mte2_ratio",
-           "aic_fixpipe_time(us)", "aic_fixpipe_ratio", "aic_icache_miss_rate"},
-          "0");
 
   const auto if_known = [&](const std::string& value) { return launch.mean_core_us > 0 ? value : kUnknown; };
-  const double cycles = launch.mean_core_us * static_cast<double>(launch.cores) * chip.clock_hz * 1e-6;
-  cells.emplace_back("aiv_time(us)", if_known(decimal(launch.mean_core_us)));
-  cells.emplace_back("aiv_total_cycles", if_known(fmt::format("{:.0f}", cycles)));
-  for (const Lane lane : {Lane::kVector, Lane::kScalar, Lane::kMte2, Lane::kMte3}) {
-    const std::string stem = fmt::format("aiv_{}_", lane == Lane::kVector ? "vec" : name_of(lane));
-    const double busy_us = launch.busy_us.at(index_of(lane));
-    cells.emplace_back(stem + "time(us)", decimal(busy_us));
-    cells.emplace_back(stem + "ratio", if_known(decimal(share(busy_us, launch.mean_core_us))));
-  }
-  cells.insert(cells.end(),
-               {{"aiv_icache_miss_rate", kUnknown}, {"cube_utilization(%)", "0"}, {"Time Kind", "modelled"}});
+  const auto add_kind = [&](const std::string& kind, const char* time_name, double all_us, std::uint64_t cores,
+                            std::initializer_list<std::pair<const char*, Lane>> pipes) {
+    const double mean_us = share(all_us, static_cast<double>(cores));
+    const auto cell = [&](const std::string& value) { return cores > 0 ? value : "0"; };
+    cells.emplace_back(time_name, cell(if_known(decimal(mean_us))));
+    cells.emplace_back(kind + "_total_cycles", cell(if_known(fmt::format("{:.0f}", all_us * chip.clock_hz * 1e-6))));
+    for (const auto& [name, lane] : pipes) {
+      const double busy_us = launch.busy_us.at(index_of(lane));
+      cells.emplace_back(fmt::format("{}_{}_time(us)", kind, name), cell(decimal(busy_us)));
+      cells.emplace_back(fmt::format("{}_{}_ratio", kind, name), cell(if_known(decimal(share(busy_us, mean_us)))));
+    }
+    cells.emplace_back(kind + "_icache_miss_rate", cell(kUnknown));
+  };
+  using enum Lane;
+  const double cube_us = launch.mean_cube_core_us * static_cast<double>(launch.cube_cores);
+  add_kind("aic", "aicore_time(us)", cube_us, launch.cube_cores,
+           {{"mac", kCube}, {"scalar", kCubeScalar}, {"mte1", kMte1}, {"mte2", kCubeMte2}, {"fixpipe", kFixpipe}});
+  add_kind("aiv", "aiv_time(us)", launch.mean_core_us * static_cast<double>(launch.cores) - cube_us, vector_cores,
+           {{"vec", kVector}, {"scalar", kScalar}, {"mte2", kMte2}, {"mte3", kMte3}});
+  const double cube_share = share(cube_us, launch.time_us * static_cast<double>(chip.cube_cores));
+  cells.emplace_back("cube_utilization(%)", launch.cube_cores > 0 ? decimal(100 * cube_share) : "0");
+  cells.emplace_back("Time Kind", "modelled");
   return cells;
 }
 

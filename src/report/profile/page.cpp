@@ -32,16 +32,19 @@ std::string strip(std::string_view label, std::string_view style, double width, 
 }
 
 /// Each pipe's use over the whole launch, and when each core ended.
-std::string overview(const LaunchTimeline& timeline) {
+std::string overview(const LaunchTimeline& timeline, const std::vector<Lane>& lanes) {
   const double length_us = timeline.longest_core_us();
-  double core_us = 0;
-  for (const CoreTimeline& core : timeline.cores) core_us += core.end_us;
   std::string text = R"(<div class="strips">)";
-  for (const Lane lane : kLanes) {
+  for (const Lane lane : lanes) {
     std::string path = "M0 1";
     for (const PerLane& slice : timeline.slices) path += fmt::format("V{:.2f}h1", 1 - slice.at(index_of(lane)));
     double busy_us = 0;
-    for (const CoreTimeline& core : timeline.cores) busy_us += core.busy_us.at(index_of(lane));
+    double core_us = 0;
+    for (const CoreTimeline& core : timeline.cores) {
+      const double own_us = core.busy_us.at(index_of(lane));
+      busy_us += own_us;
+      if (core.is_cube == is_of_cube_core(lane) || own_us > 0) core_us += core.end_us;
+    }
     text += strip(describe(lane), name_of(lane), share(length_us, timeline.slice_us),
                   fmt::format(R"(<path d="{}V1z"/>)", path), percent(share(busy_us, core_us)));
   }
@@ -65,7 +68,7 @@ std::string overview(const LaunchTimeline& timeline) {
 std::string timeline_data(const LaunchTimeline& timeline, const eval::SourceLines& source) {
   Json labels = Json::array();
   for (const emu::profile::Label& label : timeline.labels) {
-    labels.push_back({{"lane", index_of(label.lane)},
+    labels.push_back({{"pipe", name_of(label.lane)},
                       {"name", describe(label)},
                       {"waits", label.wait != Cause::kNone},
                       {"at", short_name(label.place)},
@@ -83,7 +86,9 @@ std::string timeline_data(const LaunchTimeline& timeline, const eval::SourceLine
         spans.push_back(number);
       }
     }
-    cores.push_back({{"index", index}, {"end", to_ns(core.end_us)}, {"kept", to_ns(core.kept_us)}, {"spans", spans}});
+    Json pipes = Json::array();
+    for (const Lane lane : timeline.lanes_of(index)) pipes.push_back({{"id", name_of(lane)}, {"title", describe(lane)}});
+    cores.push_back({{"name", timeline.core_name(index)}, {"pipes", pipes}, {"end", to_ns(core.end_us)}, {"kept", to_ns(core.kept_us)}, {"spans", spans}});
   }
   return replace_all(dump_json({{"labels", labels}, {"cores", cores}}), "<", "\\u003c");
 }
@@ -107,7 +112,7 @@ std::string explain(const KernelProfile& profile, const eval::ProfiledRun& run) 
     text += fmt::format(
         "<h3>All cores, over the whole launch</h3>\n{}\n<h3>One core</h3>\n<p class=\"key\">{}</p>\n"
         "<div class=\"timeline\">{}<script type=\"application/json\">{}</script></div>\n",
-        overview(profile.timeline), escape(timeline_extent(profile)), kTimelineControls,
+        overview(profile.timeline, kernel.lanes), escape(timeline_extent(profile)), kTimelineControls,
         timeline_data(profile.timeline, run.source_lines));
   }
   return text + titled("Pipes, on the mean core", pipe_table(kernel)) +

@@ -6,10 +6,14 @@
 namespace cairn::report::profile {
 
 inline constexpr std::string_view kPageStyle = R"css(
-:root { --scalar: #7a5cc7; --vector: #0b8577; --mte2: #1f6fd0; --mte3: #b85c00; --wait: #d5dae1; --on-work: #fff; }
+:root { --scalar: #7a5cc7; --vector: #0b8577; --mte2: #1f6fd0; --mte3: #b85c00; --mte1: #b0306e;
+        --wait: #d5dae1; --on-work: #fff; }
 @media (prefers-color-scheme: dark) {
-  :root { --scalar: #b39ddb; --vector: #4dd0bd; --mte2: #64b5f6; --mte3: #ffb74d; --wait: #39424d; --on-work: #10141a; }
+  :root { --scalar: #b39ddb; --vector: #4dd0bd; --mte2: #64b5f6; --mte3: #ffb74d; --mte1: #f48fb1;
+          --wait: #39424d; --on-work: #10141a; }
 }
+:root { --cube_scalar: var(--scalar); --cube_mte2: var(--mte2); --cube_mte3: var(--mte3); --cube: var(--vector);
+        --fixpipe: var(--mte3); }
 h2, .subject, .verdict, .detail { overflow-wrap: anywhere; }
 h2 small, .subject { color: var(--soft); font-weight: 400; font-size: .9rem; }
 h3 { font-size: .95rem; margin: 1.75rem 0 .5rem; }
@@ -18,8 +22,8 @@ td:last-child { white-space: normal; min-width: 16rem; }
 .strips, .lanes { display: grid; grid-template-columns: 7rem minmax(0, 1fr); font-size: .8rem; }
 .strips { grid-template-columns: 7rem minmax(0, 1fr) 2.5rem; gap: 3px 0; align-items: center; }
 .strips svg { width: 100%; height: 1.75rem; background: var(--panel); }
-.scalar { fill: var(--scalar); } .vector { fill: var(--vector); } .mte2 { fill: var(--mte2); }
-.mte3 { fill: var(--mte3); } .cores { fill: var(--wait); }
+.scalar, .cube_scalar { fill: var(--scalar); } .vector, .cube { fill: var(--vector); } .mte1 { fill: var(--mte1); }
+.mte2, .cube_mte2 { fill: var(--mte2); } .mte3, .cube_mte3, .fixpipe { fill: var(--mte3); } .cores { fill: var(--wait); }
 .axis { display: flex; justify-content: space-between; color: var(--soft); }
 .controls { display: flex; flex-wrap: wrap; gap: .4rem; margin-bottom: .5rem; }
 button, select { font: inherit; font-size: .875rem; color: inherit; background: var(--panel); min-height: 2.5rem;
@@ -27,7 +31,7 @@ button, select { font: inherit; font-size: .875rem; color: inherit; background: 
 .names { padding-top: 22px; }
 .names span { display: flex; align-items: center; height: 36px; line-height: 1.1; }
 .view { overflow-x: auto; }
-.view canvas { position: sticky; left: 0; display: block; height: 166px; cursor: pointer; }
+.view canvas { position: sticky; left: 0; display: block; cursor: pointer; }
 :focus-visible { outline: 2px solid var(--good); outline-offset: 2px; }
 .detail { min-height: 3em; margin: .5rem 0 0; font-size: .875rem; }
 .detail code { display: block; color: var(--soft); }
@@ -44,8 +48,7 @@ inline constexpr std::string_view kTimelineControls = R"html(
 <button data-key="+" aria-label="Zoom in">+</button><button data-key="-" aria-label="Zoom out">&minus;</button>
 <button data-key="0">Fit</button><button data-key="ArrowLeft" aria-label="Previous span">&larr;</button>
 <button data-key="ArrowRight" aria-label="Next span">&rarr;</button></div>
-<div class="lanes"><div class="names"><span>Scalar</span><span>Vector</span><span>MTE2 (copy in)</span>
-<span>MTE3 (copy out)</span></div>
+<div class="lanes"><div class="names"></div>
 <div class="view" tabindex="0" role="application"
      aria-label="Timeline. The arrow keys choose a span; plus, minus and 0 zoom."><div><canvas></canvas></div></div></div>
 <p class="detail" aria-live="polite">Colour is work, and grey is waiting. Tap a span, or use the arrow keys;
@@ -55,19 +58,19 @@ inline constexpr std::string_view kTimelineControls = R"html(
 /// It sets only text, never markup. The canvas is as wide as the view, and draws the part that is scrolled to.
 inline constexpr std::string_view kPageScript = R"js(
 "use strict";
-const LANES = ["scalar", "vector", "mte2", "mte3"];
-const AXIS_HEIGHT = 22, LANE_HEIGHT = 36, HEIGHT = AXIS_HEIGHT + LANES.length * LANE_HEIGHT, MOST_ZOOM = 4096;
+const AXIS_HEIGHT = 22, LANE_HEIGHT = 36, MOST_ZOOM = 4096;
 const formatTime = ns => ns >= 1000 ? `${+(ns / 1000).toFixed(3)} us` : `${+ns.toFixed(1)} ns`;
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
 class Timeline {
   constructor(root) {
     [this.view, this.canvas, this.detail] = [".view", "canvas", ".detail"].map(name => root.querySelector(name));
+    this.names = root.querySelector(".names");
     this.data = JSON.parse(root.querySelector("script").textContent);
     const menu = root.querySelector("select");
     const slowest = this.data.cores.reduce((a, b) => b.end > a.end ? b : a);
     for (const core of this.data.cores) {
-      const name = `Core ${core.index}: ${formatTime(core.end)}${core === slowest ? ", slowest" : ""}`;
+      const name = `${core.name}: ${formatTime(core.end)}${core === slowest ? ", slowest" : ""}`;
       menu.add(new Option(name, "", false, core === slowest));
     }
     this.length = Math.max(...this.data.cores.map(core => core.kept));
@@ -89,10 +92,14 @@ class Timeline {
   get scale() { return this.view.clientWidth * this.zoom / this.length; }
 
   showCore(core) {
-    this.lanes = LANES.map(() => []);
+    this.pipes = core.pipes.map(pipe => pipe.id);
+    this.height = AXIS_HEIGHT + this.pipes.length * LANE_HEIGHT;
+    this.names.replaceChildren(
+        ...core.pipes.map(pipe => Object.assign(document.createElement("span"), {textContent: pipe.title})));
+    this.lanes = this.pipes.map(() => []);
     for (let at = 0; at < core.spans.length; at += 3) {
-      const label = this.data.labels[core.spans[at]], lane = this.lanes[label.lane];
-      lane.push({...label, start: core.spans[at + 1], length: core.spans[at + 2], order: lane.length});
+      const label = this.data.labels[core.spans[at]], lane = this.pipes.indexOf(label.pipe), spans = this.lanes[lane];
+      spans?.push({...label, lane, start: core.spans[at + 1], length: core.spans[at + 2], order: spans.length});
     }
     this.chosen = null;
     this.draw();
@@ -139,7 +146,7 @@ class Timeline {
     const code = document.createElement("code");
     code.textContent = `${span.at}  ${span.text}`;
     this.detail.replaceChildren(
-        `${LANES[span.lane]}: ${span.name}, ${formatTime(span.length)} from ${formatTime(span.start)} (modelled)`, code);
+        `${span.pipe}: ${span.name}, ${formatTime(span.length)} from ${formatTime(span.start)} (modelled)`, code);
     const left = span.start * this.scale - this.view.scrollLeft, width = this.view.clientWidth;
     if (left > width || left + span.length * this.scale < 0) this.view.scrollLeft += left - width / 2;
     this.draw();
@@ -148,7 +155,8 @@ class Timeline {
   draw() {
     const width = this.view.clientWidth, density = devicePixelRatio;
     if (!width) return;
-    Object.assign(this.canvas, {width: width * density, height: HEIGHT * density}).style.width = `${width}px`;
+    Object.assign(this.canvas, {width: width * density, height: this.height * density});
+    Object.assign(this.canvas.style, {width: `${width}px`, height: `${this.height}px`});
     const style = getComputedStyle(this.view), colour = name => style.getPropertyValue(`--${name}`);
     const pen = this.canvas.getContext("2d");
     pen.scale(density, density);
@@ -158,7 +166,7 @@ class Timeline {
     this.lanes.forEach((spans, lane) => {
       // Work is drawn over waiting, where spans are narrower than a pixel.
       for (const waits of [true, false]) {
-        const [fill, ink] = waits ? [colour("wait"), colour("ink")] : [colour(LANES[lane]), colour("on-work")];
+        const [fill, ink] = waits ? [colour("wait"), colour("ink")] : [colour(this.pipes[lane]), colour("on-work")];
         this.drawSpans(pen, spans.filter(span => span.waits === waits), fill, ink, width);
       }
     });
@@ -173,7 +181,7 @@ class Timeline {
     for (let tick = Math.floor(left / scale / step); tick * step * scale < left + width; ++tick) {
       const x = Math.round(tick * step * scale - left);
       pen.fillStyle = colour("rule");
-      pen.fillRect(x, 4, 1, HEIGHT);
+      pen.fillRect(x, 4, 1, this.height);
       pen.fillStyle = colour("soft");
       pen.fillText(formatTime(tick * step), x + 4, AXIS_HEIGHT / 2);
     }

@@ -15,7 +15,7 @@ Json at(const Place& place, const Json& fields) {
 
 Json pipes_json(const Analysis& kernel) {
   Json pipes = Json::object();
-  for (const Lane lane : kLanes) {
+  for (const Lane lane : kernel.lanes) {
     const PipeUse& pipe = kernel.pipe(lane);
     Json waits = Json::array();
     for (const WaitUse& wait : pipe.waits) {
@@ -34,7 +34,7 @@ Json lines_json(const Analysis& kernel, const eval::SourceLines& source) {
   Json lines = Json::array();
   for (const LineUse& line : kernel.lines) {
     Json busy = Json::object();
-    for (const Lane lane : kLanes) busy[std::string(name_of(lane))] = line.busy_us.at(index_of(lane));
+    for (const Lane lane : kernel.lanes) busy[std::string(name_of(lane))] = line.busy_us.at(index_of(lane));
     lines.push_back(at(line.place, {{"text", text_at(source, line.place)},
                                     {"calls", line.calls},
                                     {"busy_us", busy},
@@ -62,6 +62,7 @@ Json kernel_json(const emu::profile::KernelProfile& profile, const eval::Profile
        {"incomplete_launches", totals.incomplete_launches},
        {"blocks", totals.blocks},
        {"cores", totals.cores},
+       {"cube_cores", totals.cube_cores},
        {"time_us", totals.time_us},
        {"longest_core_us", totals.longest_core_us},
        {"derived_limit_us", totals.limit_us},

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -16,8 +17,12 @@ using emu::profile::LaunchTimeline;
 
 /// Perfetto's processes: one for the launches, then one for each core.
 constexpr std::size_t kLaunchesProcess = 1;
-constexpr std::size_t process_of(std::size_t core) { return kLaunchesProcess + 1 + core; }
-constexpr std::size_t thread_of(std::size_t process, Lane lane) { return (process * 10) + index_of(lane); }
+std::size_t process_of(const LaunchTimeline& timeline, std::size_t core) {
+  constexpr std::size_t kFirstCubeProcess = 2000;
+  if (!timeline.cores[core].is_cube) return kLaunchesProcess + 1 + core;
+  return kFirstCubeProcess + core - std::ranges::count(timeline.cores, false, &emu::profile::CoreTimeline::is_cube);
+}
+constexpr std::size_t thread_of(std::size_t process, Lane lane) { return (process * kLanes.size()) + index_of(lane); }
 
 std::string json_text(std::string_view text) { return dump_json(text); }
 
@@ -44,7 +49,7 @@ class Trace {
       notes_.push_back(fmt::format("{}: {}", kernel.totals.name, timeline_extent(kernel)));
       const double origin_us = kernel.timeline.start_us + kernel.timeline.time_us - kernel.timeline.longest_core_us();
       add_spans(kernel.timeline, origin_us);
-      add_slices(kernel.timeline, origin_us);
+      add_slices(kernel.timeline, Analysis(kernel.totals).lanes, origin_us);
     }
   }
 
@@ -64,11 +69,11 @@ class Trace {
         fmt::format(R"({{"ph":"M","pid":{},"name":"process_name","args":{{"name":{}}}}})", process, json_text(name)));
   }
 
-  void name_core(std::size_t core) {
-    if (!named_cores_.insert(core).second) return;
-    const std::size_t process = process_of(core);
-    name_process(process, fmt::format("Core {:02} (modelled)", core));
-    for (const Lane lane : kLanes) {
+  void name_core(const LaunchTimeline& timeline, std::size_t core) {
+    const std::size_t process = process_of(timeline, core);
+    if (!named_cores_.insert(process).second) return;
+    name_process(process, timeline.core_name(core) + " (modelled)");
+    for (const Lane lane : timeline.lanes_of(core)) {
       events_.push_back(fmt::format(R"({{"ph":"M","pid":{},"tid":{},"name":"thread_name","args":{{"name":{}}}}})",
                                     process, thread_of(process, lane), json_text(describe(lane))));
     }
@@ -84,21 +89,24 @@ class Trace {
                                    json_text(short_name(label.place).substr(0, kMostNameBytes))));
     }
     for (std::size_t core = 0; core < timeline.cores.size(); ++core) {
+      const std::size_t process = process_of(timeline, core);
+      if (!timeline.cores[core].spans.empty()) name_core(timeline, core);
       for (const emu::profile::KeptSpan& span : timeline.cores[core].spans) {
-        name_core(core);
-        events_.push_back(fmt::format(R"({{"ph":"X","pid":{},"tid":{},{},{}}})", process_of(core),
-                                      thread_of(process_of(core), timeline.labels[span.label].lane),
+        events_.push_back(fmt::format(R"({{"ph":"X","pid":{},"tid":{},{},{}}})", process,
+                                      thread_of(process, timeline.labels[span.label].lane),
                                       interval(origin_us + span.start_us, origin_us + span.end_us),
                                       fields[span.label]));
       }
     }
   }
 
-  void add_slices(const LaunchTimeline& timeline, double origin_us) {
+  void add_slices(const LaunchTimeline& timeline, const std::vector<Lane>& lanes, double origin_us) {
     const auto add = [&](double time_us, const PerLane& busy) {
-      events_.push_back(fmt::format(R"({{"ph":"C","pid":{},"name":"Busy share of all cores","ts":{:.3f},)"
-                                    R"("args":{{"scalar":{:.3f},"vector":{:.3f},"mte2":{:.3f},"mte3":{:.3f}}}}})",
-                                    kLaunchesProcess, origin_us + time_us, busy[0], busy[1], busy[2], busy[3]));
+      std::vector<std::string> shares;
+      shares.reserve(lanes.size());
+      for (const Lane lane : lanes) shares.push_back(fmt::format(R"("{}":{:.3f})", name_of(lane), busy.at(index_of(lane))));
+      events_.push_back(fmt::format(R"({{"ph":"C","pid":{},"name":"Busy share of all cores","ts":{:.3f},"args":{{{}}}}})",
+                                    kLaunchesProcess, origin_us + time_us, join(shares, ",")));
     };
     for (std::size_t slice = 0; slice < timeline.slices.size(); ++slice) {
       add(static_cast<double>(slice) * timeline.slice_us, timeline.slices[slice]);

@@ -12,7 +12,7 @@ using emu::Pipe;
 constexpr const char* kSyncName = "sync";  // In a profile, it keeps flags apart from the work of their line.
 constexpr std::uint32_t kHandoverFlag = 0;
 constexpr std::uint32_t kFlagsOfALoop = 4;
-constexpr std::uint32_t kLoopsWithOwnFlags = emu::kFirstQueueFlag / kFlagsOfALoop - 1;
+constexpr std::uint32_t kLoopsWithOwnFlags = emu::kFirstPrivateFlag / kFlagsOfALoop - 1;
 
 }  // namespace
 
@@ -37,6 +37,11 @@ void Pipes::pay(const Step& step, std::span<const Tile* const> operands, Tile* r
   if (cost.kind == Cost::Kind::kScalar) return core_.parts().clock.record(cost.scalar);
   if (cost.kind == Cost::Kind::kVector) {
     Core::begin(step.name, pipe, step.site).issue(cost.vector);
+  } else if (cost.kind == Cost::Kind::kCube) {
+    // Loops follow only the vector pipe, so that stands still for the product.
+    order(step, pipe, Pipe::kCube);
+    Core::begin(step.name, Pipe::kCube, step.site).issue_work(cost.cycles, cost.vector.float_bits);
+    order(step, Pipe::kCube, pipe);
   } else {
     Core::begin(step.name, pipe, step.site).issue_work(cost.cycles, cost.vector.float_bits);
   }
