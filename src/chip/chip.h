@@ -59,10 +59,10 @@ struct Peaks {
 
 /// The scalar unit's work in the Matmul object, beyond that of the instructions which it issues.
 struct MatmulScalar {
-  double call_cycles = 0;  ///< For each Iterate call, on the cube core.
-  double tile_cycles = 0;  ///< For each base block of the result.
-  double step_cycles = 0;  ///< For each Mmad.
-  double load_cycles = 0;  ///< For each copy to L1.
+  double call_cycles = 0;     ///< For each Iterate call, on the cube core.
+  double tile_cycles = 0;     ///< For each base block of the result.
+  double step_cycles = 0;     ///< For each Mmad.
+  double load_cycles = 0;     ///< For each copy to L1.
   double constant_share = 0;  ///< What constant tiling leaves of those four.
   double message_cycles = 0;  ///< To write or read a vector core's request.
 };
@@ -129,8 +129,8 @@ struct Chip {
   double scalar_vector_cycles = 0;  ///< To prepare and send a vector instruction, with its mask.
   double scalar_copy_cycles = 0;
   double scalar_cube_cycles = 0;
-  double scalar_queue_cycles = 0;     ///< One of AllocTensor, EnQue, DeQue and FreeTensor.
-  double scalar_read_cycles = 0;      ///< An element of UB.
+  double scalar_queue_cycles = 0;  ///< One of AllocTensor, EnQue, DeQue and FreeTensor.
+  double scalar_read_cycles = 0;   ///< An element of UB.
   double scalar_write_cycles = 0;
   double scalar_cached_cycles = 0;  ///< An element of GM in the core's data cache.
   double scalar_simple_cycles = 0;  ///< These five price the counts of CairnScalarWork.

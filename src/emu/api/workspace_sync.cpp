@@ -35,7 +35,8 @@ GlobalRef at_slot(GlobalRef workspace, std::int64_t slot) {
 }
 
 Core& begin_in_group(const char* name, const BarrierGroups& groups, Site site) {
-  return begin_with(name, {groups.workspace, groups.workspace}, std::uint64_t{kGroupSlotBytes} * groups.waiting, nullptr, site);
+  return begin_with(name, {groups.workspace, groups.workspace}, std::uint64_t{kGroupSlotBytes} * groups.waiting,
+                    nullptr, site);
 }
 
 Channel channel_between(const BarrierGroups& groups, std::uint32_t arriving, std::uint32_t waiting) {
@@ -55,12 +56,16 @@ void wait_slot(const GlobalRef& in_gm, const LocalRef& in_ub, std::int64_t slot,
 }
 
 void take_turns(Turn step, const GlobalRef& in_gm, const LocalRef& in_ub, Site site) {
-  const char* const name = step == Turn::kOpen ? "InitDetermineComputeWorkspace" : step == Turn::kTake ? "WaitPreBlock" : "NotifyNextBlock";
+  const char* const name = step == Turn::kOpen   ? "InitDetermineComputeWorkspace"
+                           : step == Turn::kTake ? "WaitPreBlock"
+                                                 : "NotifyNextBlock";
   if (Core::skips(CoreKind::kVector, name, site)) return;
   Core& core = begin_with(name, in_gm, std::uint64_t{Core::current().placement().blocks()} * kBlockBytes, &in_ub, site);
   const emu::Placement& placement = core.placement();
   core.require_range("the number of blocks", placement.blocks(), 1, placement.groups());
-  const auto turn_of = [&](std::uint32_t index) { return in_gm.address + index % placement.all(CoreKind::kVector).count; };
+  const auto turn_of = [&](std::uint32_t index) {
+    return in_gm.address + index % placement.all(CoreKind::kVector).count;
+  };
   if (step == Turn::kTake) return await(core, turn_of(core.index()));
   if (step == Turn::kPass) return notify(core, turn_of(core.index() + 1));
   if (core.index() == 0) notify(core, turn_of(0));
@@ -71,14 +76,16 @@ void arrive_at_group(const BarrierGroups& groups, std::uint32_t index, Site site
   Core& core = begin_in_group("Arrive", groups, site);
   core.require_range("arriveSize", groups.arriving, 1, kGroupSlotBytes);
   core.require_range("arriveIndex", index, 0, groups.arriving - 1);
-  for (std::uint32_t waiting = 0; waiting < groups.waiting; ++waiting) notify(core, channel_between(groups, index, waiting));
+  for (std::uint32_t waiting = 0; waiting < groups.waiting; ++waiting)
+    notify(core, channel_between(groups, index, waiting));
 }
 
 void wait_for_group(const BarrierGroups& groups, std::uint32_t index, Site site) {
   if (Core::skips(CoreKind::kVector, "Wait", site)) return;
   Core& core = begin_in_group("Wait", groups, site);
   core.require_range("waitIndex", index, 0, std::int64_t{groups.waiting} - 1);
-  for (std::uint32_t arriving = 0; arriving < groups.arriving; ++arriving) await(core, channel_between(groups, arriving, index));
+  for (std::uint32_t arriving = 0; arriving < groups.arriving; ++arriving)
+    await(core, channel_between(groups, arriving, index));
 }
 
 }  // namespace cairn::sdk

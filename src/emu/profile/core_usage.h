@@ -31,7 +31,8 @@ class ByteSet {
 
 class CoreUsage {
  public:
-  CoreUsage(CoreKind kind, std::uint64_t ub_bytes) : kind_(kind), ub_bytes_(ub_bytes), in_ub_(0, ub_bytes), in_no_buffer_(0, ub_bytes) {}
+  CoreUsage(CoreKind kind, std::uint64_t ub_bytes)
+      : kind_(kind), ub_bytes_(ub_bytes), in_ub_(0, ub_bytes), in_no_buffer_(0, ub_bytes) {}
 
   /// On the core's own thread.
   void observe(const Instruction& instruction, const BufferTable& table, std::int64_t block);

@@ -26,7 +26,8 @@ double limit_us(const Chip& chip, const KernelTotals& launch, double vector_step
   double cube_us = 0;
   for (const auto& [label, cost] : launch.activities) {
     if (label.lane == Lane::kMte2 || label.lane == Lane::kCubeMte2) l2_read_bytes += cost.l2_bytes;
-    if (label.lane == Lane::kCube && label.wait == Cause::kNone) cube_us += cost.time_us / static_cast<double>(chip.cube_cores);
+    if (label.lane == Lane::kCube && label.wait == Cause::kNone)
+      cube_us += cost.time_us / static_cast<double>(chip.cube_cores);
   }
   const auto read_bytes = static_cast<double>(launch.gm_read_bytes);
   const auto written_bytes = static_cast<double>(launch.gm_written_bytes);
@@ -41,7 +42,8 @@ PerLane mean_busy_us(const LaunchEvent& event, const KernelTotals& launch) {
   if (event.builtin) return {busy.scalar, busy.vector, busy.mte2, busy.mte3};
   PerLane means{};
   for (const auto& [label, cost] : launch.activities) {
-    if (label.wait == Cause::kNone) means.at(index_of(label.lane)) += cost.time_us / static_cast<double>(launch.cores_with(label.lane));
+    if (label.wait == Cause::kNone)
+      means.at(index_of(label.lane)) += cost.time_us / static_cast<double>(launch.cores_with(label.lane));
   }
   return means;
 }
@@ -63,7 +65,8 @@ class Recorder {
     const Chip& chip = cores.front()->chip;
     for (CoreParts* core : cores) core->usage = &usages_.emplace_back(core->core.kind(), chip.ub_bytes);
     const Placement& placement = cores.front()->placement;
-    return &keeper_.emplace(placement.all(CoreKind::kVector).count, placement.all(CoreKind::kCube).count, chip.clock_hz);
+    return &keeper_.emplace(placement.all(CoreKind::kVector).count, placement.all(CoreKind::kCube).count,
+                            chip.clock_hz);
   }
 
   void end(const Chip& chip, const LaunchEvent& event) {
@@ -113,15 +116,9 @@ class Recorder {
       timeline.time_us = kernel.timeline_us = launch.time_us;
       writer_.write(kernel.number, timeline);
     }
-    writer_.append({launch.name,
-                    launch.builtin,
-                    event.completed,
-                    launch.blocks,
-                    launch.cores,
-                    elapsed_us_,
-                    launch.time_us,
-                    launch.mean_core_us,
-                    mean_busy_us(event, launch), launch.cube_cores, launch.cube_core_us / std::max(static_cast<double>(launch.cube_cores), 1.0)});
+    writer_.append({launch.name, launch.builtin, event.completed, launch.blocks, launch.cores, elapsed_us_,
+                    launch.time_us, launch.mean_core_us, mean_busy_us(event, launch), launch.cube_cores,
+                    launch.cube_core_us / std::max(static_cast<double>(launch.cube_cores), 1.0)});
     elapsed_us_ += launch.time_us;
   }
 

@@ -22,9 +22,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, time_us, conflict_us, hbm_bytes, l2_byt
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Activity, label, cost)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferUse, place, buffers, bytes, touched_bytes, is_queue)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelTotals, name, place, builtin, launches, incomplete_launches, blocks, cores,
-                                   time_us, core_us, cube_cores, cube_core_us, mean_core_us, longest_core_us, limit_us, instructions,
-                                   gm_read_bytes, gm_written_bytes, ub_peak_bytes, ub_touched_bytes, activities,
-                                   buffers)
+                                   time_us, core_us, cube_cores, cube_core_us, mean_core_us, longest_core_us, limit_us,
+                                   instructions, gm_read_bytes, gm_written_bytes, ub_peak_bytes, ub_touched_bytes,
+                                   activities, buffers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListedLaunch, kernel, builtin, completed, blocks, cores, start_us, time_us,
                                    mean_core_us, busy_us, cube_cores, mean_cube_core_us)
 
@@ -237,8 +237,8 @@ void KernelTotals::add(const KernelTotals& more) {
                            &Self::instructions, &Self::gm_read_bytes, &Self::gm_written_bytes}) {
     this->*count += more.*count;
   }
-  for (const auto time :
-       {&Self::time_us, &Self::core_us, &Self::cube_core_us, &Self::mean_core_us, &Self::longest_core_us, &Self::limit_us}) {
+  for (const auto time : {&Self::time_us, &Self::core_us, &Self::cube_core_us, &Self::mean_core_us,
+                          &Self::longest_core_us, &Self::limit_us}) {
     this->*time += more.*time;
   }
   ub_peak_bytes = std::max(ub_peak_bytes, more.ub_peak_bytes);
@@ -262,7 +262,8 @@ std::string LaunchTimeline::core_name(std::size_t core) const {
 std::vector<Lane> LaunchTimeline::lanes_of(std::size_t core) const {
   std::vector<Lane> lanes;
   for (const Lane lane : kLanes) {
-    if (is_of_cube_core(lane) == cores.at(core).is_cube || cores.at(core).busy_us.at(index_of(lane)) > 0) lanes.push_back(lane);
+    if (is_of_cube_core(lane) == cores.at(core).is_cube || cores.at(core).busy_us.at(index_of(lane)) > 0)
+      lanes.push_back(lane);
   }
   return lanes;
 }

@@ -22,9 +22,23 @@ inline constexpr std::size_t kMostListedLaunches = 10000;
 inline constexpr std::size_t kMostTimelines = 4;
 
 /// A pipe of a vector core, and from kCubeScalar on of a cube core. Only what is waited for can be kAll.
-enum class Lane : std::uint8_t { kScalar, kVector, kMte2, kMte3, kCubeScalar, kCubeMte2, kMte1, kCube, kFixpipe, kCubeMte3, kAll };
-inline constexpr std::array kLanes = {Lane::kScalar, Lane::kVector, Lane::kMte2, Lane::kMte3, Lane::kCubeScalar, Lane::kCubeMte2, Lane::kMte1, Lane::kCube, Lane::kFixpipe, Lane::kCubeMte3};
-inline constexpr std::array<std::string_view, kLanes.size() + 1> kLaneNames = {"scalar", "vector", "mte2", "mte3", "cube_scalar", "cube_mte2", "mte1", "cube", "fixpipe", "cube_mte3", "all"};
+enum class Lane : std::uint8_t {
+  kScalar,
+  kVector,
+  kMte2,
+  kMte3,
+  kCubeScalar,
+  kCubeMte2,
+  kMte1,
+  kCube,
+  kFixpipe,
+  kCubeMte3,
+  kAll
+};
+inline constexpr std::array kLanes = {Lane::kScalar,   Lane::kVector, Lane::kMte2, Lane::kMte3,    Lane::kCubeScalar,
+                                      Lane::kCubeMte2, Lane::kMte1,   Lane::kCube, Lane::kFixpipe, Lane::kCubeMte3};
+inline constexpr std::array<std::string_view, kLanes.size() + 1> kLaneNames = {
+    "scalar", "vector", "mte2", "mte3", "cube_scalar", "cube_mte2", "mte1", "cube", "fixpipe", "cube_mte3", "all"};
 
 [[nodiscard]] constexpr bool is_of_cube_core(Lane lane) { return lane >= Lane::kCubeScalar; }
 
@@ -93,7 +107,7 @@ struct KernelTotals {
   std::uint64_t blocks = 0;
   std::uint64_t cores = 0;
   double time_us = 0;
-  double core_us = 0;  ///< Of all cores together.
+  double core_us = 0;            ///< Of all cores together.
   std::uint64_t cube_cores = 0;  ///< These two are the cube cores' part of `cores` and `core_us`.
   double cube_core_us = 0;
   double mean_core_us = 0;
@@ -110,7 +124,9 @@ struct KernelTotals {
   /// Those of the pipe's kind, or else all: a tile kernel's cores stand for both kinds.
   [[nodiscard]] std::uint64_t cores_with(Lane lane) const;
   [[nodiscard]] double core_us_with(Lane lane) const;
-  [[nodiscard]] bool has_cores_of(Lane lane) const { return is_of_cube_core(lane) ? cube_cores > 0 : cores > cube_cores; }
+  [[nodiscard]] bool has_cores_of(Lane lane) const {
+    return is_of_cube_core(lane) ? cube_cores > 0 : cores > cube_cores;
+  }
 
   /// `more` may be in any order, and repeat itself.
   void add(const KernelTotals& more);
@@ -125,7 +141,7 @@ struct ListedLaunch {
   double start_us = 0;  ///< Launches follow each other with no gap, since the host's time is not modelled.
   double time_us = 0;
   double mean_core_us = 0;  ///< 0 for a built-in launch.
-  PerLane busy_us{};  ///< Each is a mean over the cores of its kind.
+  PerLane busy_us{};        ///< Each is a mean over the cores of its kind.
   std::uint64_t cube_cores = 0;
   double mean_cube_core_us = 0;
 };
@@ -142,7 +158,7 @@ struct CoreTimeline {
   PerLane busy_us{};
   double kept_us = 0;           ///< Every span that starts before this is kept.
   std::vector<KeptSpan> spans;  ///< In order within each pipe.
-  bool is_cube = false;  ///< The cube cores come last.
+  bool is_cube = false;         ///< The cube cores come last.
 };
 
 /// One launch of a kernel: the longest, give or take a tenth.

@@ -66,14 +66,17 @@ void SpanKeeper::finish(KernelTotals& launch) const {
 LaunchTimeline SpanKeeper::timeline() const {
   LaunchTimeline timeline{.spans = spans_, .slice_us = slice_us_};
   for (const Activity& activity : tally_.activities) timeline.labels.push_back(activity.label);
-  for (const CoreSpans& core : cores_) timeline.cores.push_back({.end_us = core.end_us, .busy_us = core.busy_us, .is_cube = timeline.cores.size() >= vector_cores_});
+  for (const CoreSpans& core : cores_)
+    timeline.cores.push_back(
+        {.end_us = core.end_us, .busy_us = core.busy_us, .is_cube = timeline.cores.size() >= vector_cores_});
 
   std::vector<std::size_t> order(cores_.size());
   std::iota(order.begin(), order.end(), 0);
   const auto slowest = std::ranges::max_element(order, {}, [&](std::size_t core) { return cores_[core].end_us; });
   std::rotate(order.begin(), slowest, slowest + 1);
   // Then one of the other kind, if there is any.
-  const auto other = std::ranges::find_if(order, [&](std::size_t core) { return (core < vector_cores_) != (order[0] < vector_cores_); });
+  const auto other = std::ranges::find_if(
+      order, [&](std::size_t core) { return (core < vector_cores_) != (order[0] < vector_cores_); });
   if (other != order.end()) std::rotate(order.begin() + 1, other, other + 1);
   std::size_t room = kMostSpans;
   for (const std::size_t index : order) {
@@ -93,7 +96,8 @@ LaunchTimeline SpanKeeper::timeline() const {
   timeline.slices.assign(slice_busy_us_.begin(), slice_busy_us_.begin() + std::min(used, kMostSlices));
   for (const Lane lane : kLanes) {
     const std::size_t of_kind = is_of_cube_core(lane) ? cores_.size() - vector_cores_ : vector_cores_;
-    for (PerLane& slice : timeline.slices) slice[index_of(lane)] /= slice_us_ * static_cast<double>(of_kind > 0 ? of_kind : cores_.size());
+    for (PerLane& slice : timeline.slices)
+      slice[index_of(lane)] /= slice_us_ * static_cast<double>(of_kind > 0 ? of_kind : cores_.size());
   }
   return timeline;
 }

@@ -16,7 +16,8 @@ class SpanKeeper final : public Timeline {
   static constexpr std::size_t kMostSlices = 256;
 
   /// The vector cores come first.
-  SpanKeeper(std::size_t vector_cores, std::size_t cube_cores, double clock_hz) : us_per_cycle_(1e6 / clock_hz), vector_cores_(vector_cores), cores_(vector_cores + cube_cores) {}
+  SpanKeeper(std::size_t vector_cores, std::size_t cube_cores, double clock_hz)
+      : us_per_cycle_(1e6 / clock_hz), vector_cores_(vector_cores), cores_(vector_cores + cube_cores) {}
 
   void add(const Span& span) override;
 

@@ -13,7 +13,8 @@ namespace cairn::emu::profile {
 [[nodiscard]] constexpr Lane lane_of(Pipe pipe, CoreKind kind) {
   using enum Lane;
   constexpr std::array<Lane, kPipes> kOfVectorCore = {kScalar, kVector, kCube, kMte1, kMte2, kMte3, kAll, kFixpipe};
-  constexpr std::array<Lane, kPipes> kOfCubeCore = {kCubeScalar, kVector, kCube, kMte1, kCubeMte2, kCubeMte3, kAll, kFixpipe};
+  constexpr std::array<Lane, kPipes> kOfCubeCore = {kCubeScalar, kVector,   kCube, kMte1,
+                                                    kCubeMte2,   kCubeMte3, kAll,  kFixpipe};
   return (kind == CoreKind::kCube ? kOfCubeCore : kOfVectorCore).at(static_cast<std::size_t>(pipe));
 }
 
@@ -41,10 +42,12 @@ namespace cairn::emu::profile {
 class Tally {
  public:
   /// The place of the label in `activities`, where it is added if new.
-  std::uint32_t find(Site site, const char* call, CoreKind kind, Pipe pipe, Wait wait = Wait::kNone, Pipe other = Pipe::kScalar) {
+  std::uint32_t find(Site site, const char* call, CoreKind kind, Pipe pipe, Wait wait = Wait::kNone,
+                     Pipe other = Pipe::kScalar) {
     const bool has_other = wait != Wait::kNone && wait != Wait::kSyncAll;
-    const Key key{
-        site.file, call, site.line, working_lane_of(pipe, kind), cause_of(wait), has_other ? lane_of(other, kind) : Lane::kAll};
+    const Key key{site.file,      call,
+                  site.line,      working_lane_of(pipe, kind),
+                  cause_of(wait), has_other ? lane_of(other, kind) : Lane::kAll};
     const auto [known, is_new] = places_.try_emplace(key, static_cast<std::uint32_t>(activities.size()));
     if (is_new) activities.push_back({{{key.file, key.line}, call, key.lane, key.wait, key.other}});
     return known->second;

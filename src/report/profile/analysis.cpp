@@ -11,14 +11,17 @@ namespace {
 using emu::profile::Activity;
 
 /// In the order of Lane.
-constexpr std::array kWaitedFor = {"the scalar unit", "the vector unit", "MTE2", "MTE3", "the scalar unit", "MTE2", "MTE1", "the cube unit", "Fixpipe", "MTE3", "all pipes"};
+constexpr std::array kWaitedFor = {
+    "the scalar unit", "the vector unit", "MTE2", "MTE3",     "the scalar unit", "MTE2", "MTE1",
+    "the cube unit",   "Fixpipe",         "MTE3", "all pipes"};
 
 std::vector<WaitUse> waits_of(const KernelTotals& kernel, Lane lane) {
   std::map<std::tuple<Cause, Lane, bool>, std::map<Place, double>> times;
   for (const auto& [label, cost] : kernel.activities) {
     if (label.lane != lane || label.wait == Cause::kNone || cost.time_us <= 0) continue;
     const bool is_at_end = label.wait == Cause::kBarrier && (label.call.empty() || label.call == "Destroy");
-    times[{label.wait, label.other, is_at_end}][label.place] += share(cost.time_us, static_cast<double>(kernel.cores_with(lane)));
+    times[{label.wait, label.other, is_at_end}][label.place] +=
+        share(cost.time_us, static_cast<double>(kernel.cores_with(lane)));
   }
   std::vector<WaitUse> waits;
   for (const auto& [reason, places] : times) {
@@ -105,7 +108,9 @@ std::string short_name(const Place& place) {
 std::string percent(double part) { return fmt::format("{:.0f}%", 100 * part); }
 
 std::string describe(Lane lane) {
-  constexpr std::array kNames = {"Scalar", "Vector", "MTE2 (copy in)", "MTE3 (copy out)", "Cube core's scalar", "MTE2 (GM to L1)", "MTE1 (L1 to L0)", "Cube", "Fixpipe (from L0C)", "MTE3 (L1 to GM)"};
+  constexpr std::array kNames = {
+      "Scalar",          "Vector",          "MTE2 (copy in)", "MTE3 (copy out)",    "Cube core's scalar",
+      "MTE2 (GM to L1)", "MTE1 (L1 to L0)", "Cube",           "Fixpipe (from L0C)", "MTE3 (L1 to GM)"};
   return kNames.at(index_of(lane));
 }
 

@@ -65,7 +65,7 @@ struct Analysis {
   const KernelTotals& totals;
   double core_us = 0;  ///< From the start of the cores to the end of this one.
   std::array<PipeUse, kLanes.size()> pipes;
-  std::vector<Lane> lanes;  ///< The pipes of the cores that ran.
+  std::vector<Lane> lanes;     ///< The pipes of the cores that ran.
   std::vector<LineUse> lines;  ///< The busiest first.
 };
 

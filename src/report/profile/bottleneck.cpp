@@ -74,7 +74,8 @@ std::string scalar_advice(const Analysis& kernel, Lane lane) {
 std::string pipe_advice(const Analysis& kernel, Lane lane) {
   if (lane == Lane::kScalar || lane == Lane::kCubeScalar) return scalar_advice(kernel, lane);
   if (lane == Lane::kCube) return "Only less arithmetic will help: pad M, N and K less, or use a narrower type.";
-  if (lane == Lane::kMte1) return "Use larger blocks of the result, so that each tile in L0A and L0B serves more products.";
+  if (lane == Lane::kMte1)
+    return "Use larger blocks of the result, so that each tile in L0A and L0B serves more products.";
   return lane == Lane::kVector ? vector_advice(kernel) : copy_advice(kernel, lane);
 }
 
@@ -135,7 +136,8 @@ Bottleneck find_within_core(const Analysis& kernel) {
 
 double hbm_share(const Analysis& kernel, const Chip& chip) {
   // HBM takes writes more slowly.
-  const double written_bytes = kernel.pipe(Lane::kMte3).total.hbm_bytes + kernel.pipe(Lane::kFixpipe).total.hbm_bytes + kernel.pipe(Lane::kCubeMte3).total.hbm_bytes;
+  const double written_bytes = kernel.pipe(Lane::kMte3).total.hbm_bytes + kernel.pipe(Lane::kFixpipe).total.hbm_bytes +
+                               kernel.pipe(Lane::kCubeMte3).total.hbm_bytes;
   const double bytes = kernel.total().hbm_bytes - written_bytes + share(written_bytes, chip.hbm_write_efficiency);
   return share(bytes, chip.hbm_bytes_per_second * kernel.totals.longest_core_us * 1e-6);
 }
@@ -165,9 +167,10 @@ Bottleneck find_bottleneck(const Analysis& kernel, const Chip& chip) {
   const double at_sync_all = share(scalar.wait_us(Cause::kSyncAll), scalar.core_us);
   // The scalar unit runs ahead, so it may wait while its pipes are full.
   if (at_sync_all >= kSyncAllBound && kernel.busy_share(kernel.busiest_lane()) < kPipeBound) {
-    return {"sync_all",
-            fmt::format("The cores wait for each other for {} of their time.", percent(at_sync_all)),
-            totals.cube_cores > 0 ? "Give the cube core and the vector cores two buffers in GM, so that each works while the other does." : "Even out the work between the barriers, or use fewer of them."};
+    return {"sync_all", fmt::format("The cores wait for each other for {} of their time.", percent(at_sync_all)),
+            totals.cube_cores > 0
+                ? "Give the cube core and the vector cores two buffers in GM, so that each works while the other does."
+                : "Even out the work between the barriers, or use fewer of them."};
   }
   Bottleneck found = find_within_core(kernel);
   const double cores = kernel.per_launch(static_cast<double>(totals.cores_with(lane)));

@@ -87,8 +87,13 @@ std::string timeline_data(const LaunchTimeline& timeline, const eval::SourceLine
       }
     }
     Json pipes = Json::array();
-    for (const Lane lane : timeline.lanes_of(index)) pipes.push_back({{"id", name_of(lane)}, {"title", describe(lane)}});
-    cores.push_back({{"name", timeline.core_name(index)}, {"pipes", pipes}, {"end", to_ns(core.end_us)}, {"kept", to_ns(core.kept_us)}, {"spans", spans}});
+    for (const Lane lane : timeline.lanes_of(index))
+      pipes.push_back({{"id", name_of(lane)}, {"title", describe(lane)}});
+    cores.push_back({{"name", timeline.core_name(index)},
+                     {"pipes", pipes},
+                     {"end", to_ns(core.end_us)},
+                     {"kept", to_ns(core.kept_us)},
+                     {"spans", spans}});
   }
   return replace_all(dump_json({{"labels", labels}, {"cores", cores}}), "<", "\\u003c");
 }

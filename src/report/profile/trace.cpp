@@ -92,10 +92,9 @@ class Trace {
       const std::size_t process = process_of(timeline, core);
       if (!timeline.cores[core].spans.empty()) name_core(timeline, core);
       for (const emu::profile::KeptSpan& span : timeline.cores[core].spans) {
-        events_.push_back(fmt::format(R"({{"ph":"X","pid":{},"tid":{},{},{}}})", process,
-                                      thread_of(process, timeline.labels[span.label].lane),
-                                      interval(origin_us + span.start_us, origin_us + span.end_us),
-                                      fields[span.label]));
+        events_.push_back(fmt::format(
+            R"({{"ph":"X","pid":{},"tid":{},{},{}}})", process, thread_of(process, timeline.labels[span.label].lane),
+            interval(origin_us + span.start_us, origin_us + span.end_us), fields[span.label]));
       }
     }
   }
@@ -104,9 +103,11 @@ class Trace {
     const auto add = [&](double time_us, const PerLane& busy) {
       std::vector<std::string> shares;
       shares.reserve(lanes.size());
-      for (const Lane lane : lanes) shares.push_back(fmt::format(R"("{}":{:.3f})", name_of(lane), busy.at(index_of(lane))));
-      events_.push_back(fmt::format(R"({{"ph":"C","pid":{},"name":"Busy share of all cores","ts":{:.3f},"args":{{{}}}}})",
-                                    kLaunchesProcess, origin_us + time_us, join(shares, ",")));
+      for (const Lane lane : lanes)
+        shares.push_back(fmt::format(R"("{}":{:.3f})", name_of(lane), busy.at(index_of(lane))));
+      events_.push_back(
+          fmt::format(R"({{"ph":"C","pid":{},"name":"Busy share of all cores","ts":{:.3f},"args":{{{}}}}})",
+                      kLaunchesProcess, origin_us + time_us, join(shares, ",")));
     };
     for (std::size_t slice = 0; slice < timeline.slices.size(); ++slice) {
       add(static_cast<double>(slice) * timeline.slice_us, timeline.slices[slice]);

@@ -135,15 +135,18 @@ std::vector<std::pair<std::string, std::string>> kernel_facts(const Analysis& ke
   const auto mean_count = [&](std::uint64_t sum) { return count_text(kernel.per_launch(static_cast<double>(sum))); };
   const emu::profile::Cost& vector = kernel.pipe(Lane::kVector).total;
   std::vector<std::string> cores;
-  if (totals.cube_cores > 0) cores.push_back(fmt::format("{} of {} cube cores", mean_count(totals.cube_cores), chip.cube_cores));
+  if (totals.cube_cores > 0)
+    cores.push_back(fmt::format("{} of {} cube cores", mean_count(totals.cube_cores), chip.cube_cores));
   if (totals.cores > totals.cube_cores || cores.empty()) {
-    cores.push_back(fmt::format("{} of {} {}cores", mean_count(totals.cores - totals.cube_cores), chip.vector_cores, cores.empty() ? "" : "vector "));
+    cores.push_back(fmt::format("{} of {} {}cores", mean_count(totals.cores - totals.cube_cores), chip.vector_cores,
+                                cores.empty() ? "" : "vector "));
   }
   return {
       {"Launches",
        fmt::format("{}{}, with {} block{} on {}{}", totals.launches,
                    totals.incomplete_launches > 0 ? fmt::format(" ({} cut short)", totals.incomplete_launches) : "",
-                   mean_count(totals.blocks), totals.blocks == totals.launches ? "" : "s", join(cores, " and "), totals.launches > 1 ? "; figures are means for one launch" : "")},
+                   mean_count(totals.blocks), totals.blocks == totals.launches ? "" : "s", join(cores, " and "),
+                   totals.launches > 1 ? "; figures are means for one launch" : "")},
       {"Modelled time",
        fmt::format("{:.2f} us: {:.2f} to launch and {:.2f} on the slowest core ({:.2f} on the mean one)",
                    kernel.per_launch(totals.time_us), kernel.per_launch(totals.time_us - totals.longest_core_us),
@@ -178,7 +181,8 @@ Table line_table(const Analysis& kernel, const eval::SourceLines& source, std::s
     if (table.rows.size() == most_rows || line.main_busy_us() <= 0) break;
     const double busy_us = line.main_busy_us();
     table.rows.push_back({short_name(line.place), std::string(name_of(line.main_lane())), format_number(busy_us, 2),
-                          percent(share(busy_us, kernel.pipe(line.main_lane()).core_us)), line.calls > 0 ? count_text(line.calls) : "-",
+                          percent(share(busy_us, kernel.pipe(line.main_lane()).core_us)),
+                          line.calls > 0 ? count_text(line.calls) : "-",
                           line.place.file.empty() ? "(the set-up of each block)" : text_at(source, line.place)});
   }
   return table;

@@ -43,17 +43,20 @@ void WaitEvent(uint16_t id, cairn::sdk::Site site = cairn::sdk::Site()) {
 constexpr uint16_t GetffstMsg(uint16_t mode, uint16_t id) { return 1 | (mode & 3) << 4 | (id & 15) << 8; }
 
 template <bool kVectorCoresOnly = true>
-void IBSet(const GlobalTensor<int32_t>& gm_workspace, const LocalTensor<int32_t>& ub_workspace, int32_t block, int32_t event,
-           cairn::sdk::Site site = cairn::sdk::Site()) {
-  cairn::sdk::set_slot(gm_workspace.ref(), ub_workspace.ref(), get_block_num() * (kVectorCoresOnly ? 1 : 2) * event + block, site);
+void IBSet(const GlobalTensor<int32_t>& gm_workspace, const LocalTensor<int32_t>& ub_workspace, int32_t block,
+           int32_t event, cairn::sdk::Site site = cairn::sdk::Site()) {
+  cairn::sdk::set_slot(gm_workspace.ref(), ub_workspace.ref(),
+                       get_block_num() * (kVectorCoresOnly ? 1 : 2) * event + block, site);
 }
 template <bool kVectorCoresOnly = true>
-void IBWait(const GlobalTensor<int32_t>& gm_workspace, const LocalTensor<int32_t>& ub_workspace, int32_t block, int32_t event,
-            cairn::sdk::Site site = cairn::sdk::Site()) {
-  cairn::sdk::wait_slot(gm_workspace.ref(), ub_workspace.ref(), get_block_num() * (kVectorCoresOnly ? 1 : 2) * event + block, site);
+void IBWait(const GlobalTensor<int32_t>& gm_workspace, const LocalTensor<int32_t>& ub_workspace, int32_t block,
+            int32_t event, cairn::sdk::Site site = cairn::sdk::Site()) {
+  cairn::sdk::wait_slot(gm_workspace.ref(), ub_workspace.ref(),
+                        get_block_num() * (kVectorCoresOnly ? 1 : 2) * event + block, site);
 }
 
-inline void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& gm_workspace, const LocalTensor<int32_t>& ub_workspace,
+inline void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& gm_workspace,
+                                          const LocalTensor<int32_t>& ub_workspace,
                                           cairn::sdk::Site site = cairn::sdk::Site()) {
   cairn::sdk::take_turns(cairn::sdk::Turn::kOpen, gm_workspace.ref(), ub_workspace.ref(), site);
 }
@@ -76,9 +79,15 @@ class GroupBarrier {
   GroupBarrier(GM_ADDR workspace, uint32_t arriving, uint32_t waiting)
       : groups_{reinterpret_cast<uintptr_t>(workspace), arriving, waiting} {}
 
-  void Arrive(uint32_t index, cairn::sdk::Site site = cairn::sdk::Site()) { cairn::sdk::arrive_at_group(groups_, index, site); }
-  void Wait(uint32_t index, cairn::sdk::Site site = cairn::sdk::Site()) { cairn::sdk::wait_for_group(groups_, index, site); }
-  uint64_t GetWorkspaceLen() const { return uint64_t{cairn::sdk::kGroupSlotBytes} * max(groups_.arriving, groups_.waiting); }
+  void Arrive(uint32_t index, cairn::sdk::Site site = cairn::sdk::Site()) {
+    cairn::sdk::arrive_at_group(groups_, index, site);
+  }
+  void Wait(uint32_t index, cairn::sdk::Site site = cairn::sdk::Site()) {
+    cairn::sdk::wait_for_group(groups_, index, site);
+  }
+  uint64_t GetWorkspaceLen() const {
+    return uint64_t{cairn::sdk::kGroupSlotBytes} * max(groups_.arriving, groups_.waiting);
+  }
 
  private:
   cairn::sdk::BarrierGroups groups_;
