@@ -8,6 +8,7 @@
 
 #include "cairn/ascendc/copy.h"
 #include "cairn/ascendc/cross_core.h"
+#include "cairn/ascendc/cube.h"
 #include "cairn/ascendc/debug.h"
 #include "cairn/ascendc/lacking.h"
 #include "cairn/ascendc/list_tensor.h"

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "emu/cube/state.h"
 #include "emu/instruction.h"
 #include "emu/placement.h"
 #include "emu/vector/state.h"
@@ -116,6 +117,7 @@ class Core {
   [[noreturn]] void unsupported(std::string_view name);
 
   [[nodiscard]] VectorState& vector_state() { return vector_state_; }
+  [[nodiscard]] CubeState& cube_state() { return cube_state_; }
   [[nodiscard]] const Instruction& instruction() const { return instruction_; }
   [[nodiscard]] const Chip& chip() const;
   [[nodiscard]] CoreKind kind() const { return kind_; }
@@ -145,6 +147,7 @@ class Core {
   const char* enclosing_name_ = nullptr;
   Instruction instruction_;
   VectorState vector_state_;
+  CubeState cube_state_;
   bool is_checked_ = true;
 };
 

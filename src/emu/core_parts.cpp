@@ -57,6 +57,7 @@ void CoreParts::run_block(std::uint32_t block_index) {
   const std::uint32_t task = placement.task_of(index, block_index);
   block = {.index = placement.index_of(task), .task = task};
   core.vector_state() = {};
+  core.cube_state() = {};
   local.start_block();
   buffers.clear();
   checker.start_block(task, core.kind() == CoreKind::kVector && chip.auto_sync != 0 && !launch->auto_sync_off);

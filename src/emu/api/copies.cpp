@@ -1,4 +1,4 @@
-// DataCopy and DataCopyPad. Every form comes down to rows of bytes, at one stride in GM and another in UB.
+// DataCopy and DataCopyPad. Every form comes down to rows of bytes, at one stride in GM and another in UB or L1.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -6,7 +6,11 @@
 #include <vector>
 
 #include "cairn/ascendc/copy_calls.h"
+#include "cairn/ascendc/types.h"
 #include "emu/core_parts.h"
+#include "emu/cube/copies.h"
+#include "emu/cube/operands.h"
+#include "emu/rows.h"
 
 namespace cairn::sdk {
 namespace {
@@ -42,6 +46,31 @@ Core& begin_copy(const char* name, const Transfer& transfer, Site site) {
   return Core::begin(name, transfer.is_store ? Pipe::kMte3 : Pipe::kMte2, site);
 }
 
+/// True if the copy is not for this core to make. A vector core has its cube core call `again` to fill a TSCM tensor.
+template <class Again>
+bool is_elsewhere(const char* name, const Transfer& transfer, Site site, const Again& again) {
+  const LocalRef& local = transfer.local;
+  if (local.memory == Memory::kUb) [[likely]]
+    return Core::skips(CoreKind::kVector, name, site);
+  if (local.memory == Memory::kNone) return false;
+  if (static_cast<AscendC::TPosition>(local.position) == AscendC::TPosition::TSCM && !transfer.is_store &&
+      Core::current().kind() == CoreKind::kVector) {
+    emu::cube::send_to_cube_core(name, again, site);
+    return true;
+  }
+  if (Core::skips(CoreKind::kCube, name, site)) return true;
+  emu::cube::require_memory(begin_copy(name, transfer, site), local, transfer.is_store ? "src" : "dst",
+                            {Memory::kUb, Memory::kL1});
+  return false;
+}
+
+/// The same, for the forms that this chip has only for UB.
+bool is_elsewhere(const char* name, const char* form, const Transfer& transfer, Site site) {
+  if (transfer.local.memory != Memory::kL1) return is_elsewhere(name, transfer, site, [] {});
+  if (Core::skips(CoreKind::kCube, name, site)) return true;
+  begin_copy(name, transfer, site).unsupported(fmt::format("{} between GM and L1", form));
+}
+
 /// Repeats `element` over `bytes`, doubling what is done each time.
 void repeat_element(std::byte* to, std::uint64_t bytes, const void* element, std::uint64_t element_bytes) {
   std::memcpy(to, element, std::min(bytes, element_bytes));
@@ -64,7 +93,9 @@ void follow_load(Core& core, const Rows& rows, const Padding& padding) {
 void load(Core& core, const Transfer& transfer, const Rows& rows, const Padding& padding) {
   const std::uint64_t data_end = padding.left_bytes + rows.bytes;
   const std::uint64_t padded = whole_blocks(data_end + padding.right_bytes);
-  std::byte* to = core.write(transfer.local, "dst", {padded, rows.count, rows.local_stride});
+  const Footprint written{padded, rows.count, rows.local_stride};
+  std::byte* to = transfer.local.memory == Memory::kL1 ? emu::cube::write(core, transfer.local, "dst", written).data
+                                                       : core.write(transfer.local, "dst", written);
   const std::byte* from = core.read(transfer.global, "src", {rows.bytes, rows.count, rows.global_stride});
   if (core.is_checked()) follow_load(core, rows, padding);
   for (std::uint32_t row = 0; row < rows.count; ++row, to += rows.local_stride, from += rows.global_stride) {
@@ -78,20 +109,12 @@ void load(Core& core, const Transfer& transfer, const Rows& rows, const Padding&
 }
 
 void store(Core& core, const Transfer& transfer, const Rows& rows) {
-  const std::byte* from = core.read(transfer.local, "src", {rows.bytes, rows.count, rows.local_stride});
-  std::byte* to = core.write(transfer.global, "dst", {rows.bytes, rows.count, rows.global_stride});
-  emu::CoreParts& parts = core.parts();
-  const std::vector<emu::Access>& operands = core.instruction().accesses;
-  if (core.is_checked() && !operands.back().is_atomic)
-    parts.checker.global.before_store(from, rows.local_stride, operands.back());
-  for (std::uint32_t row = 0; row < rows.count; ++row, to += rows.global_stride, from += rows.local_stride) {
-    if (parts.block.atomic_mode.operation == Atomic::kNone) {
-      std::memcpy(to, from, rows.bytes);
-    } else {
-      parts.atomics.add(parts.block.atomic_mode, to, from, rows.bytes);
-    }
-  }
-  if (parts.atomics.bytes() >= emu::CoreParts::kEpochPendingBytes) parts.pause();
+  const Footprint read{rows.bytes, rows.count, rows.local_stride};
+  const std::byte* const from = transfer.local.memory == Memory::kL1
+                                    ? emu::cube::read(core, transfer.local, "src", read).data
+                                    : core.read(transfer.local, "src", read);
+  core.write(transfer.global, "dst", {rows.bytes, rows.count, rows.global_stride});
+  emu::store_rows(core, from, rows.local_stride);
 }
 
 /// Does and issues the instruction that `core` has begun.
@@ -124,10 +147,13 @@ std::uint64_t dropped_tail(Core& core, std::uint64_t bytes) {
 /// The kernel takes these bytes to be the source's, so a result that uses them is wrong.
 void spoil_tail(Core& core, const LocalRef& to, std::uint64_t copied, std::uint64_t lost) {
   const std::uint64_t begin = to.address + copied;
-  const std::uint64_t limit = std::min<std::uint64_t>(to.end, core.chip().ub_bytes);
-  if (lost == 0 || !core.is_checked() || to.memory != Memory::kUb || begin >= limit) return;
+  if (lost == 0 || !core.is_checked() || to.address < 0) return;
+  const emu::Region& region = core.parts().local.region(to.memory);
+  const std::uint64_t limit = std::min<std::uint64_t>(to.end, region.bytes);
+  if (begin >= limit) return;
   emu::Definedness& definedness = core.parts().checker.definedness;
-  definedness.spoil({begin, std::min(begin + lost, limit)}, definedness.origin_here(emu::Cause::kDroppedTail));
+  definedness.spoil({region.base + begin, region.base + std::min(begin + lost, limit)},
+                    definedness.origin_here(emu::Cause::kDroppedTail));
 }
 
 void move_shadow(Core& core, const emu::Access& from, const emu::Access& to) {
@@ -159,6 +185,23 @@ void move_within_ub(Core& core, const LocalRef& to, const LocalRef& from, const 
   core.issue(emu::VectorWork{VectorClass::kOneSource, 4, repeats});
 }
 
+bool is_table(const LocalRef& tensor) { return tensor.memory == Memory::kBias || tensor.memory == Memory::kFixpipe; }
+
+/// True if a copy within a core is not for this kind. The source's memory tells.
+bool is_elsewhere(const LocalRef& to, const LocalRef& from, Site site) {
+  if (from.memory == Memory::kNone) return false;
+  if (Core::skips(from.memory == Memory::kUb ? CoreKind::kVector : CoreKind::kCube, "DataCopy", site)) return true;
+  const bool has_path =
+      from.memory == Memory::kUb ? to.memory == Memory::kUb || to.memory == Memory::kL1 : is_table(to);
+  if (has_path || to.memory == Memory::kNone) [[likely]]
+    return false;
+  Core& core = Core::begin("DataCopy", Pipe::kScalar, site);
+  const std::string path = fmt::format("from {} to {}", memory_name(from.memory), memory_name(to.memory));
+  if (to.memory == Memory::kUb || to.memory == Memory::kL0C || to.memory == Memory::kGm)
+    core.unsupported("DataCopy " + path);
+  core.fault("wrong-memory", "this form does not copy " + path, "LoadData fills L0A and L0B, and Fixpipe empties L0C.");
+}
+
 /// The offsets in bytes of a slice's bursts, in order.
 std::vector<std::uint64_t> burst_offsets(Core& core, Slice slice, std::uint32_t rank, std::uint32_t element_bytes) {
   std::vector<std::uint64_t> offsets = {0};
@@ -185,6 +228,7 @@ std::vector<std::uint64_t> burst_offsets(Core& core, Slice slice, std::uint32_t 
 }  // namespace
 
 void copy_bytes(const Transfer& transfer, std::int64_t bytes, Site site) {
+  if (is_elsewhere("DataCopy", transfer, site, [=] { copy_bytes(transfer, bytes, site); })) return;
   Core& core = begin_copy("DataCopy", transfer, site);
   core.require_count("the count in bytes", bytes, INT64_MAX);
   const std::uint64_t lost = dropped_tail(core, bytes);
@@ -198,6 +242,7 @@ void copy_bytes(const Transfer& transfer, std::int64_t bytes, Site site) {
 }
 
 void copy_blocks(const Transfer& transfer, const AscendC::DataCopyParams& blocks, Site site) {
+  if (is_elsewhere("DataCopy", transfer, site, [=] { copy_blocks(transfer, blocks, site); })) return;
   Core& core = begin_copy("DataCopy", transfer, site);
   core.require_count("blockCount", blocks.blockCount, kMaxRows);
   const std::uint64_t bytes = blocks.blockLen * kBlockBytes;
@@ -208,6 +253,7 @@ void copy_blocks(const Transfer& transfer, const AscendC::DataCopyParams& blocks
 
 void copy_padded(const Transfer& transfer, const AscendC::DataCopyExtParams& rows,
                  const AscendC::DataCopyPadParams& padding, Site site) {
+  if (is_elsewhere("DataCopyPad", "DataCopyPad", transfer, site)) return;
   Core& core = begin_copy("DataCopyPad", transfer, site);
   core.require_count("blockCount", rows.blockCount, kMaxRows);
   core.require_count("blockLen", rows.blockLen, kMaxRowBytes);
@@ -238,6 +284,8 @@ void copy_padded(const Transfer& transfer, const AscendC::DataCopyExtParams& row
 }
 
 void copy_to_nz(const Transfer& transfer, const AscendC::Nd2NzParams& layout, Site site) {
+  if (is_elsewhere("DataCopy", transfer, site, [=] { copy_to_nz(transfer, layout, site); })) return;
+  if (transfer.local.memory == Memory::kL1) return emu::cube::copy_to_nz(transfer, layout, site);
   Core& core = begin_copy("DataCopy", transfer, site);
   core.require_range("ndNum", layout.ndNum, 0, kMaxRows);
   core.require_range("nValue", layout.nValue, 0, 16384);
@@ -254,6 +302,7 @@ void copy_to_nz(const Transfer& transfer, const AscendC::Nd2NzParams& layout, Si
 }
 
 void copy_from_nz(const Transfer& transfer, const AscendC::Nz2NdParamsFull& layout, Site site) {
+  if (is_elsewhere("DataCopy", "DataCopy with Nz2NdParamsFull", transfer, site)) return;
   Core& core = begin_copy("DataCopy", transfer, site);
   core.require_range("ndNum", layout.ndNum, 0, kMaxRows);
   core.require_range("nValue", layout.nValue, 1, 8192);
@@ -271,6 +320,7 @@ void copy_from_nz(const Transfer& transfer, const AscendC::Nz2NdParamsFull& layo
 }
 
 void copy_slice(const Transfer& transfer, Slice local, Slice global, std::uint32_t rank, Site site) {
+  if (is_elsewhere("DataCopy", "DataCopy with SliceInfo", transfer, site)) return;
   Core& core = begin_copy("DataCopy", transfer, site);
   core.require_range("dimValue", rank, 1, kMaxSliceRank);
   const std::vector<std::uint64_t> in_ub = burst_offsets(core, local, rank, transfer.element_bytes);
@@ -284,20 +334,33 @@ void copy_slice(const Transfer& transfer, Slice local, Slice global, std::uint32
 }
 
 void copy_local_bytes(const LocalRef& to, const LocalRef& from, std::int64_t bytes, Site site) {
+  if (is_elsewhere(to, from, site)) return;
   Core& core = Core::begin("DataCopy", Pipe::kVector, site);
   core.require_count("the count in bytes", bytes, INT64_MAX);
   const std::uint64_t lost = dropped_tail(core, bytes);
   const Footprint run{bytes - lost};
+  if (to.memory == Memory::kL1) return emu::cube::copy_ub_to_l1(to, from, run, run, site);
   spoil_tail(core, to, run.run_bytes, lost);
+  if (is_table(to)) return emu::cube::copy_bytes_to_table(to, from, run.run_bytes, site);
   move_within_ub(core, to, from, run, run);
 }
 
 void copy_local_blocks(const LocalRef& to, const LocalRef& from, const AscendC::DataCopyParams& blocks, Site site) {
+  if (is_elsewhere(to, from, site)) return;
+  if (is_table(to)) return emu::cube::copy_to_table(to, from, blocks, false, site);
   Core& core = Core::begin("DataCopy", Pipe::kVector, site);
   core.require_count("blockCount", blocks.blockCount, kMaxRows);
   const std::uint64_t bytes = blocks.blockLen * kBlockBytes;
-  move_within_ub(core, to, from, {bytes, blocks.blockCount, bytes + blocks.dstStride * kBlockBytes},
-                 {bytes, blocks.blockCount, bytes + blocks.srcStride * kBlockBytes});
+  const Footprint written{bytes, blocks.blockCount, bytes + blocks.dstStride * kBlockBytes};
+  const Footprint read{bytes, blocks.blockCount, bytes + blocks.srcStride * kBlockBytes};
+  if (to.memory == Memory::kL1) return emu::cube::copy_ub_to_l1(to, from, written, read, site);
+  move_within_ub(core, to, from, written, read);
+}
+
+void require_plain_copy(bool is_plain, Site site) {
+  if (!is_plain)
+    Core::begin("DataCopy", Pipe::kScalar, site)
+        .unsupported("a copy's padMode, clipReluPre, eltWiseOp or reluPre above 1");
 }
 
 void set_pad_bits(std::uint64_t bits, Site site) {
@@ -307,6 +370,7 @@ void set_pad_bits(std::uint64_t bits, Site site) {
 }
 
 void fill_global(GlobalRef to, std::uint64_t count, std::uint64_t bits, std::uint32_t element_bytes, Site site) {
+  if (Core::skips(CoreKind::kVector, "Fill", site)) return;
   Core& core = Core::begin("Fill", Pipe::kMte3, site);
   core.require_range("the count", static_cast<std::int64_t>(count), 0, std::int64_t{1} << 48);
   const std::uint64_t bytes = count * element_bytes;

@@ -117,6 +117,7 @@ void set_atomic_type(Element element, Site site) {
 void reset_modes(Site site) {
   Core& core = Core::begin("InitSocState", Pipe::kScalar, site);
   core.vector_state() = {};
+  core.cube_state().registers = {};
   core.parts().block.atomic_mode = {};
   core.issue();
 }

@@ -1,6 +1,7 @@
 #include "emu/check/checker.h"
 
 #include "emu/core_parts.h"
+#include "emu/cube/unit_flags.h"
 
 namespace cairn::emu {
 
@@ -28,6 +29,7 @@ void Checker::acquire(const Horizon& horizon) {
 
 void Checker::end_block() {
   flags_.end_block(core_);
+  cube::check_unit_flags_at_end(core_);
   const AtomicMode& atomic = core_.parts().block.atomic_mode;
   if (atomic.operation != sdk::Atomic::kNone) {
     core_.blame("", atomic.site);

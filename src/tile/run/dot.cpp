@@ -8,7 +8,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "emu/vector/math-inl.h"
+#include "emu/cube/product-inl.h"
+#include "emu/cube/product.h"
 #include "tile/run/operations.h"
 
 #ifndef CAIRN_TILE_PRODUCT
@@ -46,8 +47,12 @@ constexpr std::size_t kRows = 6;
 constexpr std::size_t kColumns = 2 * kStep;
 static_assert(kColumns <= kMaxPanelColumns);
 
-HWY_INLINE vec::Floats multiply_add(vec::Floats a, vec::Floats b, vec::Floats c) { return vec::fused(a, b, c); }
-HWY_INLINE vec::Ints multiply_add(vec::Ints a, vec::Ints b, vec::Ints c) { return hn::Add(hn::Mul(a, b), c); }
+struct Arithmetic {
+  static HWY_INLINE vec::Floats multiply_add(vec::Floats a, vec::Floats b, vec::Floats c) {
+    return vec::fused(a, b, c);
+  }
+  static HWY_INLINE vec::Ints multiply_add(vec::Ints a, vec::Ints b, vec::Ints c) { return hn::Add(hn::Mul(a, b), c); }
+};
 
 template <class T>
 HWY_INLINE void copy_columns(T* to, const T* from, std::size_t count) {
@@ -71,18 +76,8 @@ HWY_INLINE void multiply_block(const Product& product, std::size_t row, std::siz
     sums[i][0] = hn::LoadU(tag, edge);
     sums[i][1] = hn::LoadU(tag, edge + kStep);
   }
-  const T* const a = reinterpret_cast<const T*>(product.a) + row * depth;
-  const T* b = reinterpret_cast<const T*>(product.panel);
-  for (std::size_t k = 0; k < depth; ++k, b += kColumns) {
-    const auto left = hn::LoadU(tag, b);
-    const auto right = hn::LoadU(tag, b + kStep);
-#pragma unroll
-    for (std::size_t i = 0; i < kHeight; ++i) {
-      const auto factor = hn::Set(tag, a[i * depth + k]);
-      sums[i][0] = multiply_add(factor, left, sums[i][0]);
-      sums[i][1] = multiply_add(factor, right, sums[i][1]);
-    }
-  }
+  emu::cube::HWY_NAMESPACE::add_products<Arithmetic>(sums, reinterpret_cast<const T*>(product.a) + row * depth, depth,
+                                                     reinterpret_cast<const T*>(product.panel), depth);
 #pragma unroll
   for (std::size_t i = 0; i < kHeight; ++i) {
     hn::StoreU(sums[i][0], tag, edge);
@@ -122,16 +117,13 @@ namespace {
 
 constexpr std::size_t kLaneBytes = 4;
 
-/// The cube unit's HF32 keeps 11 bits of the fraction.
 Lanes read_factor(const Call& call, std::size_t index) {
   const Tile& factor = call[index];
   if (!call.attributes.is_hf32 || factor.type->element != DType::kFloat32) return lanes_of(factor, call.pool);
   Lanes shortened = call.pool.take(*factor.type);
   const auto* const from = call.lanes<std::uint32_t>(index);
-  std::transform(from, from + factor.count(), shortened.as<std::uint32_t>(), [](std::uint32_t bits) {
-    const bool is_nan = (bits & 0x7FFFFFFF) > 0x7F800000;
-    return is_nan ? bits : (bits + 0x7FF + (bits >> 12 & 1)) & ~0xFFFU;
-  });
+  std::transform(from, from + factor.count(), shortened.as<std::uint32_t>(),
+                 [](std::uint32_t bits) { return emu::cube::round_to_hf32(bits, emu::cube::Hf32::kTiesToEven); });
   return shortened;
 }
 

@@ -1,4 +1,4 @@
-// Copies between GM and UB and within UB, and the atomic modes of those that write GM.
+// Copies between GM and a core's memories and within a core, and the atomic modes of those that write GM.
 #pragma once
 
 #include "cairn/ascendc/copy_calls.h"
@@ -73,6 +73,31 @@ void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCo
   cairn::sdk::copy_local_blocks(dst.ref(), src.ref(), blocks, site);
 }
 
+/// From half in L1 to float in the bias table.
+template <class T, class U>
+void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& bursts,
+              cairn::sdk::Site site = cairn::sdk::Site()) {
+  static_assert(std::is_same_v<PrimT<T>, float> && std::is_same_v<PrimT<U>, half>,
+                "on this chip, DataCopy converts only half to float, into the bias table");
+  cairn::sdk::copy_widening(dst.ref(), src.ref(), bursts, site);
+}
+
+template <class To, class From>
+void DataCopy(const To& dst, const From& src, const DataCopyParams& blocks, const DataCopyEnhancedParams& enhanced,
+              cairn::sdk::Site site = cairn::sdk::Site()) {
+  static_assert(std::is_same_v<typename To::PrimType, typename From::PrimType>,
+                "not supported by Cairn: DataCopy from L0C to UB");
+  cairn::sdk::require_plain_copy(enhanced.padMode == PAD_NONE, site);
+  DataCopy(dst, src, blocks, site);
+}
+
+/// From UB to L1. Like every copy that a vector core makes into L1, it needs REGIST_MATMUL_OBJ.
+template <class T>
+void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Nd2NzParams& layout,
+              cairn::sdk::Site site = cairn::sdk::Site()) {
+  cairn::sdk::copy_local_to_nz(dst.ref(), src.ref(), layout, sizeof(PrimT<T>), site);
+}
+
 template <class T>
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& layout,
               cairn::sdk::Site site = cairn::sdk::Site()) {
@@ -124,6 +149,19 @@ template <class T>
 void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& rows,
                  cairn::sdk::Site site = cairn::sdk::Site()) {
   DataCopyPad(dst, src, DataCopyExtParams(rows.blockCount, rows.blockLen, rows.srcStride, rows.dstStride, 0), site);
+}
+
+template <class T>
+void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& rows,
+                 const Nd2NzParams& layout, cairn::sdk::Site site = cairn::sdk::Site()) {
+  cairn::sdk::copy_padded_to_nz(dst.ref(), src.ref(), rows, layout, sizeof(PrimT<T>), site);
+}
+
+template <class T>
+void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& rows,
+                 const Nd2NzParams& layout, cairn::sdk::Site site = cairn::sdk::Site()) {
+  DataCopyPad(dst, src, DataCopyExtParams(rows.blockCount, rows.blockLen, rows.srcStride, rows.dstStride, 0), layout,
+              site);
 }
 
 template <class T, TPosition = TPosition::MAX>

@@ -3,6 +3,13 @@
 
 #include "cairn/ascendc/abi.h"
 
+namespace cairn::builtins {
+
+/// Only PAD_NONE is supported.
+enum pad_t { PAD_NONE, PAD_MODE1, PAD_MODE2, PAD_MODE3, PAD_MODE4, PAD_MODE5, PAD_MODE6, PAD_MODE7, PAD_MODE8 };
+
+}  // namespace cairn::builtins
+
 namespace AscendC {
 
 /// In blocks of 32 B for DataCopy. DataCopyPad takes the length, and the gap in GM, in bytes.
@@ -98,6 +105,38 @@ struct Nz2NdParamsFull {
         dstNdMatrixStride(matrix_stride) {}
 };
 
+enum class BlockMode : uint8_t {
+  BLOCK_MODE_NORMAL,
+  BLOCK_MODE_MATRIX,
+  BLOCK_MODE_VECTOR,
+  BLOCK_MODE_SMALL_CHANNEL,
+  BLOCK_MODE_DEPTHWISE
+};
+enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
+
+/// These act on copies from L0C to UB, which this chip lacks. Other copies ignore them.
+struct DataCopyEnhancedParams {
+  BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
+  DeqScale deqScale = DeqScale::DEQ_NONE;
+  uint64_t deqValue = 0;
+  uint8_t sidStoreMode = 0;
+  bool isRelu = false;
+  cairn::builtins::pad_t padMode = cairn::builtins::PAD_NONE;
+  uint64_t padValue = 0;
+  uint64_t deqTensorAddr = 0;
+
+  DataCopyEnhancedParams() = default;
+  constexpr DataCopyEnhancedParams(BlockMode blocks, DeqScale scaling, uint64_t scale, uint8_t store_mode, bool relu,
+                                   cairn::builtins::pad_t padding, uint64_t pad_bits)
+      : blockMode(blocks),
+        deqScale(scaling),
+        deqValue(scale),
+        sidStoreMode(store_mode),
+        isRelu(relu),
+        padMode(padding),
+        padValue(pad_bits) {}
+};
+
 /// One dimension of a slice, the innermost first.
 struct SliceInfo {
   uint32_t startIndex = 0;
@@ -115,7 +154,7 @@ struct SliceInfo {
 
 namespace cairn::sdk {
 
-/// The two ends of a copy between GM and UB.
+/// The two ends of a copy between GM and UB or L1.
 struct Transfer {
   LocalRef local;
   GlobalRef global;
@@ -129,19 +168,32 @@ struct Slice {
   const uint32_t* shape;
 };
 
+// A copy does nothing on the kind of core that lacks its memory.
+
 CAIRN_EXPORT void copy_bytes(const Transfer& transfer, int64_t bytes, Site site);
 CAIRN_EXPORT void copy_blocks(const Transfer& transfer, const AscendC::DataCopyParams& blocks, Site site);
-CAIRN_EXPORT void copy_padded(const Transfer& transfer, const AscendC::DataCopyExtParams& rows,
-                              const AscendC::DataCopyPadParams& padding, Site site);
+CAIRN_VECTOR_CALL void copy_padded(const Transfer& transfer, const AscendC::DataCopyExtParams& rows,
+                                   const AscendC::DataCopyPadParams& padding, Site site);
 CAIRN_EXPORT void copy_to_nz(const Transfer& transfer, const AscendC::Nd2NzParams& layout, Site site);
-CAIRN_EXPORT void copy_from_nz(const Transfer& transfer, const AscendC::Nz2NdParamsFull& layout, Site site);
-CAIRN_EXPORT void copy_slice(const Transfer& transfer, Slice local, Slice global, uint32_t rank, Site site);
+CAIRN_VECTOR_CALL void copy_from_nz(const Transfer& transfer, const AscendC::Nz2NdParamsFull& layout, Site site);
+CAIRN_VECTOR_CALL void copy_slice(const Transfer& transfer, Slice local, Slice global, uint32_t rank, Site site);
 
 CAIRN_EXPORT void copy_local_bytes(const LocalRef& to, const LocalRef& from, int64_t bytes, Site site);
 CAIRN_EXPORT void copy_local_blocks(const LocalRef& to, const LocalRef& from, const AscendC::DataCopyParams& blocks,
                                     Site site);
+/// From halves in L1 to floats in the bias table. The length counts 64 B of the source.
+CAIRN_CUBE_CALL void copy_widening(const LocalRef& to, const LocalRef& from, const AscendC::DataCopyParams& bursts,
+                                   Site site);
+/// From UB to L1, as is the next.
+CAIRN_VECTOR_CALL void copy_local_to_nz(const LocalRef& to, const LocalRef& from, const AscendC::Nd2NzParams& layout,
+                                        uint32_t element_bytes, Site site);
+CAIRN_VECTOR_CALL void copy_padded_to_nz(const LocalRef& to, const LocalRef& from,
+                                         const AscendC::DataCopyExtParams& rows, const AscendC::Nd2NzParams& layout,
+                                         uint32_t element_bytes, Site site);
+/// Ends the launch as not supported unless `is_plain`.
+CAIRN_EXPORT void require_plain_copy(bool is_plain, Site site);
 
 CAIRN_EXPORT void set_pad_bits(uint64_t bits, Site site);
-CAIRN_EXPORT void fill_global(GlobalRef to, uint64_t count, uint64_t bits, uint32_t element_bytes, Site site);
+CAIRN_VECTOR_CALL void fill_global(GlobalRef to, uint64_t count, uint64_t bits, uint32_t element_bytes, Site site);
 
 }  // namespace cairn::sdk

@@ -17,14 +17,6 @@
 
 namespace AscendC {
 
-template <class T>
-CAIRN_NOT_SUPPORTED("DataCopy from UB to L1")
-void DataCopy(const LocalTensor<T>&, const LocalTensor<T>&, const Nd2NzParams&);
-
-template <class T, class Rows>
-CAIRN_NOT_SUPPORTED("DataCopyPad from UB to L1")
-void DataCopyPad(const LocalTensor<T>&, const LocalTensor<T>&, const Rows&, const Nd2NzParams&);
-
 CAIRN_NOT_SUPPORTED("SetDeqScale with an offset") void SetDeqScale(float, int16_t, bool);
 
 }  // namespace AscendC

@@ -1,0 +1,37 @@
+// What Fixpipe does to sums on their way out. It gives the same bits on every host.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "emu/cube/fractal.h"
+
+namespace cairn::emu::cube {
+
+enum class Conversion : std::uint8_t {
+  kFloat,
+  kInt32,
+  kFloatToHalf,
+  kFloatToBFloat16,
+  // These are scaled.
+  kInt32ToHalf,
+  kFloatToByte,
+  kInt32ToByte,
+};
+
+/// The quantisation of 16 columns.
+struct Scales {
+  /// Takes a column's parameter, as deqScalar.
+  void set(std::size_t column, std::uint64_t parameter);
+
+  float factors[kFractalRows] = {};
+  std::int32_t shifts[kFractalRows] = {};  ///< Where not 0, an integer is shifted right and saturated to 16 bits first.
+  std::int32_t offsets[kFractalRows] = {};
+  std::int32_t lowest[kFractalRows] = {};  ///< Of a byte: -128 or 0.
+};
+
+/// Converts `rows` rows of 16 sums, with no gaps on either side.
+void convert(Conversion conversion, bool has_relu, const Scales& scales, std::byte* to, const std::byte* from,
+             std::size_t rows);
+
+}  // namespace cairn::emu::cube
