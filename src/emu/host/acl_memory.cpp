@@ -125,6 +125,24 @@ aclError aclrtMemcpyAsync(void* to, size_t room, const void* from, size_t bytes,
   return aclrtMemcpy(to, room, from, bytes, kind);
 }
 
+aclError aclrtMemcpy2d(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
+                       aclrtMemcpyKind kind) {
+  if (to == nullptr || from == nullptr || width > to_pitch || width > from_pitch) {
+    return fail_call(ACL_ERROR_INVALID_PARAM, "aclrtMemcpy2d: a pointer is null, or a row is wider than a pitch");
+  }
+  aclError error = ACL_SUCCESS;
+  for (std::size_t row = 0; row < height && error == ACL_SUCCESS; ++row) {
+    error = aclrtMemcpy(static_cast<std::byte*>(to) + row * to_pitch, width,
+                        static_cast<const std::byte*>(from) + row * from_pitch, width, kind);
+  }
+  return error;
+}
+
+aclError aclrtMemcpy2dAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
+                            aclrtMemcpyKind kind, aclrtStream /*stream*/) {
+  return aclrtMemcpy2d(to, to_pitch, from, from_pitch, width, height, kind);
+}
+
 aclError aclrtMemset(void* to, size_t room, int32_t value, size_t bytes) {
   if (bytes == 0) return ACL_SUCCESS;
   if (const aclError error = check_destination("aclrtMemset", to, room, bytes); error != ACL_SUCCESS) return error;

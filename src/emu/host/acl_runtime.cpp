@@ -117,6 +117,17 @@ aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo info, int64_t* va
   return aclrtGetDeviceInfo(device, ACL_DEV_ATTR_VECTOR_CORE_NUM, value);
 }
 
+aclError aclrtGetDeviceResLimit(int32_t device, aclrtDevResLimitType type, uint32_t* cores) {
+  if (const aclError error = check_device(device); error != ACL_SUCCESS) return error;
+  return answer(cores, type == ACL_RT_DEV_RES_CUBE_CORE ? Device::chip().cube_cores : Device::chip().vector_cores);
+}
+aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* cores) {
+  return aclrtGetDeviceResLimit(0, type, cores);
+}
+aclError aclrtGetHardwareSyncAddr(void** address) { return answer(address, nullptr); }
+aclError aclrtSetOpWaitTimeout(uint32_t /*seconds*/) { return ACL_SUCCESS; }
+aclError aclrtSetOpExecuteTimeOut(uint32_t /*seconds*/) { return ACL_SUCCESS; }
+
 aclError aclrtCreateContext(aclrtContext* context, int32_t device) {
   const aclError error = check_device(device);
   return error != ACL_SUCCESS ? error : answer(context, current_context() = new_handle());
@@ -132,6 +143,15 @@ aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/,
 aclError aclrtDestroyStream(aclrtStream /*stream*/) { return ACL_SUCCESS; }
 aclError aclrtDestroyStreamForce(aclrtStream /*stream*/) { return ACL_SUCCESS; }
 aclError aclrtStreamWaitEvent(aclrtStream /*stream*/, aclrtEvent /*event*/) { return ACL_SUCCESS; }
+aclError aclrtStreamQuery(aclrtStream /*stream*/, aclrtStreamStatus* status) {
+  return answer(status, ACL_STREAM_STATUS_COMPLETE);
+}
+aclError aclrtSetStreamFailureMode(aclrtStream /*stream*/, uint64_t /*mode*/) { return ACL_SUCCESS; }
+aclError aclrtLaunchHostFunc(aclrtStream /*stream*/, aclrtHostFunc function, void* argument) {
+  if (function == nullptr) return fail_call(ACL_ERROR_INVALID_PARAM, "aclrtLaunchHostFunc: the function is null");
+  function(argument);
+  return ACL_SUCCESS;
+}
 
 aclError aclrtSynchronizeDevice() { return Device::with(&Device::synchronize); }
 aclError aclrtSynchronizeDeviceWithTimeout(int32_t /*timeout_ms*/) { return aclrtSynchronizeDevice(); }
@@ -140,6 +160,9 @@ aclError aclrtSynchronizeStreamWithTimeout(aclrtStream /*stream*/, int32_t /*tim
   return aclrtSynchronizeDevice();
 }
 aclError aclrtSynchronizeEvent(aclrtEvent /*event*/) { return aclrtSynchronizeDevice(); }
+aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t /*timeout_ms*/) {
+  return aclrtSynchronizeEvent(event);
+}
 
 aclError aclrtCreateEvent(aclrtEvent* event) {
   return Device::with([&](Device&) {

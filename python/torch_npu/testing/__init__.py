@@ -1,0 +1,1 @@
+"""The part of torch_npu's test helpers that operators' own tests use."""
