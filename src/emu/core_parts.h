@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -39,9 +40,10 @@ struct BlockState {
   /// What operator() returned last. The kernel's accesses to these are the tensor's, and not a raw pointer's.
   std::array<const void*, 4> references{};
   std::uint32_t next_reference = 0;
-  std::vector<std::byte> stray_element;  ///< Stands for UB on a cube core.
-  std::any matmul;                       ///< The Matmul objects. Empty until the first is made.
-  std::function<void()> epilogue;        ///< Runs on the core once the kernel has returned.
+  std::vector<std::byte> stray_element;                  ///< Stands for UB on a cube core.
+  std::map<const void*, std::vector<std::byte>> locals;  ///< The copies of `__BLOCK_LOCAL__` variables.
+  std::any matmul;                                       ///< The Matmul objects. Empty until the first is made.
+  std::function<void()> epilogue;                        ///< Runs on the core once the kernel has returned.
 };
 
 /// A core's share of a launch's record.

@@ -86,7 +86,8 @@ std::variant<void*, MemoryLimit> GlobalMemory::allocate(std::uint64_t bytes) {
   allocation.begin = round_up(reservation + kGuardBytes, is_huge ? kHugePageBytes : 1);
   allocation.bytes = bytes;
   allocation.usable_bytes = usable_bytes;
-  allocation.shadow = std::make_shared<GlobalShadow>(bytes, fresh_byte_ != kPoison);
+  allocation.shadow = std::make_shared<GlobalShadow>(bytes, fresh_.are_defined);
+  allocation.fresh_byte = fresh_.value;
   if (follows_provenance_) allocation.provenance = std::make_shared<Provenance>(bytes);
   auto* data = reinterpret_cast<void*>(allocation.begin);
   if (is_huge) madvise(data, usable_bytes, MADV_HUGEPAGE);
@@ -122,7 +123,7 @@ void GlobalMemory::open(Allocation& allocation, bool overwriting) {
   if (allocation.is_open) return;
   protect(allocation, PROT_READ | PROT_WRITE);
   if (allocation.is_fresh) {
-    if (!overwriting) set_bytes(reinterpret_cast<void*>(allocation.begin), fresh_byte_, allocation.bytes);
+    if (!overwriting) set_bytes(reinterpret_cast<void*>(allocation.begin), fresh_.value, allocation.bytes);
     restore_slack(allocation);
     allocation.is_fresh = false;
     fresh_bytes_ -= allocation.bytes;

@@ -18,6 +18,12 @@ namespace cairn::emu {
 /// What unwritten memory holds: NaN in every floating type, and -1 in every integer one.
 inline constexpr int kPoison = 0xFF;
 
+/// What an allocation holds until it is written.
+struct FreshBytes {
+  int value = kPoison;
+  bool are_defined = false;  ///< For the checker.
+};
+
 /// A read may pass an allocation's end by less than this, as allocators on the chip pad by up to so much.
 inline constexpr std::uint64_t kReadSlackBytes = 512;
 
@@ -26,6 +32,7 @@ class Provenance;
 
 /// A reservation holds a guard, the bytes asked for, poisoned slack up to a page's end, and another guard.
 struct Allocation {
+  int fresh_byte = kPoison;
   std::uintptr_t reservation = 0;
   std::uint64_t reservation_bytes = 0;
   std::uintptr_t begin = 0;
@@ -46,9 +53,7 @@ struct Allocation {
 /// During a launch, any thread may call find and open. All else needs the device's lock.
 class GlobalMemory {
  public:
-  /// `fresh_byte` is what an allocation holds until it is written.
-  GlobalMemory(std::uint64_t capacity_bytes, int fresh_byte)
-      : capacity_bytes_(capacity_bytes), fresh_byte_(fresh_byte) {}
+  GlobalMemory(std::uint64_t capacity_bytes, FreshBytes fresh) : capacity_bytes_(capacity_bytes), fresh_(fresh) {}
 
   [[nodiscard]] std::variant<void*, MemoryLimit> allocate(std::uint64_t bytes);
   /// False unless `pointer` starts an allocation.
@@ -77,7 +82,7 @@ class GlobalMemory {
 
  private:
   std::uint64_t capacity_bytes_;
-  int fresh_byte_;
+  FreshBytes fresh_;
   bool follows_provenance_ = false;
   std::uint64_t used_bytes_ = 0;
   std::uint64_t fresh_bytes_ = 0;

@@ -88,6 +88,8 @@ sandbox::Environment user_variables(const std::string& chip) {
   variables["CAIRN_CHIP"] = resolve_chip_setting(chip);
   require_emulated(load_chip(variables["CAIRN_CHIP"]));
   variables["CAIRN_CPU_FALLBACK"] = "1";
+  // On the chip a new process mostly finds zeros, and programs compare bytes that they never write.
+  if (sandbox::environment_value("CAIRN_FRESH_GM").empty()) variables["CAIRN_FRESH_GM"] = "undefined-zero";
   return variables;
 }
 

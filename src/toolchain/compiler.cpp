@@ -5,12 +5,14 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "base/digest.h"
 #include "base/error.h"
 #include "base/installation.h"
+#include "toolchain/builds.h"
 #include "toolchain/dependency_file.h"
-#include "toolchain/instrument.h"
+#include "toolchain/diagnostics.h"
 #include "toolchain/shared_header.h"
 #include "toolchain/source_scan.h"
 #include "toolchain/toolkit.h"
@@ -84,13 +86,27 @@ Words clang_flags(const Source& source, const Invocation& invocation, const Sour
     flags = flags + Words{has("-O0") ? "-O0" : "-O2", "-fno-strict-aliasing", "-fwrapv",
                           "-ffp-contract=off",        "-fno-fast-math",       "-Wno-unknown-pragmas",
                           "-Wno-unknown-attributes"};
-    // At -O0, clang 19's quick instruction selector garbles a bfloat16 passed from one call to the next.
-    if (has("-O0")) flags = flags + Words{"-mllvm", "-fast-isel=false"};
+    // In unoptimised code, clang 19's quick instruction selector garbles a bfloat16 passed from one call to the next.
+    flags = flags + Words{"-mllvm", "-fast-isel=false"};
     if (invocation.auto_sync_off) flags.emplace_back("-DCAIRN_AUTO_SYNC_OFF=true");
     if (invocation.goal != Invocation::Goal::kOther) flags = flags + instrumentation_flags(invocation.compile_flags);
   }
   return flags + Words{"-fPIC", "-isystem" + (toolkit_folder() / "include").string()};
 }
+
+BuildPlan plan_builds(const Invocation& invocation, const SourceScan& scan) {
+  const bool seems_cube_only = scan.names_cube_core && !scan.names_vector_core && !invocation.links_across_files;
+  return {.first = invocation.only_build.value_or(seems_cube_only ? Build::kCube : Build::kVector),
+          .is_first_the_only = invocation.only_build.has_value(),
+          .tests_core_kind = scan.tests_core_kind || scan.names_cube_core,
+          .has_host_branches = !scan.host_branches.empty(),
+          .links_across_files = invocation.links_across_files && !invocation.only_build};
+}
+
+/// Carries the messages of a build that does not compile.
+struct CompileFailure {
+  std::string messages;
+};
 
 class Job {
  public:
@@ -98,6 +114,7 @@ class Job {
       : source_(source),
         scan_(scan_source(source.path, user_include_folders(invocation.include_folders))),
         flags_(clang_flags(source, invocation, scan_)),
+        plan_(plan_builds(invocation, scan_)),
         keeps_debug_information_(asks_for_debug_information(invocation.compile_flags)) {}
 
   /// All that decides the object, but for the content of headers.
@@ -105,6 +122,8 @@ class Job {
     Words pieces = flags_ + Words{scan_.files.begin(), scan_.files.end()};
     pieces = pieces + Words{source_.path, read_file(source_.path), std::to_string(static_cast<int>(source_.language))};
     pieces.emplace_back(keeps_debug_information_ ? "debug" : "");
+    pieces.push_back(
+        fmt::format("{} {} {}", static_cast<int>(plan_.first), plan_.is_first_the_only, plan_.links_across_files));
     // Relative paths and debug information both depend on the current folder.
     const bool is_rooted = is_within(fs::current_path(), root_.folder()) && source_.path.is_absolute();
     if (!is_rooted) pieces.push_back(fs::current_path());
@@ -112,11 +131,15 @@ class Job {
     return digest_pieces(pieces + compiler_identity());
   }
 
-  [[nodiscard]] Words command(const TempDir& scratch) const {
+  [[nodiscard]] Words command(const TempDir& scratch) const { return command(scratch, plan_.first); }
+
+  [[nodiscard]] Words command(const TempDir& scratch, Build build) const {
     Words words = Words{clang_, "-x", source_.language == Language::kC ? "c" : "c++"} + flags_;
     if (!root_.folder().empty()) words.push_back(fmt::format("-fmacro-prefix-map={}/=", root_.folder().string()));
     if (source_.language == Language::kAscendC) {
       words = words + Words{"-include", "cairn/builtins.h", "-include", "cairn/launch.h", "-include", "cairn/fits.h"};
+      if (build != Build::kVector)
+        words.emplace_back(build == Build::kCube ? "-DCAIRN_CUBE_BUILD" : "-DCAIRN_HOST_BUILD");
       // Remapping keeps each file's own name in messages and findings.
       for (const auto& [file, text] : scan_.rewritten) {
         const fs::path copy = scratch.path() / digest(file.native());
@@ -134,13 +157,27 @@ class Job {
 
     const auto started = fs::file_time_type::clock::now();
     const TempDir scratch;
-    const fs::path object_file = scratch.path() / "object";
+    CompiledObject object;
+    try {
+      object.bytes = source_.language == Language::kAscendC
+                         ? compile_kernels(scratch, object)
+                         : run_front_end(scratch, command(scratch) + Words{"-c"}, object);
+    } catch (const CompileFailure& failure) {
+      return {.messages = failure.messages};
+    }
+    for (const auto& [file, text] : scan_.rewritten) object.dependencies.push_back(file);
+    store_object(object_key, root_, object, started);
+    return {object, object.warnings};
+  }
+
+ private:
+  /// Gives what clang writes, and adds to the object's dependencies. Throws CompileFailure.
+  [[nodiscard]] std::string run_front_end(const TempDir& scratch, Words words, CompiledObject& object,
+                                          bool uses_precompiled_header = true) const {
+    const fs::path output_file = scratch.path() / "output";
     const fs::path list_file = scratch.path() / "dependencies";
-    const fs::path ir_file = scratch.path() / "module.ll";
-    const bool is_kernel = source_.language == Language::kAscendC;
-    const Words goal = is_kernel ? Words{"-S", "-emit-llvm", "-o", ir_file} : Words{"-c", "-o", object_file};
-    const Words words = command(scratch) + goal + Words{"-MD", "-MT", "object", "-MF", list_file};
-    const std::optional<fs::path> header = precompiled_torch_header();
+    words = words + Words{"-o", output_file, "-MD", "-MT", "object", "-MF", list_file};
+    const std::optional<fs::path> header = uses_precompiled_header ? precompiled_torch_header() : std::nullopt;
     sandbox::Completion done = sandbox::run({.arguments = header ? words + Words{"-include-pch", *header} : words});
     if (header && !done.status.succeeded() && blames_precompiled_header(done.output)) {
       // PyTorch was upgraded in place. The next compilation gets a new one.
@@ -152,26 +189,51 @@ class Job {
       done = sandbox::run({.arguments = words});
     }
     if (done.status.signal != 0) throw InternalError("clang " + done.status.describe());
-    if (!done.status.succeeded()) return {.messages = done.output};
-    if (const auto generated = is_kernel ? generate_instrumented(ir_file, object_file) : done;
-        !generated.status.succeeded()) {
-      // Some of the user's errors, such as bad inline assembly, show only in the code generator.
-      done = sandbox::run({.arguments = command(scratch) + Words{"-c", "-o", object_file}});
-      if (done.status.signal == 0 && !done.status.succeeded()) return {.messages = done.output};
-      throw InternalError(
-          fmt::format("clang refused the instrumented code of {}:\n{}", source_.path.string(), generated.output));
-    }
+    if (!done.status.succeeded()) throw CompileFailure{done.output};
 
-    CompiledObject object{.bytes = read_file(object_file, 4 * kGiB), .warnings = done.output};
+    // Further builds would repeat the warnings.
+    if (object.dependencies.empty()) object.warnings = done.output;
+    const std::set<fs::path> known(object.dependencies.begin(), object.dependencies.end());
     for (const fs::path& file : parse_dependency_file(read_file(list_file))) {
-      if (file != header && !is_within(file, scratch.path())) object.dependencies.push_back(fs::absolute(file));
+      if (file == header || is_within(file, scratch.path()) || known.contains(fs::absolute(file))) continue;
+      object.dependencies.push_back(fs::absolute(file));
     }
-    for (const auto& [file, text] : scan_.rewritten) object.dependencies.push_back(file);
-    store_object(object_key, root_, object, started);
-    return {std::move(object), done.output};
+    return read_file(output_file, 4 * kGiB);
   }
 
- private:
+  [[nodiscard]] std::string compile_kernels(const TempDir& scratch, CompiledObject& object) const {
+    const auto emit = [&](Build build, bool is_optimised) -> std::optional<std::string> {
+      Words words = command(scratch, build) + Words{"-S", "-emit-llvm"};
+      if (!is_optimised) words.emplace_back("-O0");
+      try {
+        return run_front_end(scratch, words, object, is_optimised);
+      } catch (const CompileFailure& failure) {
+        // Code that was only ever compiled for the device need not make sense without the device's macros.
+        if (build == Build::kHost && !is_in_host_branch(failure)) return std::nullopt;
+        throw;
+      }
+    };
+    BuildPlan plan = plan_;
+    plan.names = source_names();
+    const fs::path object_file = scratch.path() / "object";
+    const sandbox::Completion generated = generate_code(join_builds(plan, emit), scratch, object_file);
+    if (generated.status.succeeded()) return read_file(object_file, 4 * kGiB);
+
+    // Some of the user's errors, such as bad inline assembly, show only in the code generator.
+    (void)run_front_end(scratch, command(scratch) + Words{"-c"}, object);
+    throw InternalError(
+        fmt::format("clang refused the instrumented code of {}:\n{}", source_.path.string(), generated.output));
+  }
+
+  [[nodiscard]] bool is_in_host_branch(const CompileFailure& failure) const {
+    const std::vector<CompileError> errors = find_errors(failure.messages);
+    if (errors.empty() || errors[0].file.empty()) return true;
+    const auto ranges = scan_.host_branches.find(fs::weakly_canonical(fs::absolute(errors[0].file)));
+    return ranges != scan_.host_branches.end() && std::ranges::any_of(ranges->second, [&](const LineRange& range) {
+             return errors[0].line >= range.first && errors[0].line <= range.last;
+           });
+  }
+
   [[nodiscard]] SourceNames source_names() const {
     constexpr std::string_view kOption = "-fmacro-prefix-map=";
     SourceNames names{.sdk_folder = (toolkit_folder() / "include" / "").string()};
@@ -183,8 +245,9 @@ class Job {
   }
 
   /// Only generates code: the optimiser has run, and what it made has been counted.
-  [[nodiscard]] sandbox::Completion generate_instrumented(const fs::path& ir_file, const fs::path& object_file) const {
-    std::string text = instrument(read_file(ir_file, 4 * kGiB), source_names());
+  [[nodiscard]] sandbox::Completion generate_code(std::string text, const TempDir& scratch,
+                                                  const fs::path& object_file) const {
+    const fs::path ir_file = scratch.path() / "module.ll";
     if (keeps_debug_information_) {
       text = replace_all(text, ir::quote(kCurrentFolderMark), ir::quote(fs::current_path().native()));
     } else {
@@ -242,6 +305,7 @@ class Job {
   fs::path clang_ = find_clang();
   SourceScan scan_;
   Words flags_;
+  BuildPlan plan_;
   bool keeps_debug_information_;
 };
 

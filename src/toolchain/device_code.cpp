@@ -45,6 +45,21 @@ bool may_leave_device_code(const ir::Instruction& call, const ir::Module& module
   return callee == nullptr || (callee->body.empty() && !is_emulator_entry(*callee));
 }
 
+std::set<std::string_view> find_reached(const ir::Module& module, ir::Views pending,
+                                        const std::function<bool(std::string_view)>& follows) {
+  std::set<std::string_view> seen;
+  while (!pending.empty()) {
+    const std::string_view name = pending.back();
+    pending.pop_back();
+    if (!seen.insert(name).second || (follows && !follows(name))) continue;
+    ir::Views texts;
+    if (const ir::Function* function = module.function(name)) texts = {function->header, function->body};
+    if (const ir::Variable* variable = module.variable(name)) texts = {variable->definition};
+    for (const std::string_view text : texts) std::ranges::copy(ir::names_in(text, '@'), std::back_inserter(pending));
+  }
+  return seen;
+}
+
 std::unordered_set<const ir::Function*> find_device_functions(const ir::Module& module) {
   std::vector<std::string_view> pending;
   for (const ir::Function& function : module.functions()) {
@@ -54,16 +69,10 @@ std::unordered_set<const ir::Function*> find_device_functions(const ir::Module& 
     }
   }
   std::unordered_set<const ir::Function*> found;
-  std::unordered_set<std::string_view> seen;
-  while (!pending.empty()) {
-    const std::string_view name = pending.back();
-    pending.pop_back();
-    if (!seen.insert(name).second) continue;
-    std::string_view text;
-    if (const ir::Function* function = module.function(name)) text = function->body;
-    if (!text.empty()) found.insert(module.function(name));
-    if (const ir::Variable* variable = module.variable(name)) text = variable->definition;
-    for (const std::string_view next : ir::names_in(text, '@')) pending.push_back(next);
+  for (const std::string_view name : find_reached(module, pending)) {
+    if (const ir::Function* function = module.function(name); function != nullptr && !function->body.empty()) {
+      found.insert(function);
+    }
   }
   return found;
 }

@@ -1,6 +1,8 @@
 // Which functions of a module run on the device, and whose source each of their instructions came from.
 #pragma once
 
+#include <functional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
@@ -15,6 +17,10 @@ namespace cairn::toolchain {
 
 /// True for `__global__` and `__aicore__` functions, also where they are only declared.
 [[nodiscard]] bool is_marked_for_device(const ir::Function& function);
+
+/// The names in `pending`, and all that they lead to. It goes on only from those that `follows` accepts.
+[[nodiscard]] std::set<std::string_view> find_reached(const ir::Module& module, ir::Views pending,
+                                                      const std::function<bool(std::string_view)>& follows = {});
 
 /// The marked functions, those that call the device API, and all that they lead to, through tables of functions too.
 [[nodiscard]] std::unordered_set<const ir::Function*> find_device_functions(const ir::Module& module);

@@ -7,6 +7,7 @@
 
 #include "cairn/plain_code.h"
 #include "toolchain/data_flow.h"
+#include "toolchain/ir_editing.h"
 #include "toolchain/scalar_cost.h"
 
 namespace cairn::toolchain {
@@ -22,7 +23,7 @@ struct Place {
 /// The module's text, and the changes to it.
 class Rewriter {
  public:
-  Rewriter(std::string_view text, const ir::Module& module) : text_(text), module_(module) {}
+  Rewriter(std::string_view text, const ir::Module& module) : edits_(text), module_(module) {}
 
   /// Calls `hook` before `at`, with a constant struct that starts with `place` and has `fields` after it.
   void call_before(const ir::Instruction& at, std::string_view hook, const Place& place,
@@ -37,8 +38,8 @@ class Rewriter {
     append(arguments, types, values);
     if (module_.function(hook) == nullptr)
       declarations_[hook] = fmt::format("declare void {}({}) nounwind\n", hook, types);
-    edit(at).before +=
-        fmt::format("  call void {}({}){}{}\n", hook, values, at.location.empty() ? "" : ", !dbg ", at.location);
+    edits_.replace(at.text.substr(0, 0), fmt::format("  call void {}({}){}{}\n", hook, values,
+                                                     at.location.empty() ? "" : ", !dbg ", at.location));
   }
 
   /// Lets the emulator tell the function from host code.
@@ -49,19 +50,13 @@ class Rewriter {
     };
     const auto next = std::ranges::find_if(words, is_later);
     const char* const place = next != words.end() ? next->data() - 1 : words.back().data() + words.back().size();
-    edits_[place - text_.data()].before = fmt::format(" prefix i64 {}", kCairnDeviceCodeMark);
+    edits_.replace({place, place}, fmt::format(" prefix i64 {}", kCairnDeviceCodeMark));
   }
 
-  void remove(const ir::Instruction& instruction) { edit(instruction).removed_bytes = instruction.text.size(); }
+  void remove(const ir::Instruction& instruction) { edits_.replace(instruction.text, ""); }
 
   [[nodiscard]] std::string finish() const {
-    std::string text;
-    std::size_t copied = 0;
-    for (const auto& [offset, change] : edits_) {
-      text.append(text_.substr(copied, offset - copied)).append(change.before);
-      copied = offset + change.removed_bytes;
-    }
-    text.append(text_.substr(copied)).append("\n");
+    std::string text = edits_.finish();
     for (const auto& [value, name] : constants_)
       text += fmt::format("{} = private unnamed_addr constant {}\n", name, value);
     for (const auto& [hook, declaration] : declarations_) text += declaration;
@@ -69,11 +64,6 @@ class Rewriter {
   }
 
  private:
-  struct Edit {
-    std::string before;
-    std::size_t removed_bytes = 0;
-  };
-
   static void append(const std::vector<ir::Operand>& operands, std::string& types, std::string& values) {
     for (const ir::Operand& operand : operands) {
       types += fmt::format(", {}", operand.type);
@@ -81,15 +71,12 @@ class Rewriter {
     }
   }
 
-  Edit& edit(const ir::Instruction& at) { return edits_[at.text.data() - text_.data()]; }
-
   std::string constant(const std::string& value) {
     return constants_.try_emplace(value, fmt::format("@cairn.plain.{}", constants_.size())).first->second;
   }
 
-  std::string_view text_;
+  ir::Edits edits_;
   const ir::Module& module_;
-  std::map<std::size_t, Edit> edits_;
   std::map<std::string, std::string> constants_;
   std::map<std::string_view, std::string> declarations_;
 };
@@ -101,11 +88,6 @@ struct Access {
   bool is_integer = false;
   bool is_volatile = false;
 };
-
-/// A constant expression, which leaves the layout of types to LLVM.
-std::string size_of(std::string_view type) {
-  return fmt::format("ptrtoint (ptr getelementptr ({}, ptr null, i32 1) to i64)", type);
-}
 
 std::vector<Access> accesses_of_call(const ir::Instruction& call) {
   // With -fno-builtin they are plain calls.
@@ -127,7 +109,7 @@ std::vector<Access> accesses_of_call(const ir::Instruction& call) {
     for (const std::string_view word : ir::split_outside_brackets(argument, ' ')) {
       if (!word.starts_with(kByValue)) continue;
       const std::string_view type = word.substr(kByValue.size(), word.size() - kByValue.size() - 1);
-      accesses.push_back({ir::Operand::parse(argument).value, size_of(type)});
+      accesses.push_back({ir::Operand::parse(argument).value, ir::size_of(type)});
     }
   }
   return accesses;
@@ -136,7 +118,7 @@ std::vector<Access> accesses_of_call(const ir::Instruction& call) {
 std::vector<Access> accesses_of(const ir::Instruction& instruction) {
   const auto access = [&](std::size_t pointer, std::size_t value, bool is_write) {
     const std::string_view type = instruction.operand(value).type;
-    return Access{instruction.operand(pointer).value, size_of(type), is_write, type.starts_with('i'),
+    return Access{instruction.operand(pointer).value, ir::size_of(type), is_write, type.starts_with('i'),
                   instruction.is_volatile};
   };
   if (instruction.opcode == "load") return {access(1, 0, false)};

@@ -15,7 +15,7 @@ namespace {
 
 void check_architecture(std::string_view name) {
   const std::string lower = to_lower(name);
-  if (!is_any(lower, {"dav-2201", "dav-c220", "dav-c220-vec"}) &&
+  if (!is_any(lower, {"dav-2201", "dav-c220", "dav-c220-vec", "dav-c220-cube"}) &&
       !starts_with_any(lower, {"ascend910b", "ascend910_93"})) {
     throw NotSupportedError(fmt::format("not supported by Cairn: architecture {}", name));
   }
@@ -45,7 +45,7 @@ class Parser {
       if (all_are_ascend_c_ && source.language == Language::kCpp) source.language = Language::kAscendC;
     }
     // CMake passes -dc to the link too, which has no source.
-    if (wants_relocatable_object_ && result_.goal == Invocation::Goal::kLink && result_.link_inputs.empty()) {
+    if (result_.links_across_files && result_.goal == Invocation::Goal::kLink && result_.link_inputs.empty()) {
       result_.goal = Invocation::Goal::kCompile;
     }
     return std::move(result_);
@@ -79,7 +79,10 @@ class Parser {
   bool take_vendor_option(const std::string& word) {
     for (const std::string_view option : {"--npu-arch", "--npu-soc", "--cce-aicore-arch", "--cce-soc-version"}) {
       if (word.starts_with(option)) {
-        check_architecture(value_of(option));
+        const std::string name = value_of(option);
+        check_architecture(name);
+        if (name == "dav-c220-vec") result_.only_build = Build::kVector;
+        if (name == "dav-c220-cube") result_.only_build = Build::kCube;
         return true;
       }
     }
@@ -88,7 +91,7 @@ class Parser {
     if (word == "-mllvm") value_of(word);
     if (is_any(word, {"-lib", "--cce-build-static-lib"})) result_.goal = Invocation::Goal::kArchive;
     if (word == "--enable-simt") throw NotSupportedError("not supported by Cairn: SIMT");
-    if (word == "-dc") wants_relocatable_object_ = true;
+    if (word == "-dc") result_.links_across_files = true;
     return is_any(word, {"-mllvm", "-lib", "-dc", "--sanitizer"}) ||
            starts_with_any(word, {"--cce-", "--asc-", "--npu-", "-Xaicore-", "-Xhost-", "--run-mode"});
   }
@@ -132,8 +135,9 @@ class Parser {
     const bool is_for_both = starts_with_any(word, {"-pthread", "-fopenmp", "-fsanitize", "-stdlib", "--gcc-", "-m",
                                                     "--sysroot", "--target", "--coverage"}) ||
                              word == "-v";
-    const bool is_link_only = starts_with_any(word, {"-L", "-l", "-Wl,", "-shared", "--shared", "-static", "-fuse-ld"}) ||
-                              is_any(word, {"-rdynamic", "-pie", "-no-pie", "-s", "-r", "-nostdlib"});
+    const bool is_link_only =
+        starts_with_any(word, {"-L", "-l", "-Wl,", "-shared", "--shared", "-static", "-fuse-ld"}) ||
+        is_any(word, {"-rdynamic", "-pie", "-no-pie", "-s", "-r", "-nostdlib"});
     if (is_for_both || is_link_only) link.push_back(word);
     return is_link_only;
   }
@@ -159,7 +163,6 @@ class Parser {
   std::size_t at_ = 0;
   std::optional<Language> forced_language_;
   bool all_are_ascend_c_ = false;
-  bool wants_relocatable_object_ = false;
   Invocation result_;
 };
 

@@ -1,6 +1,7 @@
 // The vendor compiler's command line, sorted into what clang needs.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,9 @@
 namespace cairn::toolchain {
 
 enum class Language { kAscendC, kCpp, kC };
+
+/// Whose code an Ascend C file is compiled as.
+enum class Build { kVector, kCube, kHost };
 
 struct Source {
   fs::path path;
@@ -31,7 +35,9 @@ struct Invocation {
   std::vector<std::string> link_arguments;  ///< Flags, objects and libraries, in their order.
   std::vector<fs::path> link_inputs;        ///< The files among them.
   std::vector<fs::path> include_folders;
-  bool auto_sync_off = false;  ///< --cce-auto-sync=off
+  bool auto_sync_off = false;       ///< --cce-auto-sync=off
+  std::optional<Build> only_build;  ///< --cce-aicore-arch=dav-c220-cube, or -vec
+  bool links_across_files = false;  ///< -dc
   bool wants_dependency_file = false;
   fs::path dependency_file;
   std::string dependency_target;

@@ -33,17 +33,6 @@ std::size_t closing_quote(std::string_view text, std::size_t opening) {
   return closing;
 }
 
-/// The name whose sigil is at `at`.
-std::string_view name_at(std::string_view text, std::size_t at) {
-  std::size_t end = at + 1;
-  if (end < text.size() && text[end] == '"') return text.substr(at, closing_quote(text, end) + 1 - at);
-  const auto is_in_name = [](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '.' || c == '_' || c == '$' || c == '-';
-  };
-  while (end < text.size() && is_in_name(text[end])) ++end;
-  return text.substr(at, end - at);
-}
-
 /// "NAME(A, B)" gives A and B.
 Views arguments_after(std::string_view name, std::string_view word) {
   word.remove_prefix(name.size());
@@ -108,6 +97,16 @@ void fail_to_understand(std::string_view what, std::string_view text) {
   constexpr std::size_t kShownBytes = 300;
   throw InternalError(
       fmt::format("cannot understand clang's IR, where {}: {}", what, trim(text.substr(0, kShownBytes))));
+}
+
+std::string_view name_at(std::string_view text, std::size_t at) {
+  std::size_t end = at + 1;
+  if (end < text.size() && text[end] == '"') return text.substr(at, closing_quote(text, end) + 1 - at);
+  const auto is_in_name = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '.' || c == '_' || c == '$' || c == '-';
+  };
+  while (end < text.size() && is_in_name(text[end])) ++end;
+  return text.substr(at, end - at);
 }
 
 std::int64_t leading_number(std::string_view text, std::int64_t otherwise) {

@@ -15,6 +15,9 @@ using Views = std::vector<std::string_view>;
 /// The trimmed, non-empty pieces between separators that are outside brackets and strings.
 [[nodiscard]] Views split_outside_brackets(std::string_view text, char separator);
 
+/// The name whose sigil is at `at`.
+[[nodiscard]] std::string_view name_at(std::string_view text, std::size_t at);
+
 /// The names in `text` that start with `sigil`, % or @, each with its sigil and any quotes.
 [[nodiscard]] Views names_in(std::string_view text, char sigil);
 
@@ -80,6 +83,7 @@ class Module {
 
   /// In the text's order.
   [[nodiscard]] const std::vector<Function>& functions() const { return functions_; }
+  [[nodiscard]] const std::unordered_map<std::string_view, Variable>& variables() const { return variables_; }
   /// Null if there is none. An alias is a variable.
   [[nodiscard]] const Function* function(std::string_view name) const;
   [[nodiscard]] const Variable* variable(std::string_view name) const;

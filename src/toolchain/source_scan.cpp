@@ -6,8 +6,10 @@
 #include <span>
 
 #include "toolchain/count_casts.h"
+#include "toolchain/kernel_rewriter.h"
 #include "toolchain/launch_rewriter.h"
 #include "toolchain/tokens.h"
+#include "toolchain/words.h"
 
 namespace cairn::toolchain {
 namespace {
@@ -39,14 +41,18 @@ bool is_torch_header(std::string_view header) {
 
 class Scanner {
  public:
-  explicit Scanner(const std::vector<fs::path>& include_folders) : include_folders_(include_folders) {}
+  Scanner(const std::vector<fs::path>& include_folders, std::size_t workspace_from_end)
+      : include_folders_(include_folders), workspace_from_end_(workspace_from_end) {}
 
   void visit(const fs::path& file, bool is_conditional) {
     if (std::ranges::find(scan_.files, file) != scan_.files.end()) return;
     scan_.files.push_back(file);
     const std::string text = read_file(file);
-    std::string rewritten = rewrite_launches(mark_count_casts(text));
+    std::string rewritten = rewrite_workspaces(reveal_host_code(text), workspace_from_end_);
+    rewritten = rewrite_launches(mark_count_casts(rewrite_bracket_qualifiers(rewritten)));
     if (rewritten != text) scan_.rewritten[file] = std::move(rewritten);
+    if (auto ranges = find_host_branches(text); !ranges.empty()) scan_.host_branches[file] = std::move(ranges);
+    for (const Token& token : tokenize(text)) note_core_kinds(token.text);
 
     const std::vector<Directive> all = find_directives(text);
     const bool has_guard = all.size() >= 2 && all[0].name == "ifndef" && all[1].name == "define" &&
@@ -63,6 +69,13 @@ class Scanner {
   SourceScan take() { return std::move(scan_); }
 
  private:
+  void note_core_kinds(std::string_view word) {
+    scan_.tests_core_kind |= word == "g_coreType" || starts_with_any(word, {"ASCEND_IS_", "__DAV_"});
+    scan_.names_cube_core |= is_any(word, {"__cube__", "KERNEL_TYPE_AIC_ONLY", "KERNEL_TYPE_MIX_AIC_1_0"});
+    scan_.names_vector_core |= is_any(word, {"__vector__", "__mix__", "KERNEL_TYPE_AIV_ONLY", "KERNEL_TYPE_MIX_AIV_1_0",
+                                             "KERNEL_TYPE_MIX_AIC_1_1", "KERNEL_TYPE_MIX_AIC_1_2"});
+  }
+
   void include(const std::string& header, const fs::path& includer, bool is_conditional) {
     if (is_torch_header(header) || header.starts_with("torch_npu/")) {
       scan_.uses_torch = true;
@@ -83,14 +96,16 @@ class Scanner {
   }
 
   const std::vector<fs::path>& include_folders_;
+  std::size_t workspace_from_end_;
   SourceScan scan_;
   bool macros_changed_ = false;
 };
 
 }  // namespace
 
-SourceScan scan_source(const fs::path& source, const std::vector<fs::path>& include_folders) {
-  Scanner scanner(include_folders);
+SourceScan scan_source(const fs::path& source, const std::vector<fs::path>& include_folders,
+                       std::size_t workspace_from_end) {
+  Scanner scanner(include_folders, workspace_from_end);
   scanner.visit(fs::weakly_canonical(fs::absolute(source)), false);
   return scanner.take();
 }

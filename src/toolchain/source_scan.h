@@ -6,19 +6,26 @@
 #include <vector>
 
 #include "base/files.h"
+#include "toolchain/conditionals.h"
 
 namespace cairn::toolchain {
 
 struct SourceScan {
   /// The source and the user's headers. It errs towards too many: conditions are not evaluated.
   std::vector<fs::path> files;
-  /// The new text of those files that hold a launch, or a cast of a count.
+  /// The new text of those files that hold what a stock compiler cannot do, such as a launch.
   std::map<fs::path, std::string> rewritten;
+  std::map<fs::path, std::vector<LineRange>> host_branches;
+  bool tests_core_kind = false;  ///< As ASCEND_IS_AIC does.
+  bool names_cube_core = false;  ///< In a kernel's type.
+  bool names_vector_core = false;
   bool uses_torch = false;
   /// The PyTorch headers that are included unconditionally and before any macro that could change them.
   std::vector<std::string> leading_torch_headers;
 };
 
-[[nodiscard]] SourceScan scan_source(const fs::path& source, const std::vector<fs::path>& include_folders);
+/// `workspace_from_end` is that of rewrite_workspaces.
+[[nodiscard]] SourceScan scan_source(const fs::path& source, const std::vector<fs::path>& include_folders,
+                                     std::size_t workspace_from_end = 0);
 
 }  // namespace cairn::toolchain

@@ -66,7 +66,7 @@ def test_no_name_listed_as_unsupported_is_in_the_headers():
 
 def test_h9_a_fault_of_the_emulators_setting_is_not_the_kernels():
     done = cairn("run", PROGRAM, env={**os.environ, "CAIRN_FRESH_GM": "random"})
-    assert (done.returncode, "must be poison or zero" in done.stderr) == (2, True)
+    assert (done.returncode, "must be poison, undefined-zero or zero" in done.stderr) == (2, True)
 
 
 def test_a_script_that_needs_what_cairn_lacks_is_not_called_wrong(tmp_path):

@@ -43,7 +43,7 @@ TEST(Acl, TheEnvironmentChoosesTheChipAndFreshMemory) {
   EXPECT_EXIT(start_with("CAIRN_CHIP", "910b4"), ExitedWithCode(0), "Ascend910B4 holds -1");
   EXPECT_EXIT(start_with("CAIRN_FRESH_GM", "zero"), ExitedWithCode(0), "Ascend910B2 holds 0");
   EXPECT_EXIT(start_with("CAIRN_CHIP", "950"), ExitedWithCode(2), "There is no chip \"950\"");
-  EXPECT_EXIT(start_with("CAIRN_FRESH_GM", "1"), ExitedWithCode(2), "must be poison or zero");
+  EXPECT_EXIT(start_with("CAIRN_FRESH_GM", "1"), ExitedWithCode(2), "must be poison, undefined-zero or zero");
 }
 
 TEST(Acl, CopiesAreReportedAndThoseOnTheDeviceTimed) {

@@ -73,7 +73,6 @@ TEST(Sources, FormsThatCairnLacksAreNotSupported) {
       {"GET_TILING_DATA_WITH_STRUCT(Tiling, data, address)", "GET_TILING_DATA_WITH_STRUCT"},
       {"REGISTER_TILING_DEFAULT(Tiling)", "REGISTER_TILING_DEFAULT"},
       {"EXTERN_IMPL_BUFPOOL(Pool, TPosition::VECCALC, 4)", "EXTERN_IMPL_BUFPOOL"},
-      {"KERNEL_TASK_TYPE(1, KERNEL_TYPE_MIX_AIC_1_2)", "KERNEL_TYPE_MIX_AIC_1_2"},
   };
   std::string body;
   std::vector<::testing::Matcher<std::string>> expected;

@@ -8,26 +8,37 @@
 #include "cairn/ascendc/core_calls.h"
 #include "cairn/ascendc/cross_core_calls.h"
 
-// The vector core of an Atlas A2.
+// An Atlas A2. The compiler driver says which build of the file this is.
+#define __CCE__ 1
+#ifdef CAIRN_HOST_BUILD
+#define __NPU_HOST__ 1
+#define __ASC_NPU_HOST__ 1
+#else
+#define __NPU_DEVICE__ 1
 #define __NPU_ARCH__ 2201
 #define __CCE_AICORE__ 220
-#define __CCE__ 1
+#ifdef CAIRN_CUBE_BUILD
+#define __DAV_C220_CUBE__ 1
+#define __DAV_CUBE__ 1
+#else
 #define __DAV_C220_VEC__ 1
 #define __DAV_VEC__ 1
+#endif
+#endif
 
 #define CAIRN_NOT_SUPPORTED(name) __attribute__((unavailable("not supported by Cairn: " name)))
 
 // The compiler driver finds device code by `hot`, which reaches the IR, hinders no inlining and is never an error.
-#define __global__ __attribute__((hot, noinline))
-#define __aicore__ __attribute__((hot))
+// Annotations tell it the kernels and their cores.
+#define CAIRN_DEVICE_FUNCTION __attribute__((hot))
+#define __global__ __attribute__((hot, noinline, annotate("cairn.kernel")))
+#define __aicore__ CAIRN_DEVICE_FUNCTION
 #define __host__
 #define __host_aicore__
-#define __vector__
-#define __cube__ CAIRN_NOT_SUPPORTED("__cube__")
+#define __mix__(cube_cores, vector_cores) __attribute__((annotate("cairn.cores", int(cube_cores), int(vector_cores))))
+#define __vector__ __mix__(0, 1)
+#define __cube__ __mix__(1, 0)
 #define __aicpu__ CAIRN_NOT_SUPPORTED("__aicpu__")
-#define __mix__(cube_cores, vector_cores) CAIRN_MIX_WITH_CUBE_CORES_##cube_cores
-#define CAIRN_MIX_WITH_CUBE_CORES_0
-#define CAIRN_MIX_WITH_CUBE_CORES_1 CAIRN_NOT_SUPPORTED("__mix__")
 #define __schedmode__(mode)
 #define __forceinline__ inline
 #define __inout_pipe__(...)
@@ -42,6 +53,11 @@
 #define __cc__
 #define __fbuf__
 #define __kfc_workspace__
+// The compiler driver gives each block on each core its own copy of a variable of this model.
+#define __BLOCK_LOCAL__ __attribute__((tls_model("local-dynamic"))) __thread
+
+// The compiler driver starts a kernel that has a workspace with this.
+#define CAIRN_ENTER_WORKSPACE(parameter) ::cairn::sdk::enter_workspace(parameter)
 
 using half = _Float16;
 using bfloat16_t = __bf16;
@@ -49,6 +65,20 @@ using bfloat16_t = __bf16;
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX };
 enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 enum mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
+
+namespace cairn::sdk {
+
+inline constexpr uint64_t kSystemWorkspaceBytes = 16 << 20;
+
+/// Keeps the start of the workspace for the system, and leaves the kernel the rest.
+template <class T>
+void enter_workspace(T*& workspace) {
+  auto* const start = static_cast<uint8_t*>(const_cast<void*>(static_cast<const volatile void*>(workspace)));
+  core_pointer(CorePointer::kSystemWorkspace) = start;
+  if (start != nullptr) workspace = reinterpret_cast<T*>(start + kSystemWorkspaceBytes);
+}
+
+}  // namespace cairn::sdk
 
 namespace cairn::builtins {
 

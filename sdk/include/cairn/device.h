@@ -18,6 +18,14 @@ struct CairnArgument {
 /// The cores that run each block: a vector core, a cube core, or a cube core with one or two vector cores.
 enum class CairnCoreType : uint8_t { kVector, kCube, kMixedOneToOne, kMixedOneToTwo };
 
+/// What the compiler driver records of a kernel that is not simply itself on vector cores.
+struct CairnKernel {
+  const void* vector_build;
+  const void* cube_build;
+  const void* launched_kernel;  ///< Set in the record of a launch's generic lambda, which has nothing else.
+  CairnCoreType core_type;
+};
+
 /// One `kernel<<<blocks, ub_bytes, stream>>>(...)`.
 struct CairnLaunch {
   const char* kernel;  ///< As the launch spells it.
@@ -30,8 +38,10 @@ struct CairnLaunch {
   const void* arguments;
   const CairnArgument* described_arguments = nullptr;
   uint32_t argument_count = 0;
-  bool auto_sync_off = false;  ///< It was compiled with --cce-auto-sync=off.
-  CairnCoreType core_type = CairnCoreType::kVector;
+  bool auto_sync_off = false;                        ///< It was compiled with --cce-auto-sync=off.
+  CairnCoreType core_type = CairnCoreType::kVector;  ///< For a kernel without a record.
+  const void* entry = nullptr;                       ///< The kernel, or the generic lambda that calls it.
+  const CairnKernel* record = nullptr;               ///< The emulator finds it.
 };
 
 /// Runs the launch to its end. A fault is reported as a finding and fails the next synchronisation.

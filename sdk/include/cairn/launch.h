@@ -17,11 +17,13 @@
 #endif
 
 // Both lambdas are marked as device code, so that what they name is instrumented even if it is not marked itself.
+// Neither is optimised, since a kernel that does nothing in this build may do something in another.
 #define CAIRN_KERNEL(...)                                                                                        \
   ::cairn::sdk::name_kernel(                                                                                     \
       #__VA_ARGS__, __FILE__, __LINE__, CAIRN_AUTO_SYNC_OFF,                                                     \
       [&](auto keep) __attribute__((hot, optnone)) -> decltype(keep(__VA_ARGS__)) { return keep(__VA_ARGS__); }, \
-      [&](auto&... cairn_arguments) __attribute__((hot, noinline)) { __VA_ARGS__(cairn_arguments...); })
+      [&](auto&... cairn_arguments)                                                                              \
+          __attribute__((hot, optnone, annotate("cairn.launch"))) { __VA_ARGS__(cairn_arguments...); })
 
 namespace cairn::sdk {
 
@@ -34,12 +36,16 @@ CairnArgument describe_argument(const T& value) {
   return {kind, sizeof(T), __builtin_addressof(value)};
 }
 
-/// A callee that is no pointer is a lambda, which is instrumented and checks its own calls.
+/// A callee that is no pointer is a lambda. The compiler driver has it choose the kernel's build, and check its calls.
 template <class Callee>
-void check_kernel(const Callee&) {}
+const Callee& checked_build(const Callee& lambda) {
+  return lambda;
+}
 template <class... Parameters>
-void check_kernel(void (*kernel)(Parameters...)) {
-  cairnCallOut(nullptr, reinterpret_cast<const void*>(kernel));
+auto checked_build(void (*kernel)(Parameters...)) {
+  const void* const build = cairnBuildOf(reinterpret_cast<const void*>(kernel));
+  cairnCallOut(nullptr, build);
+  return reinterpret_cast<decltype(kernel)>(const_cast<void*>(build));
 }
 
 /// Runs on the core. The copies escape, so that the optimiser cannot hand the kernel the host's originals instead.
@@ -47,8 +53,7 @@ template <class Callee, class... Arguments>
 void call_with_copies(const Callee& callee, Arguments... copies) {
   const void* addresses[] = {nullptr, __builtin_addressof(copies)...};
   __asm__ volatile("" : : "r"(addresses) : "memory");
-  check_kernel(callee);
-  callee(copies...);
+  checked_build(callee)(copies...);
 }
 
 template <class Callee, class... Arguments>
@@ -69,7 +74,10 @@ struct ConfiguredKernel {
   Callee callee;
 
   template <class... Arguments>
-  void operator()(Arguments... arguments) const {
+  void operator()(Arguments... arguments) {
+    // A pointer to a member function starts with the address of its code.
+    const auto call = &Callee::template operator()<Arguments...>;
+    __builtin_memcpy(&launch.entry, &call, sizeof launch.entry);
     launch_blocks(launch, callee, arguments...);
   }
 };
@@ -80,7 +88,10 @@ struct ConfiguredKernel<void (*)(Parameters...)> {
   CairnLaunch launch;
   void (*callee)(Parameters...);
 
-  void operator()(Parameters... arguments) const { launch_blocks(launch, callee, arguments...); }
+  void operator()(Parameters... arguments) {
+    launch.entry = reinterpret_cast<const void*>(callee);
+    launch_blocks(launch, callee, arguments...);
+  }
 };
 
 /// A launch's second value: bytes of dynamic UB, or the null pointer that older code passes.

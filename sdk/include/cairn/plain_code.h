@@ -44,7 +44,20 @@ CAIRN_EXPORT void cairnCountNarrowed(CairnConversion cast, uint64_t value, bool 
 /// `function` is null for inline assembly, and `place` for a launch's call of its kernel.
 CAIRN_EXPORT void cairnCallOut(const CairnConversion* place, const void* function);
 
+/// The code that this core runs for the launch's kernel. For any other function, that function.
+CAIRN_EXPORT const void* cairnBuildOf(const void* kernel);
+/// This block's copy, on this core, of a `__BLOCK_LOCAL__` variable. Off the device, the variable.
+CAIRN_EXPORT void* cairnBlockLocal(void* variable, uint64_t bytes);
+
 /// The driver puts these bytes before the first instruction of each function of device code.
 const uint64_t kCairnDeviceCodeMark = 0x2E7665646E726163;
+
+/// What is before the first instruction of a function that has a CairnKernel.
+struct CairnKernelPrefix {
+  int64_t record_offset;  ///< From that instruction.
+  uint64_t kernel_mark;
+  uint64_t code_mark;
+};
+const uint64_t kCairnKernelMark = 0x2E72656B6E726163;
 
 }  // extern "C"

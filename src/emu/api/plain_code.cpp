@@ -20,6 +20,13 @@ bool is_static(CoreParts& parts, std::uintptr_t address) {
   return holds(segments.emplace_back(static_segment(address)));
 }
 
+bool is_block_local(const CoreParts& parts, std::uintptr_t address, std::uint64_t bytes) {
+  return std::ranges::any_of(parts.block.locals, [&](const auto& variable) {
+    const std::uintptr_t offset = address - reinterpret_cast<std::uintptr_t>(variable.second.data());
+    return offset < variable.second.size() && bytes <= variable.second.size() - offset;
+  });
+}
+
 /// The scalar unit moves a word at a time, however the compiler spells a long copy.
 void charge_long_access(const CairnPointerAccess& access, std::uint64_t bytes) {
   constexpr std::uint64_t kStructBytes = 256;
@@ -78,6 +85,7 @@ void cairnPointerAccess(const CairnPointerAccess* access, const void* address, u
   const auto at = reinterpret_cast<std::uintptr_t>(address);
   if (parts == nullptr || bytes == 0 || parts->fiber.stack().is_near(at)) return;
   cairn::emu::charge_long_access(*access, bytes);
+  if (cairn::emu::is_block_local(*parts, at, bytes)) return;
   if (!cairn::emu::is_static(*parts, at)) return cairn::emu::follow_pointer(*parts, *access, address, bytes);
   if (ScoredCall* call = ScoredCall::current())
     call->kernels().note_global(parts->index, at, bytes, access->is_write != 0);

@@ -20,9 +20,10 @@ void for_each_undefined(const Access& read, const Visit& visit) {
     allocation.shadow->for_each_undefined(
         at, std::min(at + read.footprint.run_bytes, allocation.bytes),
         [&](std::uint64_t begin, std::uint64_t end, const GlobalShadow::State& state) {
-          // The shadow lags by an epoch, but bytes that were never written still hold their poison.
+          // The shadow lags by an epoch, but bytes that were never written still hold what they began with.
           const auto* const data = reinterpret_cast<const unsigned char*>(allocation.begin);
-          if (state.origin.cause != Cause::kNeverWritten || data[begin] == kPoison || data[end - 1] == kPoison) {
+          if (state.origin.cause != Cause::kNeverWritten || data[begin] == allocation.fresh_byte ||
+              data[end - 1] == allocation.fresh_byte) {
             visit(row, begin, end, state);
           }
         });

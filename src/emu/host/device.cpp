@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "emu/core_parts.h"
 #include "emu/host/access_key.h"
+#include "emu/host/kernel_entry.h"
 #include "emu/host/scored_call.h"
 #include "emu/log.h"
 #include "emu/profile/recorder.h"
@@ -27,12 +28,13 @@ namespace {
   std::_Exit(fatal.exit_code);
 }
 
-int fresh_byte() {
+FreshBytes fresh_bytes() {
   const char* setting = std::getenv("CAIRN_FRESH_GM");
   const std::string_view choice = setting != nullptr && *setting != '\0' ? setting : "poison";
-  if (choice == "poison") return kPoison;
-  if (choice == "zero") return 0;
-  throw InputError(fmt::format("$CAIRN_FRESH_GM is \"{}\", but must be poison or zero.", choice));
+  if (choice == "poison") return {kPoison, false};
+  if (choice == "undefined-zero") return {0, false};
+  if (choice == "zero") return {0, true};
+  throw InputError(fmt::format("$CAIRN_FRESH_GM is \"{}\", but must be poison, undefined-zero or zero.", choice));
 }
 
 aclError error_code(const LaunchResult& result, const Finding& finding) {
@@ -50,7 +52,7 @@ void refuse_host_kernel(const CairnLaunch& launch) {
 
 }  // namespace
 
-Device::Device() : memory_(chip().hbm_bytes, fresh_byte()), scheduler_(chip(), memory_) { watch_signals(memory_); }
+Device::Device() : memory_(chip().hbm_bytes, fresh_bytes()), scheduler_(chip(), memory_) { watch_signals(memory_); }
 
 const Chip& Device::chip() {
   try {
@@ -177,7 +179,7 @@ void cairnLaunch(const CairnLaunch* launch) {
     return cairn::emu::refuse_host_kernel(*launch);
   }
   cairn::emu::Device::with([&](cairn::emu::Device& device) {
-    device.launch(*launch);
+    device.launch(cairn::emu::with_kernel_record(*launch));
     return ACL_SUCCESS;
   });
 }

@@ -18,9 +18,24 @@ enum KernelMetaType : uint8_t {
   KERNEL_TYPE_MAX,
 };
 
-#define KERNEL_TASK_TYPE_DEFAULT(type) \
-  static_assert((type) == KERNEL_TYPE_AIV_ONLY || (type) == KERNEL_TYPE_MIX_AIV_1_0, "not supported by Cairn: " #type)
-#define KERNEL_TASK_TYPE(tiling_key, type) KERNEL_TASK_TYPE_DEFAULT(type)
+namespace cairn::sdk {
+
+// A type of another chip has no cores here, and so states nothing.
+constexpr int cube_cores_of(KernelMetaType type) {
+  return type == KERNEL_TYPE_AIC_ONLY || (type >= KERNEL_TYPE_MIX_AIC_1_0 && type <= KERNEL_TYPE_MIX_AIC_1_2);
+}
+constexpr int vector_cores_of(KernelMetaType type) {
+  if (type == KERNEL_TYPE_MIX_AIC_1_2) return 2;
+  return type == KERNEL_TYPE_AIV_ONLY || type == KERNEL_TYPE_MIX_AIV_1_0 || type == KERNEL_TYPE_MIX_AIC_1_1;
+}
+
+}  // namespace cairn::sdk
+
+#define KERNEL_TASK_TYPE_DEFAULT(type)                                           \
+  __attribute__((used, annotate("cairn.task", ::cairn::sdk::cube_cores_of(type), \
+                                ::cairn::sdk::vector_cores_of(type)))) static constexpr char cairn_kernel_type = 0
+/// A direct launch has no tiling key, so this has no effect.
+#define KERNEL_TASK_TYPE(tiling_key, type) static_assert((type) < KERNEL_TYPE_MAX)
 
 // They follow `if` with no parentheses.
 #define ASCEND_IS_AIV constexpr(g_coreType == AscendC::AIV)
@@ -65,7 +80,10 @@ inline void SetSysWorkSpace(uint8_t* workspace) { SetSysWorkspace(workspace); }
 inline void SetSysWorkspaceForce(uint8_t* workspace) { SetSysWorkspace(workspace); }
 
 /// What follows the system's part of the workspace.
-inline uint8_t* GetUserWorkspace(uint8_t* workspace) { return workspace + RESERVED_WORKSPACE; }
+inline uint8_t* GetUserWorkspace(uint8_t* workspace) {
+  uint8_t* const system = GetSysWorkSpacePtr();
+  return (system != nullptr ? system : workspace) + cairn::sdk::kSystemWorkspaceBytes;
+}
 
 }  // namespace AscendC
 

@@ -1,0 +1,101 @@
+#include "toolchain/kernel_rewriter.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "toolchain/words.h"
+
+namespace cairn::toolchain {
+namespace {
+
+/// The lists between the commas of the brackets that open at `at`, which is left after them.
+std::vector<std::vector<Token>> read_list(const std::vector<Token>& tokens, std::size_t& at) {
+  std::vector<std::vector<Token>> items(1);
+  bool is_default_value = false;
+  int angles = 0;
+  for (int depth = (++at, 1); at < tokens.size(); ++at) {
+    const std::string_view text = tokens[at].text;
+    if (is_any(text, {"(", "{", "["})) ++depth;
+    if (is_any(text, {")", "}", "]"}) && --depth == 0) break;
+    if (depth == 1 && !is_default_value) angles += static_cast<int>(text == "<") - static_cast<int>(text == ">");
+    const bool is_outermost = depth == 1 && angles == 0;
+    if (is_outermost && is_any(text, {",", "="})) {
+      is_default_value = text == "=";
+      if (text == ",") items.emplace_back();
+    } else if (!is_default_value) {
+      items.back().push_back(tokens[at]);
+    }
+  }
+  ++at;
+  if (items.size() == 1 && (items[0].empty() || (items[0].size() == 1 && items[0][0].text == "void"))) items.clear();
+  return items;
+}
+
+}  // namespace
+
+std::optional<KernelDefinition> read_kernel_definition(const std::vector<Token>& tokens, std::size_t specifier) {
+  std::optional<KernelDefinition> kernel;
+  for (std::size_t at = specifier; at < tokens.size() && !is_any(tokens[at].text, {";", "}", ")"});) {
+    if (tokens[at].text == "{") {
+      if (kernel) kernel->body = at;
+      return kernel;
+    }
+    if (tokens[at].text != "(") {
+      ++at;
+      continue;
+    }
+    const std::size_t name = at - 1;
+    auto list = read_list(tokens, at);
+    if (!is_any(tokens[name].text, {"__attribute__", "noexcept", "__mix__", "__schedmode__"})) {
+      kernel = {name, std::move(list), 0};
+    }
+  }
+  return std::nullopt;
+}
+
+std::string rewrite_workspaces(std::string_view source, std::size_t workspace_from_end) {
+  constexpr std::string_view kMark = "__kfc_workspace__";
+  if (workspace_from_end == 0 && source.find(kMark) == std::string_view::npos) return std::string(source);
+  const std::vector<Token> tokens = tokenize(source);
+  std::string rewritten;
+  const char* copied = source.data();
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const auto kernel = tokens[at].text == "__global__" ? read_kernel_definition(tokens, at) : std::nullopt;
+    if (!kernel) continue;
+    at = kernel->body;
+    auto workspace = std::ranges::find_if(kernel->parameters, [&](const std::vector<Token>& parameter) {
+      return std::ranges::count(parameter, kMark, &Token::text) > 0;
+    });
+    if (workspace == kernel->parameters.end() && workspace_from_end <= kernel->parameters.size()) {
+      workspace -= static_cast<std::ptrdiff_t>(workspace_from_end);
+    }
+    if (workspace == kernel->parameters.end() || workspace->size() < 2) continue;
+    const Token& name = workspace->back();
+    if (name.kind != Token::Kind::kWord || is_any(name.text, {kMark, "GM_ADDR"})) continue;
+    rewritten.append(copied, tokens[at].text.end()).append(fmt::format(" CAIRN_ENTER_WORKSPACE({});", name.text));
+    copied = tokens[at].text.end();
+  }
+  return rewritten.append(copied, source.end());
+}
+
+std::string rewrite_bracket_qualifiers(std::string_view source) {
+  if (source.find("aicore]") == std::string_view::npos) return std::string(source);
+  const std::vector<Token> tokens = tokenize(source);
+  std::string rewritten;
+  const char* copied = source.data();
+  for (std::size_t at = 1; at + 1 < tokens.size(); ++at) {
+    if (tokens[at].text != "aicore" || tokens[at + 1].text != "]") continue;
+    const std::size_t open = at >= 3 && tokens[at - 2].text == "host" && tokens[at - 1].text == "," ? at - 3 : at - 1;
+    // An index is followed by a symbol.
+    const bool is_index =
+        at + 2 < tokens.size() && tokens[at + 2].kind == Token::Kind::kSymbol && !tokens[at + 2].starts_line;
+    if (tokens[open].text != "[" || is_index) continue;
+    rewritten.append(copied, tokens[open].text.begin()).append(" CAIRN_DEVICE_FUNCTION ");
+    copied = tokens[at + 1].text.end();
+    rewritten.append(std::count(tokens[open].text.begin(), copied, '\n'), '\n');
+  }
+  return rewritten.append(copied, source.end());
+}
+
+}  // namespace cairn::toolchain
