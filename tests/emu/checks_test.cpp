@@ -298,11 +298,11 @@ TEST_F(Checks, Assertions) {
 TEST_F(Checks, WhatCairnLacksIsNoFinding) {
   const Outcome outcome = launch([&] {
     TPipe pipe;
-    TQue<TPosition::A1, 1> queue;
+    TQue<TPosition::CO2, 1> queue;
     AT(line, pipe.InitBuffer(queue, 1, 32));
   });
   EXPECT_THAT(outcome.unsupported,
-              ::testing::ElementsAre(emu::UnsupportedEvent("a buffer outside UB", __FILE__, line)));
+              ::testing::ElementsAre(emu::UnsupportedEvent("a buffer in GM, as of TPosition::CO2", __FILE__, line)));
   EXPECT_TRUE(outcome.findings.empty());
   EXPECT_FALSE(outcome.launch.completed);
   EXPECT_EQ(outcome.status, ACL_ERROR_RT_FEATURE_NOT_SUPPORT);

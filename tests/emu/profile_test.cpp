@@ -38,6 +38,21 @@ Cost work_of(const KernelTotals& totals, Lane lane, const std::optional<std::str
   return sum;
 }
 
+TEST_F(Profiler, KeepsTheTwoKindsOfCoreApart) {
+  const auto kernel = [&] {
+    const AscendC::LocalTensor<float> tile(is_cube_core() ? AscendC::TPosition::A1 : AscendC::TPosition::VECIN, 0, 4096);
+    AscendC::DataCopy(tile, x_.tensor(), is_cube_core() ? 4096 : 64);
+  };
+  const emu::LaunchEvent event = launch_on(CairnCoreType::kMixedOneToTwo, kernel, 2).launch;
+  const Profile profile = read();
+  const auto& [totals, timeline] = profile.kernels.at(0);
+  EXPECT_EQ(work_of(totals, Lane::kCubeMte2).gm_bytes, 2 * 4096 * 4);
+  EXPECT_EQ(work_of(totals, Lane::kMte2).gm_bytes, 4 * 64 * 4);
+  EXPECT_NEAR(profile.launches.at(0).busy_us[index_of(Lane::kCubeMte2)], event.pipe_busy_us.mte2, 1e-6);
+  EXPECT_EQ(timeline.core_name(5), "Cube core 01");
+  EXPECT_THAT(timeline.lanes_of(3), ::testing::ElementsAre(Lane::kScalar, Lane::kVector, Lane::kMte2, Lane::kMte3));
+}
+
 TEST_F(Profiler, AgreesWithTheLaunchsRecord) {
   const emu::LaunchEvent event = run_doubling(8, 1024, 4).launch;
   const Profile profile = read();
@@ -48,7 +63,7 @@ TEST_F(Profiler, AgreesWithTheLaunchsRecord) {
   const PerLane expected = {busy.scalar, busy.vector, busy.mte2, busy.mte3};
   for (const Lane lane : kLanes) {
     SCOPED_TRACE(name_of(lane));
-    EXPECT_GT(expected[index_of(lane)], 0);
+    EXPECT_EQ(expected[index_of(lane)] > 0, !is_of_cube_core(lane));
     EXPECT_NEAR(work_of(totals, lane).time_us / 4, expected[index_of(lane)], 1e-6);
     double sliced_us = 0;
     for (const PerLane& slice : timeline.slices) sliced_us += slice[index_of(lane)] * timeline.slice_us;

@@ -168,7 +168,7 @@ TEST(Events, AreWrittenAsDocumented) {
   EXPECT_EQ(emu::event_to_json(kFinding),
             R"({"event":"finding","kind":"misaligned","severity":"warning","file":"a \"b\".cpp","line":12,)"
             R"("kernel":"k<int>","core":3,"message":"é","fix":"Pad it.","count":5,"rule":"Align.",)"
-            R"("notes":[{"file":"c.h","line":7,"message":"made here"}]})");
+            R"("notes":[{"file":"c.h","line":7,"message":"made here"}],"on_cube_core":false})");
   EXPECT_EQ(emu::format_finding(kFinding),
             "a \"b\".cpp:12: warning: é [misaligned]\nc.h:7: note: made here\n"
             "  in k<int>, core 3, and 4 more like it\n  rule: Align.\n  fix: Pad it.\n");

@@ -15,7 +15,7 @@ constexpr std::uint64_t kRegisterBytes = 8;
 constexpr double kSlowRepeatCycles = 8;
 
 /// What misalignment multiplies a copy's time by: each row that spreads over more lines than it needs costs one more.
-double inflation_of(const GmRows& rows, const Chip& chip) {
+double inflation_of(const GmRows& rows, const Chip& chip, double least_efficiency) {
   const std::uint64_t line = chip.gm_line_bytes;
   const std::uint64_t room = -rows.row_bytes & (line - 1);
   if (((rows.offset | rows.stride_bytes) & (line - 1)) == 0) return 1;
@@ -27,7 +27,14 @@ double inflation_of(const GmRows& rows, const Chip& chip) {
   }
   if (spread == 0) return 1;
   return std::min(1 + static_cast<double>(spread * line) / static_cast<double>(sample * rows.row_bytes),
-                  1 / chip.misaligned_copy_efficiency);
+                  1 / least_efficiency);
+}
+
+/// The bytes of L0C that an Mmad or a Fixpipe spans.
+ByteRange result_of(const Instruction& instruction) {
+  const auto access = std::ranges::find(instruction.accesses, Memory::kL0C, &Access::memory);
+  if (access == instruction.accesses.end()) return {};
+  return {access->address, access->address + access->footprint.extent()};
 }
 
 /// The k of the 16 x 16 x k product that takes a cycle.
@@ -60,6 +67,7 @@ double cycles_of(const CubeWork& work, const Chip& chip) {
 void CoreClock::start_launch(std::uint32_t core, Timeline* timeline) {
   scalar_cycles_ = scheduled_until_ = 0;
   earlier_steps_ = 0;
+  draining_ = {};
   spans_ = timeline != nullptr ? std::make_unique<SpanWriter>(*timeline, core) : nullptr;
   schedule_.pipelines.start_launch(core, spans_.get());
 }
@@ -132,7 +140,8 @@ void CoreClock::record(const Instruction& instruction) {
       if (pipe != Pipe::kScalar) push(instruction, StepKind::kWork, pipe, instruction.cycles);
       break;
     case Operation::kCopy:
-      spend(instruction, chip_.scalar_copy_cycles);
+      spend(instruction, kind_ == CoreKind::kCube ? chip_.scalar_cube_cycles : chip_.scalar_copy_cycles);
+      if (instruction.has_unit_flag) trail_product(instruction);
       for (const Access& access : instruction.accesses) {
         if (access.memory == Memory::kGm) record_transfer(instruction, access);
       }
@@ -201,7 +210,23 @@ void CoreClock::record_vector(const Instruction& instruction) {
 
 void CoreClock::record_cube(const Instruction& instruction) {
   spend(instruction, chip_.scalar_cube_cycles);
-  push(instruction, StepKind::kWork, instruction.pipe, cycles_of(instruction.cube, chip_));
+  const double cycles = cycles_of(instruction.cube, chip_);
+  if (instruction.pipe == Pipe::kCube) {
+    product_cycles_ = cycles;
+    const ByteRange result = result_of(instruction);
+    if (instruction.has_unit_flag && result.begin < draining_.end && draining_.begin < result.end) {
+      push(instruction, StepKind::kTrail, Pipe::kCube, cycles);
+      draining_ = {};
+    }
+  } else if (instruction.has_unit_flag) {
+    trail_product(instruction);
+  }
+  push(instruction, StepKind::kWork, instruction.pipe, cycles);
+}
+
+void CoreClock::trail_product(const Instruction& fixpipe) {
+  draining_ = result_of(fixpipe);
+  push(fixpipe, StepKind::kTrail, Pipe::kFixpipe, product_cycles_);
 }
 
 void CoreClock::record_transfer(const Instruction& instruction, const Access& access) {
@@ -222,15 +247,16 @@ void CoreClock::record_transfer(const Instruction& instruction, const Access& ac
   if (kind_ == CoreKind::kCube)
     rate = access.is_write ? chip_.cube_write_bytes_per_cycle : chip_.cube_read_bytes_per_cycle;
   for (std::uint32_t group = 0; group < footprint.groups; ++group, rows.offset += footprint.group_stride_bytes) {
-    const double inflation = inflation_of(rows, chip_);
+    const double inflation = inflation_of(rows, chip_, instruction.converts_layout ? chip_.misaligned_nz_efficiency : chip_.misaligned_copy_efficiency);
     const double streaming = static_cast<double>(rows.row_bytes * rows.count) * inflation / rate;
     GmTransfer& transfer = recorded_.transfers.emplace_back();
     transfer.rows = rows;
     transfer.inflation = static_cast<float>(inflation);
     transfer.is_write = access.is_write;
     transfer.bypasses_l2 = access.bypasses_l2;
+    transfer.is_of_cube_core = kind_ == CoreKind::kCube;
     push(instruction, StepKind::kTransfer, instruction.pipe,
-         std::max({chip_.copy_issue_cycles, chip_.copy_row_cycles * rows.count, streaming}));
+         std::max({chip_.copy_issue_cycles, (kind_ == CoreKind::kCube ? chip_.cube_row_cycles : chip_.copy_row_cycles) * rows.count, streaming}));
   }
 }
 

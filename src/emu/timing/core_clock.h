@@ -7,6 +7,7 @@
 
 #include "cairn/plain_code.h"
 #include "chip/chip.h"
+#include "emu/check/trail.h"
 #include "emu/instruction.h"
 #include "emu/timeline.h"
 #include "emu/timing/pipelines.h"
@@ -49,6 +50,7 @@ class CoreClock {
   void record_scalar(const Instruction& instruction);
   void record_vector(const Instruction& instruction);
   void record_cube(const Instruction& instruction);
+  void trail_product(const Instruction& fixpipe);
   void record_transfer(const Instruction& instruction, const Access& access);
 
   /// All that scheduling touches. It may go on while the core runs, so it has cache lines of its own.
@@ -64,6 +66,8 @@ class CoreClock {
   CoreKind kind_;
   UbBanks banks_;
   double scalar_cycles_ = 0;  ///< Since the last step.
+  double product_cycles_ = 0;  ///< Of the last Mmad.
+  ByteRange draining_;  ///< What the last Fixpipe with a unit flag reads of L0C.
   Steps recorded_;            ///< In this epoch.
   std::size_t earlier_steps_ = 0;
   double scheduled_until_ = 0;

@@ -94,6 +94,13 @@ class Pipelines::Turn {
         break;
       case StepKind::kAwait:
         return hold_scalar(std::max({now_, pipe.free_at, pipe.done_at}) + step.cycles, Wait::kFlag, step.pipe);
+      case StepKind::kTrail: {
+        const Pipe other = step.pipe == Pipe::kCube ? Pipe::kFixpipe : Pipe::kCube;
+        const double start = std::max(now_, pipe.free_at);
+        pipe.free_at = std::max(start, state_of(other).done_at - step.cycles);
+        if constexpr (kWritesSpans) core_.spans_->wait(step.pipe, start, pipe.free_at, Wait::kFlag, other);
+        break;
+      }
       case StepKind::kDrain:
         return drain();
       case StepKind::kTransfer:
