@@ -220,8 +220,8 @@ TEST_F(CrossCore, BuffersFillTheirOwnMemories) {
   };
   EXPECT_OUTCOME(kernel(32 << 10), is_clean());
   EXPECT_OUTCOME(kernel(33 << 10), has_error("cube-overflow", line, "need 67584 bytes, but L0A has 65536"));
-  EXPECT_OUTCOME(launch_on(CairnCoreType::kCube, [&] { AT(line, stage().GetValue(0)); }),
-                 has_error("wrong-memory", line, "in L1"));
+  const auto peek = [&] { AT(line, stage().GetValue(0)); };
+  EXPECT_OUTCOME(launch_on(CairnCoreType::kCube, peek), has_error("wrong-memory", line, "in L1"));
 }
 
 TEST_F(CrossCore, WorkspaceCallsOrderTheCoresThatTheyName) {
@@ -233,8 +233,8 @@ TEST_F(CrossCore, WorkspaceCallsOrderTheCoresThatTheyName) {
   };
   EXPECT_OUTCOME(launch(handed_on, 4), is_clean());
   EXPECT_EQ(first_of(100), 9 * kRow);
-  EXPECT_OUTCOME(launch([&] { AT(line, IBSet(workspace.tensor(), slots(), 0, 128)); }),
-                 has_error("out-of-bounds", line, "gmWorkspace"));
+  const auto past_the_end = [&] { AT(line, IBSet(workspace.tensor(), slots(), 0, 128)); };
+  EXPECT_OUTCOME(launch(past_the_end), has_error("out-of-bounds", line, "gmWorkspace"));
 
   std::vector<std::int64_t> turns;
   const auto in_turn = [&] {

@@ -40,7 +40,8 @@ Cost work_of(const KernelTotals& totals, Lane lane, const std::optional<std::str
 
 TEST_F(Profiler, KeepsTheTwoKindsOfCoreApart) {
   const auto kernel = [&] {
-    const AscendC::LocalTensor<float> tile(is_cube_core() ? AscendC::TPosition::A1 : AscendC::TPosition::VECIN, 0, 4096);
+    const AscendC::LocalTensor<float> tile(is_cube_core() ? AscendC::TPosition::A1 : AscendC::TPosition::VECIN, 0,
+                                           4096);
     AscendC::DataCopy(tile, x_.tensor(), is_cube_core() ? 4096 : 64);
   };
   const emu::LaunchEvent event = launch_on(CairnCoreType::kMixedOneToTwo, kernel, 2).launch;

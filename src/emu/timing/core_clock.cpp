@@ -247,7 +247,8 @@ void CoreClock::record_transfer(const Instruction& instruction, const Access& ac
   if (kind_ == CoreKind::kCube)
     rate = access.is_write ? chip_.cube_write_bytes_per_cycle : chip_.cube_read_bytes_per_cycle;
   for (std::uint32_t group = 0; group < footprint.groups; ++group, rows.offset += footprint.group_stride_bytes) {
-    const double inflation = inflation_of(rows, chip_, instruction.converts_layout ? chip_.misaligned_nz_efficiency : chip_.misaligned_copy_efficiency);
+    const double inflation = inflation_of(
+        rows, chip_, instruction.converts_layout ? chip_.misaligned_nz_efficiency : chip_.misaligned_copy_efficiency);
     const double streaming = static_cast<double>(rows.row_bytes * rows.count) * inflation / rate;
     GmTransfer& transfer = recorded_.transfers.emplace_back();
     transfer.rows = rows;
@@ -255,8 +256,10 @@ void CoreClock::record_transfer(const Instruction& instruction, const Access& ac
     transfer.is_write = access.is_write;
     transfer.bypasses_l2 = access.bypasses_l2;
     transfer.is_of_cube_core = kind_ == CoreKind::kCube;
-    push(instruction, StepKind::kTransfer, instruction.pipe,
-         std::max({chip_.copy_issue_cycles, (kind_ == CoreKind::kCube ? chip_.cube_row_cycles : chip_.copy_row_cycles) * rows.count, streaming}));
+    push(
+        instruction, StepKind::kTransfer, instruction.pipe,
+        std::max({chip_.copy_issue_cycles,
+                  (kind_ == CoreKind::kCube ? chip_.cube_row_cycles : chip_.copy_row_cycles) * rows.count, streaming}));
   }
 }
 

@@ -65,10 +65,10 @@ class CoreClock {
   const Chip& chip_;
   CoreKind kind_;
   UbBanks banks_;
-  double scalar_cycles_ = 0;  ///< Since the last step.
+  double scalar_cycles_ = 0;   ///< Since the last step.
   double product_cycles_ = 0;  ///< Of the last Mmad.
-  ByteRange draining_;  ///< What the last Fixpipe with a unit flag reads of L0C.
-  Steps recorded_;            ///< In this epoch.
+  ByteRange draining_;         ///< What the last Fixpipe with a unit flag reads of L0C.
+  Steps recorded_;             ///< In this epoch.
   std::size_t earlier_steps_ = 0;
   double scheduled_until_ = 0;
   std::unique_ptr<SpanWriter> spans_;  ///< Null without a timeline.

@@ -29,12 +29,14 @@ MemorySystem::Service MemorySystem::serve(const GmTransfer& transfer, std::uint3
   const auto line = static_cast<std::uint32_t>(transfer.rows.offset >> line_shift_);
   double inflation = transfer.inflation;
   if (visit.line == line && visit.core != core && visit.until > launch_start_ + static_cast<std::int64_t>(start)) {
-    const double efficiency = transfer.is_of_cube_core ? chip_.cube_same_address_efficiency : chip_.same_address_efficiency;
+    const double efficiency =
+        transfer.is_of_cube_core ? chip_.cube_same_address_efficiency : chip_.same_address_efficiency;
     inflation /= efficiency;
     cycles /= efficiency;
   }
 
-  const double read_latency_cycles = transfer.is_of_cube_core ? chip_.cube_read_latency_cycles : chip_.read_latency_cycles;
+  const double read_latency_cycles =
+      transfer.is_of_cube_core ? chip_.cube_read_latency_cycles : chip_.read_latency_cycles;
   Service service{std::max(start + cycles, l2_.book(start, real(traffic.bytes) * inflation * l2_byte_cycles_)),
                   transfer.is_write ? chip_.write_latency_cycles : read_latency_cycles,
                   traffic.hbm_read_bytes + traffic.hbm_written_bytes,

@@ -19,7 +19,7 @@ enum class StepKind : std::uint8_t {
   kBarrier,   ///< Holds `pipe` until it has done all that came before.
   kAwait,     ///< Holds the scalar unit until `pipe` has.
   kDrain,     ///< Holds the scalar unit until every pipe has.
-  kTrail,  ///< Holds the cube unit or Fixpipe until `cycles` before the other has done all, as a unit flag does.
+  kTrail,     ///< Holds the cube unit or Fixpipe until `cycles` before the other has done all, as a unit flag does.
   kTransfer,  ///< Holds `pipe` for `cycles` or, if memory is busy, longer. On the scalar unit, a line's fetch.
   kPost,      ///< Sends a signal once `pipe` has done all that came before.
   kCollect,   ///< Holds the scalar unit until `cycles` after a signal.
