@@ -376,5 +376,56 @@ TEST(MathChecks, UndefinedLanesStayInTheirPlace) {
               only("error uninitialized-output: CumSum"));
 }
 
+TEST(MathChecks, StepsNeedNoAutomaticSync) {
+  take_events();
+  const auto kernel = [](const void*) {
+    TPipe pipe;
+    TBuf<TPosition::VECCALC> buffer;
+    pipe.InitBuffer(buffer, 2048);
+    const LocalTensor<half> x = buffer.Get<half>();
+    Arange<half>(x, 0, 1, 200);
+    Tanh(x[256], x, 200);
+    Sin(x[512], x[256], 200);
+    Fmod(x, x[256], x[512], 200);
+  };
+  const CairnLaunch call{
+      .kernel = "unsynced", .file = __FILE__, .blocks = 1, .run_block = kernel, .auto_sync_off = true};
+  cairnLaunch(&call);
+  EXPECT_EQ(aclrtSynchronizeStream(nullptr), ACL_SUCCESS);
+  EXPECT_THAT(emu::events_of<emu::Finding>(take_events()), IsEmpty());
+}
+
+TEST(MathChecks, ACubeCoreSkipsTheCall) {
+  const auto kernel = [] {
+    const LocalTensor<float> nowhere;
+    if (is_cube_core()) Sigmoid(nowhere, nowhere, 8);
+  };
+  EXPECT_THAT(launch_on(CairnCoreType::kMixedOneToOne, kernel), is_clean());
+}
+
+BEGIN_TILING_DATA_DEF(Inner)
+TILING_DATA_FIELD_DEF_ARR(std::uint32_t, 3, values);
+END_TILING_DATA_DEF;
+
+BEGIN_TILING_DATA_DEF(Outer)
+TILING_DATA_FIELD_DEF(std::uint32_t, first);
+TILING_DATA_FIELD_DEF_STRUCT(Inner, inner);
+TILING_DATA_FIELD_DEF(std::uint32_t, last);
+END_TILING_DATA_DEF;
+
+TEST(HostTiling, AStructStartsAndEndsOnEightBytes) {
+  constexpr std::uint32_t kValues[] = {2, 3, 4, 9};
+  Outer tiling;
+  tiling.set_first(1);
+  tiling.inner.set_values(kValues);
+  tiling.set_last(5);
+  std::array<std::uint32_t, 9> words{};
+  words.back() = 77;
+  tiling.SaveToBuffer(words.data(), sizeof words);
+  EXPECT_EQ(tiling.GetDataSize(), 32);
+  using ::testing::_;
+  EXPECT_THAT(words, ElementsAre(1, _, 2, 3, 4, _, 5, _, 77));
+}
+
 }  // namespace
 }  // namespace cairn::testing::elementwise
