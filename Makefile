@@ -37,6 +37,7 @@ bench: developer-build
 	build/bench/compare_bench
 	build/bench/emulator_bench
 	.venv/bin/cairn run bench/emulated_sigmoid.py
+	.venv/bin/cairn run bench/emulated_matmul.py
 	.venv/bin/python -m pip install -q --no-deps --upgrade --target build/upstream-triton 'triton~=3.6.0'
 	.venv/bin/python bench/triton_speed.py build/upstream-triton
 	.venv/bin/python bench/edit_loop.py

@@ -2,3 +2,5 @@
 #pragma once
 
 #include <stdint.h>
+
+#include "cairn/matmul/cube_tiling.h"

@@ -10,5 +10,6 @@
 #include <vector>
 
 #include "cairn/tiling/math.h"
+#include "cairn/tiling/matmul.h"
 #include "cairn/tiling/types.h"
 #include "tiling/platform/platform_ascendc.h"
