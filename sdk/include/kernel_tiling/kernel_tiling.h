@@ -4,3 +4,5 @@
 #include <stdint.h>
 
 #include "cairn/matmul/cube_tiling.h"
+#include "cairn/tiling/layout_structs.h"
+#include "cairn/tiling/rows_structs.h"

@@ -9,7 +9,10 @@
 #include <string>
 #include <vector>
 
+#include "cairn/tiling/layout.h"
 #include "cairn/tiling/math.h"
 #include "cairn/tiling/matmul.h"
+#include "cairn/tiling/rows.h"
 #include "cairn/tiling/types.h"
+#include "securec.h"
 #include "tiling/platform/platform_ascendc.h"
