@@ -8,20 +8,8 @@ namespace {
 using namespace AscendC;
 using enum RoundMode;
 
-// The faulty call must be written on the macro's first line.
-#define EXPECT_ERROR(kind, text, ...) EXPECT_THAT(run([&] { __VA_ARGS__; }), has_error(kind, __LINE__, text))
-#define EXPECT_WARNING(kind, text, ...) EXPECT_THAT(run([&] { __VA_ARGS__; }), has_warning(kind, __LINE__, text))
-#define EXPECT_CLEAN(...) EXPECT_THAT(run([&] { __VA_ARGS__; }), is_clean())
-
 class Checks : public ::testing::Test {
  protected:
-  Outcome run(const std::function<void()>& kernel) {
-    return launch([&] {
-      Duplicate(at<float>(0), 0.0F, kImageBytes / 4);
-      kernel();
-    });
-  }
-
   /// Each has a buffer of 1 KiB, but for `big`.
   const LocalTensor<float> x = at<float>(0, 1024), y = at<float>(1024, 1024), z = at<float>(2048, 1024);
   const LocalTensor<half> h = at<half>(3072, 1024);
@@ -129,7 +117,7 @@ TEST_F(Checks, CompareAndSelect) {
 
 TEST_F(Checks, SelectNeedsTheEndOfUb) {
   const auto select_with = [&](std::uint32_t allocated_bytes, SELMODE mode) {
-    return run([&] {
+    return launch_on_zeros([&] {
       TPipe pipe;
       TBuf<TPosition::VECCALC> buffer;
       pipe.InitBuffer(buffer, allocated_bytes);
@@ -180,7 +168,7 @@ TEST_F(Checks, Gatherb) {
 
 TEST_F(Checks, AllowedOverlapsGiveTheChipsValues) {
   float sum = 0, moved = 0;
-  const Outcome outcome = run([&] {
+  const Outcome outcome = launch_on_zeros([&] {
     CreateVecIndex(y, 0.0F, 256);
     Add(x, y, x, 64, 4, {1, 1, 1, 0, 8, 0});
     Abs(y[8], y, 64);

@@ -117,6 +117,20 @@ class Image {
   std::vector<std::uint8_t> bytes_;
 };
 
+inline Outcome launch_on_zeros(const std::function<void()>& kernel) {
+  return launch([&] {
+    AscendC::Duplicate(at<float>(0), 0.0F, kImageBytes / 4);
+    kernel();
+  });
+}
+
+// The faulty call must be written on the macro's first line.
+#define EXPECT_ERROR(kind, text, ...) \
+  EXPECT_THAT(launch_on_zeros([&] { __VA_ARGS__; }), has_error(kind, __LINE__, text))
+#define EXPECT_WARNING(kind, text, ...) \
+  EXPECT_THAT(launch_on_zeros([&] { __VA_ARGS__; }), has_warning(kind, __LINE__, text))
+#define EXPECT_CLEAN(...) EXPECT_THAT(launch_on_zeros([&] { __VA_ARGS__; }), is_clean())
+
 /// Calls `test` once for each SIMD target that is built and that this machine has.
 inline void on_each_target(const std::function<void()>& test) {
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {

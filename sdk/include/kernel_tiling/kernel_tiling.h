@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "cairn/ascendc/sort_tiling.h"
 #include "cairn/matmul/cube_tiling.h"
 #include "cairn/tiling/layout_structs.h"
 #include "cairn/tiling/rows_structs.h"

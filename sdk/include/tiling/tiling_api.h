@@ -13,6 +13,7 @@
 #include "cairn/tiling/math.h"
 #include "cairn/tiling/matmul.h"
 #include "cairn/tiling/rows.h"
+#include "cairn/tiling/sort.h"
 #include "cairn/tiling/types.h"
 #include "securec.h"
 #include "tiling/platform/platform_ascendc.h"

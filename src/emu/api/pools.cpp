@@ -192,6 +192,38 @@ LocalRef init_scratch(Pool& pool, std::uint8_t position, std::int64_t bytes, Sit
   return core.parts().buffers.buffers[entry].tensor;
 }
 
+LocalRef place_buffer(Pool& pool, Queue* queue, std::int64_t index, std::uint8_t position, std::int64_t address,
+                      std::int64_t bytes, Site site) {
+  Core& core = Core::begin("InitBuffer", Pipe::kScalar, site);
+  const std::uint32_t length = whole_blocks(core, bytes);
+  const auto capacity = static_cast<std::uint32_t>(emu::capacity_of(core.chip(), memory_at(position)));
+  core.require_range("the address", address, 0, capacity);
+  if (queue != nullptr)
+    core.require_range("the buffer's index", index, 0, std::min<int>(queue->count, kMaxBuffers - 1));
+  Stretch& free = pool.in(memory_at(position));
+  const Stretch before = std::exchange(free, {0, static_cast<std::uint32_t>(address), capacity});
+  require_room(core, pool, memory_at(position), 1, length);
+  const std::uint16_t entry =
+      add_buffer(core, pool, position, length, queue != nullptr ? Buffer::State::kFree : Buffer::State::kScratch);
+  free = before;
+  if (queue != nullptr) {
+    queue->cursor = queue->queued = 0;
+    queue->buffers[index] = entry;
+    queue->count = index + 1;
+  }
+  core.issue();
+  return core.parts().buffers.buffers[entry].tensor;
+}
+
+LocalRef buffer_of(std::uintptr_t handle, Site site) {
+  Core& core = Core::begin("TBufHandle", Pipe::kScalar, site);
+  const std::vector<Buffer>& table = core.parts().buffers.buffers;
+  if (handle == 0 || handle > table.size()) {
+    core.fault("uninitialized-tensor", "the handle is of no buffer", "Take it from a tensor of a queue.");
+  }
+  return table[handle - 1].tensor;
+}
+
 std::int32_t& buffer_tag(const LocalRef& tensor, Site site) {
   Core& core = Core::begin("UserTag", Pipe::kScalar, site);
   Buffer* buffer = core.parts().buffers.find(tensor);

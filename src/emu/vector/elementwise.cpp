@@ -68,7 +68,21 @@ void check_overlap(Core& core, Op op, Plan& plan, std::size_t source, const char
     return core.warn("overlap", "repeats accumulate into src0, but the API allows that only for src1",
                      "Pass the tensor that is also dst as src1.");
   }
+  if (overlap == Overlap::kAcrossRepeats && !accumulates && plan.sweep.repeats == 2) {
+    plan.reads_ahead = true;
+    if (core.repeats_warning("overlap")) return;
+    return core.warn("overlap",
+                     fmt::format("the second repeat reads bytes of {} that the first writes, which the API does not "
+                                 "allow; it gets the old values",
+                                 role),
+                     "Give dst a buffer of its own: with more repeats, some would get the new values.");
+  }
   report_overlap(core, overlap, role);
+}
+
+/// Moving or picking a value leaves it as it is.
+bool can_saturate(const Call& call) {
+  return call.op <= Op::kCast && (call.dst.element == Element::kHalf || call.dst.element == Element::kBFloat16);
 }
 
 /// Checks the operands and computes. `plan` has its sweep, its destination and any third source, already checked.
@@ -87,7 +101,14 @@ void run(Core& core, const Call& call, Plan& plan) {
   }
   if (core.is_checked()) follow_undefined(core, call, plan, ub);
   plan.loop = find_loop(call.op, call.dst.element, call.src0.element);
+  const emu::VectorState& state = core.vector_state();
+  if (state.wraps_casts && call.op == Op::kCast && call.dst.element < Element::kHalf) [[unlikely]] {
+    plan.loop = cast_wrapping;
+    plan.scalar = static_cast<std::uint32_t>(call.src0.element) << 8 | static_cast<std::uint32_t>(call.dst.element);
+  }
   execute(plan, ub);
+  if (state.saturates_halves && can_saturate(call)) [[unlikely]]
+    execute({find_saturating_loop(call.dst.element), plan.sweep, plan.dst, {plan.dst}}, ub);
 }
 
 Plan plan_of(const Call& call, const Sweep& sweep) {
@@ -113,14 +134,8 @@ void check_rounding(Core& core, const Call& call) {
 
 void check_cast(Core& core, const Call& call, Plan& plan) {
   check_rounding(core, call);
-  if (call.src0.element == Element::kInt32 && call.dst.element == Element::kHalf) {
-    const auto scale = core.vector_state().cast_scale;
-    if (!scale) {
-      core.fault("scale-not-set", "int32_t to half multiplies by a scale, which this core has not set",
-                 "Call SetDeqScale(half(1.0)) first.");
-    }
-    plan.scalar = *scale;
-  }
+  if (call.src0.element == Element::kInt32 && call.dst.element == Element::kHalf)
+    plan.scalar = cast_scale(core) & 0xFFFF;
   if (call.src0.element == Element::kInt4 || call.dst.element == Element::kInt4) {
     const auto splits_a_byte = [](LaneSet mask) { return ((mask ^ mask >> 1) & (~LaneSet{0} / 3)) != 0; };
     if (splits_a_byte(plan.sweep.last_mask) && !core.repeats_warning("mask-range")) {
@@ -130,9 +145,27 @@ void check_cast(Core& core, const Call& call, Plan& plan) {
   }
 }
 
+/// The chip passes Select's scalar, the address of its bits, and AddDeqRelu's sums through the last 8 KiB of UB.
+void check_reserved_space(Core& core) {
+  if (core.is_enclosed()) return;  // The vendor's steps may be others.
+  const std::uint64_t reserved_from = core.chip().ub_bytes - 8192;
+  const auto intrudes = [&](const emu::Buffer& buffer) {
+    return buffer.pool != 0 && buffer.tensor.end > reserved_from;
+  };
+  if (std::ranges::any_of(core.parts().buffers.buffers, intrudes) && !core.repeats_warning("reserved-ub")) {
+    core.warn("reserved-ub",
+              fmt::format("on the chip this call overwrites UB from address {} on, where the kernel has a buffer",
+                          reserved_from),
+              "Leave the last 8 KiB of UB unallocated.");
+  }
+}
+
 void check_arguments(Core& core, const Call& call, Plan& plan) {
   if (call.op == Op::kCast) {
     check_cast(core, call, plan);
+  } else if (call.op == Op::kAddDeqRelu) {
+    plan.scalar = cast_scale(core) & 0xFFFF;
+    check_reserved_space(core);
   } else if (call.op >= Op::kShiftLeft && call.op <= Op::kShiftRightRounded) {
     const std::int32_t places =
         call.dst.element == Element::kInt16 ? static_cast<std::int16_t>(call.scalar) : call.scalar;
@@ -185,21 +218,6 @@ void run_select(Core& core, const Call& call, const LocalRef* choices, std::uint
   issue(core, call, lanes, plan.sweep.repeats, instructions);
 }
 
-/// The chip passes Select's scalar, or the address of its bits, through the last 8 KiB of UB.
-void check_reserved_space(Core& core) {
-  if (core.is_enclosed()) return;  // The vendor's steps may be others.
-  const std::uint64_t reserved_from = core.chip().ub_bytes - 8192;
-  const auto intrudes = [&](const emu::Buffer& buffer) {
-    return buffer.pool != 0 && buffer.tensor.end > reserved_from;
-  };
-  if (std::ranges::any_of(core.parts().buffers.buffers, intrudes) && !core.repeats_warning("reserved-ub")) {
-    core.warn("reserved-ub",
-              fmt::format("on the chip this mode overwrites UB from address {} on, where the kernel has a buffer",
-                          reserved_from),
-              "Leave the last 8 KiB of UB unallocated.");
-  }
-}
-
 void load_compare_register(Core& core, const LocalRef& src, const char* role, std::uint32_t alignment) {
   std::memcpy(core.vector_state().compare_register.data(), core.read(src, role, {kCompareRegisterBytes}, alignment),
               kCompareRegisterBytes);
@@ -224,7 +242,8 @@ void compute(const Call& call, Site site) {
     check_arguments(core, call, plan);
     run(core, call, plan);
   }
-  issue(core, call, lanes, plan.sweep.repeats);
+  const std::uint32_t steps = call.op == Op::kAddDeqRelu ? 3 : 1;  // The chip has no one instruction for it.
+  issue(core, call, lanes, steps * plan.sweep.repeats, steps);
 }
 
 void copy(const Call& call, Site site) {
@@ -311,6 +330,7 @@ void select(const Call& call, const LocalRef& choices, Site site) {
 void select_by_register(const Call& call, const LocalRef& choices, Site site) {
   if (Core::skips(CoreKind::kVector, call.name, site)) return;
   Core& core = Core::begin(call.name, Pipe::kVector, site);
+  core.require_range("selMode", call.mode, 0, static_cast<std::int64_t>(Selection::kTensor));
   const auto mode = static_cast<Selection>(call.mode);
   std::uint32_t word = 0;
   std::memcpy(&word, core.vector_state().compare_register.data(), sizeof word);
@@ -333,12 +353,6 @@ void set_compare_register(const LocalRef& src, Site site) {
   Core& core = Core::begin("SetCmpMask", Pipe::kVector, site);
   load_compare_register(core, src, "src", kCompareRegisterBytes);
   core.issue(emu::VectorWork{.repeats = 1});
-}
-
-void set_cast_scale(uint32_t half_bits, Site site) {
-  Core& core = Core::begin("SetDeqScale", Pipe::kScalar, site);
-  core.vector_state().cast_scale = half_bits;
-  core.issue();
 }
 
 }  // namespace cairn::sdk::vec

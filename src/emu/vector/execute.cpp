@@ -26,7 +26,8 @@ void execute_dense(const Plan& plan, std::byte* ub) {
 }
 
 /// The repeats [first, last), which share a mask. An operand is staged unless the loop can use it where it lies.
-void execute_repeats(const Plan& plan, std::size_t first, std::size_t last, std::byte* ub) {
+/// With `held`, the one repeat's results go there instead of to UB.
+void execute_repeats(const Plan& plan, std::size_t first, std::size_t last, std::byte* ub, std::byte* held = nullptr) {
   const LaneSet mask = plan.sweep.mask_of(first);
   const std::size_t count = (lane_end(mask) + kChunkLanes - 1) / kChunkLanes * kChunkLanes;
   const bool stage_dst = plan.overlaps || mask != first_lanes(count) || plan.dst.block_step_bytes != kBlockBytes;
@@ -52,12 +53,20 @@ void execute_repeats(const Plan& plan, std::size_t first, std::size_t last, std:
     if (stage_dst) {
       load_repeat(ub, plan.dst, repeat, dst_bytes, staged_dst);
       plan.loop(lanes);
+      if (held != nullptr) return void(std::memcpy(held, staged_dst, kRepeatBytes));
       store_repeat(staged_dst, plan.dst, repeat, dst_bytes, ub);
     } else {
       lanes.dst = ub + plan.dst.block_at(repeat, 0);
       plan.loop(lanes);
     }
   }
+}
+
+void execute_reading_ahead(const Plan& plan, std::byte* ub) {
+  std::byte results[2][kRepeatBytes];
+  for (const std::size_t repeat : {0, 1}) execute_repeats(plan, repeat, repeat + 1, ub, results[repeat]);
+  for (const std::size_t repeat : {0, 1})
+    store_repeat(results[repeat], plan.dst, repeat, touched_bytes(plan.sweep.mask_of(repeat), plan.dst.lane_bits), ub);
 }
 
 }  // namespace
@@ -92,6 +101,7 @@ void execute(const Plan& plan, std::byte* ub) {
   bool dense = !plan.overlaps && plan.register_bits == nullptr && sweep.is_unbroken() && plan.dst.is_dense(sweep);
   for (const Layout& src : plan.src) dense = dense && (src.lane_bits == 0 || src.is_dense(sweep));
   if (dense) return execute_dense(plan, ub);
+  if (plan.reads_ahead) return execute_reading_ahead(plan, ub);
 
   const std::size_t alike = sweep.last_mask == sweep.mask ? sweep.repeats : sweep.repeats - 1;
   if (alike != 0) execute_repeats(plan, 0, alike, ub);

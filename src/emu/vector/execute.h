@@ -17,6 +17,7 @@ struct Plan {
   std::uint32_t scalar = 0;
   std::uint8_t mode = 0;
   bool overlaps = false;                     ///< Each repeat must read all it needs before it writes.
+  bool reads_ahead = false;                  ///< There are two repeats, and the second reads before the first writes.
   const std::byte* register_bits = nullptr;  ///< Stands for the third source in every repeat.
   std::uintptr_t shadow_to_values = 0;
 };

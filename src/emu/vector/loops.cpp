@@ -16,6 +16,8 @@ Loop find_loop(Op op, Element dst, Element src) {
   switch (op) {
     case Op::kCast:
       return find_cast_loop(dst, src);
+    case Op::kAddDeqRelu:
+      return add_dequantise_relu;
     case Op::kCopy:
       return element_bits(dst) == 16 ? copy<2> : copy<4>;
     case Op::kDuplicate:

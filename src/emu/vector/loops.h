@@ -34,6 +34,17 @@ using Loop = void (*)(const Lanes&);
 /// The loop for an operation, or null if the chip lacks it for these types.
 [[nodiscard]] Loop find_loop(Op op, Element dst, Element src);
 
+/// A half or a bfloat16_t as the saturating mode gives it.
+[[nodiscard]] constexpr std::uint16_t saturated_bits(std::uint16_t bits, Element type) {
+  const unsigned size = bits & 0x7FFFU, infinity = type == Element::kHalf ? 0x7C00 : 0x7F80;
+  return size < infinity ? bits : size == infinity ? bits - 1 : 0;
+}
+[[nodiscard]] Loop find_saturating_loop(Element type);
+
+/// A Cast that keeps the low bits of an integer. Its scalar is the source's Element times 256, plus the result's.
+void cast_wrapping(const Lanes& lanes);
+void add_dequantise_relu(const Lanes& lanes);
+
 enum class Pairing : std::uint8_t { kSum, kMax, kMin, kFirst, kSecond };
 
 /// A loop that makes lane N of the destination from lanes 2N and 2N + 1 of the source.

@@ -86,6 +86,15 @@ Sweep take_sweep(Core& core, const Extent& extent, std::size_t lanes, std::int64
   return Sweep::of_mask(lanes, LaneSet{state.mask_high} << 64 | state.mask_low, extent.repeats);
 }
 
+std::uint64_t cast_scale(Core& core) {
+  const auto scale = core.vector_state().cast_scale;
+  if (!scale) {
+    core.fault("scale-not-set", "the conversion multiplies by a scale, which this core has not set",
+               "Call SetDeqScale first: with half(1.0), int32_t keeps its value.");
+  }
+  return *scale;
+}
+
 Layout dense_layout(const LocalRef& tensor, std::size_t lane_bits, std::size_t lanes) {
   return {static_cast<std::size_t>(tensor.address), lane_bits, kBlockBytes, lanes * lane_bits / 8};
 }

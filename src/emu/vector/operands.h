@@ -24,6 +24,9 @@ inline constexpr std::int64_t kMaxStride = 65535;
 /// What every count form does before it returns.
 void reset_mask(VectorState& state);
 
+/// The register that SetDeqScale sets.
+[[nodiscard]] std::uint64_t cast_scale(Core& core);
+
 [[nodiscard]] Layout dense_layout(const LocalRef& tensor, std::size_t lane_bits, std::size_t lanes);
 [[nodiscard]] Layout layout_of(const Operand& operand, const Extent& extent, std::size_t lanes);
 

@@ -319,7 +319,7 @@ void gather_blocks(const Operand& dst, const LocalRef& src, const LocalRef& offs
       }
     }
 
-    std::vector<bool> written(core.chip().ub_bytes / kBlockBytes);
+    std::vector<bool> written(core.spare_ub().end / kBlockBytes);
     const auto is_written = [&](std::uint32_t offset) -> bool { return written[(src.address + offset) / kBlockBytes]; };
     write_repeats<std::byte>(ub, layout, sweep, [&](std::size_t repeat, std::byte* blocks) {
       const auto own = std::span(offsets).subspan(repeat * kRepeatBlocks, kRepeatBlocks);
@@ -341,14 +341,15 @@ uint64_t gather_mask(const GatherMaskCall& call, Site site) {
   if (call.counted) core.require_range("mask", call.count, 0, core.chip().ub_bytes);
   const std::size_t lanes = lanes_of(call.src.element);
   const Sweep row = Sweep::of_count(lanes, call.counted ? call.count : lanes);
-  core.vector_state().counter_mode = false;
-  if (call.counted) reset_mask(core.vector_state());
+  if (!call.keeps_mask) core.vector_state().counter_mode = false;
+  if (!call.keeps_mask && call.counted) reset_mask(core.vector_state());
 
   std::uint64_t kept = 0;
   if (row.repeats != 0 && call.repeats != 0) {
     kept = size_of(call.src.element) == 2 ? gather_by_mask<std::uint16_t>(core, call, row)
                                           : gather_by_mask<std::uint32_t>(core, call, row);
   }
+  core.vector_state().results[static_cast<std::size_t>(Result::kKept)] = kept;
   core.issue(emu::VectorWork{VectorClass::kGatherMask, size_of(call.src.element), row.repeats * call.repeats});
   return kept;
 }

@@ -83,14 +83,14 @@ class Reductions {
   }
 
   /// The count form of ReduceSum: it adds the repeats in order, and needs no work buffer.
-  void sum_in_order() {
+  void sum_in_order(bool writes_dst = true) {
     if (sweep_.repeats == 0) return;
     Word total = 0;
     for_each_repeat(ub_, src_, sweep_, kLanes, [&](std::size_t repeat, const Word* sum, const Word*) {
-      total = repeat == 0 ? *sum : from_float(to_float(total) + to_float(*sum));
+      total = repeat == 0 ? *sum : saturated(from_float(to_float(total) + to_float(*sum)));
     });
     result(Result::kSum) = total;
-    write_result({total});
+    if (writes_dst) write_result({total});
   }
 
   /// The other forms leave the result of each repeat in `work`, and go on from there. Returns the further repeats.
@@ -142,6 +142,9 @@ class Reductions {
     return kHalf ? half_from_float(value) : std::bit_cast<std::uint32_t>(value);
   }
 
+  [[nodiscard]] bool saturates() const { return kHalf && core_.vector_state().saturates_halves; }
+  [[nodiscard]] Word saturated(Word bits) const { return saturates() ? saturated_bits(bits, kElement) : bits; }
+
   static bool is_nan(Word bits) { return (bits & kNan) > (kHalf ? 0x7C00U : 0x7F800000U); }
 
   /// NaN beats every number, and the first of equals wins.
@@ -185,6 +188,9 @@ class Reductions {
       for (std::size_t width = 2; width <= group; width *= 2, level = tree) {
         const std::size_t count = (batch * kLanes / width + kChunkLanes - 1) / kChunkLanes * kChunkLanes;
         combine({reinterpret_cast<std::byte*>(tree), {reinterpret_cast<const std::byte*>(level)}, count});
+        // The extreme of a repeat is saturated later, once its lane is found.
+        if (saturates() && (call_.reducer == Reducer::kSum || (width == group && group != kLanes)))
+          std::transform(tree, tree + count, tree, [&](Word bits) { return saturated(bits); });
       }
       for (std::size_t i = 0; i < batch; ++i) use(first + i, tree + i * (kLanes / group), lanes + i * kLanes);
     }
@@ -233,7 +239,8 @@ class Reductions {
     return order_ == Order::kValue ? sizeof(Word) : order_ == Order::kIndex ? sizeof(std::uint32_t) : 2 * sizeof(Word);
   }
 
-  static void store_result(const Extreme& found, Order order, std::byte* to) {
+  void store_result(Extreme found, Order order, std::byte* to) const {
+    found.value = saturated(found.value);
     const auto index = static_cast<std::uint32_t>(found.index);
     if (order == Order::kIndex) return void(std::memcpy(to, &index, sizeof index));
     const bool index_first = order == Order::kIndexValue;
@@ -265,7 +272,7 @@ class Reductions {
   std::uint32_t& result(Result which) { return core_.vector_state().results[static_cast<std::size_t>(which)]; }
 
   void keep(const Extreme& best) {
-    result(Result::kExtreme) = best.value;
+    result(Result::kExtreme) = saturated(best.value);
     result(Result::kExtremeIndex) = best.index;
   }
 
@@ -284,8 +291,8 @@ VectorClass repeat_class(Reducer reducer) {
 template <class Word>
 emu::VectorWork run_groups(Core& core, const Reduction& call, Group group) {
   Reductions<Word> reductions(core, call, kMaxRepeats);
-  if (group == Group::kRepeat) {
-    reductions.reduce_repeats();
+  if (group >= Group::kRepeat) {
+    group == Group::kAll ? reductions.sum_in_order(false) : reductions.reduce_repeats();
     return {repeat_class(call.reducer), sizeof(Word), reductions.repeats()};
   }
   reductions.reduce_groups(group == Group::kPair ? 2 : kBlockBytes / sizeof(Word));

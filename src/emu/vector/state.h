@@ -19,8 +19,14 @@ struct VectorState {
   sdk::Site counter_mode_site = sdk::Site();
 
   std::array<std::byte, 16> compare_register{};
-  std::optional<std::uint16_t> cast_scale;  ///< The bits of a half. Undefined on the chip until it is set.
-  std::array<std::uint32_t, 3> results{};   ///< By sdk::vec::Result.
+  std::optional<std::uint64_t> cast_scale;  ///< Undefined on the chip until it is set.
+  std::array<std::uint32_t, 4> results{};   ///< By sdk::vec::Result.
+  std::uint64_t merged_counts = 0;
+  std::array<std::array<std::uint32_t, 8>, 8> address_registers{};  ///< VA0 to VA7.
+
+  bool saturates_halves = false;  ///< Of half and bfloat16_t results: infinity gives the largest number, and NaN 0.
+  bool wraps_casts = false;       ///< To integers.
+  std::uint16_t scalar_atomic_type = 0;
 };
 
 }  // namespace cairn::emu

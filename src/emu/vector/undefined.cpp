@@ -235,7 +235,7 @@ void follow_undefined(Core& core, const Call& call, const Plan& plan, const std:
   definedness.settle(true);
 }
 
-UndefinedFlow::UndefinedFlow(Core& core) : definedness_(core.parts().checker.definedness) {
+UndefinedFlow::UndefinedFlow(Core& core) : core_(core), definedness_(core.parts().checker.definedness) {
   if (core.is_checked()) origin_ = definedness_.undefined_source();
 }
 
@@ -263,6 +263,30 @@ LaneSet UndefinedFlow::undefined_lanes(const Layout& layout, std::size_t repeat,
 
 void UndefinedFlow::spoil(std::size_t address, std::size_t bytes) const {
   if (origin_) definedness_.spoil({address, address + bytes}, *origin_);
+}
+
+std::byte* UndefinedFlow::shadow_of_operands() const {
+  std::uint64_t end = 0;
+  for (const Access& access : core_.instruction().accesses)
+    end = std::max(end, access.address + access.footprint.extent());
+  return definedness_.shadow().bits(end);
+}
+
+void UndefinedFlow::settle_shadow() const {
+  for (const Access& access : core_.instruction().accesses) {
+    if (!access.is_write || !origin_) continue;
+    for_each_run(access.address, access.footprint,
+                 [&](std::uint64_t from, std::uint64_t to) { definedness_.shadow().refresh(from, to, *origin_); });
+  }
+  definedness_.settle(true);
+}
+
+void overwrite_scratch(Core& core, const LocalRef& scratch, std::size_t bytes) {
+  std::memset(core.write(scratch, "sharedTmpBuffer", {bytes}), kPoison, bytes);
+  if (!core.is_checked()) return;
+  Definedness& definedness = core.parts().checker.definedness;
+  const std::uint64_t begin = core.flat_address(scratch);
+  definedness.spoil({begin, begin + bytes}, definedness.origin_here(Cause::kScratch));
 }
 
 }  // namespace cairn::emu::vec

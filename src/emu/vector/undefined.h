@@ -28,9 +28,30 @@ class UndefinedFlow {
   [[nodiscard]] const std::byte* shadow_bits(std::size_t end) const { return definedness_.shadow().bits(end); }
   void spoil(std::size_t address, std::size_t bytes) const;
 
+  /// Calls `move(shadow)`, which must give the shadow of all that the instruction writes.
+  template <class Move>
+  void move_shadow(const Move& move) const {
+    move(shadow_of_operands());
+    settle_shadow();
+  }
+
  private:
+  [[nodiscard]] std::byte* shadow_of_operands() const;
+  void settle_shadow() const;
+
+  Core& core_;
   Definedness& definedness_;
   std::optional<Origin> origin_;
 };
+
+/// For an instruction that only moves bytes: calls `move(memory)` for UB, and if need be for its shadow.
+template <class Move>
+void move_with_shadow(Core& core, std::byte* ub, const Move& move) {
+  if (const UndefinedFlow flow(core); flow) flow.move_shadow(move);
+  move(ub);
+}
+
+/// Adds the kernel's scratch to what the instruction writes, and leaves it undefined.
+void overwrite_scratch(Core& core, const LocalRef& scratch, std::size_t bytes);
 
 }  // namespace cairn::emu::vec

@@ -54,6 +54,12 @@ CAIRN_EXPORT void init_pool(Pool& parent, Pool& pool, int64_t bytes, const Pool*
 CAIRN_EXPORT void init_queue(Pool& pool, Queue& queue, int64_t count, int64_t bytes, Site site);
 CAIRN_EXPORT LocalRef init_scratch(Pool& pool, uint8_t position, int64_t bytes, Site site);
 
+/// A buffer at an address of the kernel's choice. It becomes buffer `index` of `queue`, if that is not null.
+CAIRN_EXPORT LocalRef place_buffer(Pool& pool, Queue* queue, int64_t index, uint8_t position, int64_t address,
+                                   int64_t bytes, Site site);
+/// `handle` is a LocalRef's `buffer`.
+CAIRN_EXPORT LocalRef buffer_of(uintptr_t handle, Site site);
+
 CAIRN_EXPORT LocalRef allocate_tensor(Queue& queue, Site site);
 CAIRN_EXPORT void enqueue(Queue& queue, const LocalRef& tensor, Route route, Site site);
 /// Takes `wanted` if that is given and waiting, else the oldest.

@@ -1,9 +1,6 @@
-// What Cairn lacks and sdk/toolkit/unsupported.txt cannot name: other forms of calls that it has, and macros whose
-// arguments are no expressions. Each says "not supported", where the compiler's own error would blame the kernel.
+// What Cairn lacks and sdk/toolkit/unsupported.txt cannot name: macros whose arguments are no expressions.
+// Each says "not supported", where the compiler's own error would blame the kernel.
 #pragma once
-
-#include "cairn/ascendc/copy_calls.h"
-#include "cairn/ascendc/tensor.h"
 
 #define CAIRN_PRAGMA(text) _Pragma(#text)
 #define CAIRN_REFUSE_MACRO(name) CAIRN_PRAGMA(GCC error "not supported by Cairn: " name)
@@ -13,10 +10,3 @@
 #define GET_TILING_DATA_MEMBER(...) CAIRN_REFUSE_MACRO("GET_TILING_DATA_MEMBER")
 #define REGISTER_TILING_DEFAULT(...) CAIRN_REFUSE_MACRO("REGISTER_TILING_DEFAULT")
 #define REGISTER_TILING_FOR_TILINGKEY(...) CAIRN_REFUSE_MACRO("REGISTER_TILING_FOR_TILINGKEY")
-#define EXTERN_IMPL_BUFPOOL(...) CAIRN_REFUSE_MACRO("EXTERN_IMPL_BUFPOOL")
-
-namespace AscendC {
-
-CAIRN_NOT_SUPPORTED("SetDeqScale with an offset") void SetDeqScale(float, int16_t, bool);
-
-}  // namespace AscendC

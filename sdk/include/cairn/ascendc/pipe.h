@@ -2,7 +2,9 @@
 #pragma once
 
 #include "cairn/ascendc/buffer_calls.h"
+#include "cairn/ascendc/copy_calls.h"
 #include "cairn/ascendc/sync.h"
+#include "cairn/ascendc/tuple.h"
 
 namespace cairn::sdk {
 
@@ -92,6 +94,27 @@ class TQueBind {
     cairn::sdk::free_tensor(queue_, tensor.ref(), site);
   }
 
+  TBuffAddr GetBufferAddr(TBufHandle handle, Site site = Site()) const {
+    const cairn::sdk::LocalRef buffer = cairn::sdk::buffer_of(reinterpret_cast<uintptr_t>(handle), site);
+    return cairn::sdk::Placed{buffer, buffer.end - buffer.begin};
+  }
+  bool EnQue(TBufHandle handle, Site site = Site()) {
+    cairn::sdk::enqueue(queue_, GetBufferAddr(handle, site).whole.ref, queue_.route, site);
+    return true;
+  }
+  TBufHandle DeQue(Site site = Site()) { return DeQue<uint8_t>(site).GetBufferHandle(); }
+  void FreeBuffer(TBufHandle handle, Site site = Site()) {
+    cairn::sdk::free_tensor(queue_, GetBufferAddr(handle, site).whole.ref, site);
+  }
+
+  // For pools of the kernel's own.
+  void InitStartBufHandle(TBufHandle /*first*/, uint8_t /*count*/, uint32_t /*bytes*/) {}
+  template <class Pool>
+  void InitBufHandle(Pool* pool, uint32_t index, TBufHandle /*first*/, uint32_t address, uint32_t bytes,
+                     Site site = Site()) {
+    cairn::sdk::place_buffer(pool->cairn_pool.state(), &queue_, index, queue_.position, address, bytes, site);
+  }
+
   bool VacantInQue() const { return queue_.queued < kDepth; }
   bool HasTensorInQue() const { return queue_.queued > 0; }
   int32_t GetTensorCountInQue() const { return queue_.queued; }
@@ -148,6 +171,14 @@ class TBuf {
   void FreeTensor(const LocalTensor<T>& /*tensor*/) const {}
   void FreeAllEvent() const {}
 
+  void InitStartBufHandle(TBufHandle /*first*/, uint8_t /*count*/, uint32_t /*bytes*/) {}
+  template <class Pool>
+  void InitBufHandle(Pool* pool, uint32_t /*index*/, TBufHandle /*first*/, uint32_t address, uint32_t bytes,
+                     cairn::sdk::Site site = cairn::sdk::Site()) {
+    buffer_ = cairn::sdk::place_buffer(pool->cairn_pool.state(), nullptr, 0, static_cast<uint8_t>(kPosition), address,
+                                       bytes, site);
+  }
+
  private:
   friend class cairn::sdk::PoolOwner;
 
@@ -170,6 +201,17 @@ class PoolOwner {
   template <AscendC::TPosition kPosition>
   bool InitBuffer(AscendC::TBuf<kPosition>& buffer, int64_t bytes, Site site = Site()) {
     buffer.buffer_ = init_scratch(pool_, static_cast<uint8_t>(kPosition), bytes, site);
+    return true;
+  }
+  /// Each tuple is a buffer's address and length.
+  template <class Queue, class Address, class Length, class... More>
+  bool InitBuffer(Queue& queue, const AscendC::Std::tuple<Address, Length>& first, const More&... more) {
+    int64_t index = 0;
+    const auto place = [&](const auto& at) {
+      place_buffer(pool_, &queue.queue_, index++, queue.queue_.position, AscendC::Std::get<0>(at),
+                   AscendC::Std::get<1>(at), Site());
+    };
+    (place(first), ..., place(more));
     return true;
   }
   /// A TBuf is a queue too on the chip, and Get gives its first buffer.
@@ -206,6 +248,20 @@ class PoolOwner {
   Pool pool_;
 };
 
+/// What EXTERN_IMPL_BUFPOOL puts into a class.
+class OwnPool : public PoolOwner {
+ public:
+  OwnPool(AscendC::TPosition position, uint32_t max_buffers) {
+    pool_.max_buffers = max_buffers;
+    pool_.memory = memory_of(position);
+  }
+
+  Pool& state() { return pool_; }
+  uint32_t& next_address() { return pool_.in(pool_.memory).next; }
+
+  uint8_t handles = 0;  ///< The kernel's own count.
+};
+
 }  // namespace cairn::sdk
 
 namespace AscendC {
@@ -230,6 +286,46 @@ class TPipe : public cairn::sdk::PoolOwner {
   void Init(Site site = Site()) { cairn::sdk::open_pipe(pool_, this, site); }
   void Destroy(Site site = Site()) { cairn::sdk::close_pipe(pool_, this, site); }
 
+  /// Waits for all pipes, as Destroy does.
+  void DestroyWithoutPipeAll(Site site = Site()) { Destroy(site); }
+
+  uint8_t* GetBaseAddr(int8_t position, Site site = Site()) const {
+    return reinterpret_cast<uint8_t*>(
+        cairn::sdk::local_pointer(whole(static_cast<TPosition>(position), 0, 0).ref, site));
+  }
+  template <TPosition kPosition>
+  TBuffAddr GetAbsAddr(int32_t address, int32_t bytes) const {
+    return whole(kPosition, address, bytes);
+  }
+  template <TPosition kPosition, class T>
+  LocalTensor<T> GetAbsAddr(int32_t address, int32_t count) const {
+    return LocalTensor<T>(kPosition, address, count);
+  }
+
+  /// A place in GM to spill to. Each spill waits for all pipes, before and after.
+  template <class T>
+  void InitSpmBuffer(const GlobalTensor<T>& workspace, int32_t /*bytes*/) {
+    spill_ = workspace.ref();
+  }
+  template <class T>
+  void WriteSpmBuffer(const LocalTensor<T>& tensor, const DataCopyParams& blocks, int32_t offset = 0,
+                      Site site = Site()) {
+    spill(tensor, true, blocks, offset, site);
+  }
+  template <class T>
+  void WriteSpmBuffer(const LocalTensor<T>& tensor, int32_t count, int32_t offset = 0, Site site = Site()) {
+    spill(tensor, true, blocks_of<T>(count), offset, site);
+  }
+  template <class T>
+  void ReadSpmBuffer(const LocalTensor<T>& tensor, const DataCopyParams& blocks, int32_t offset = 0,
+                     Site site = Site()) {
+    spill(tensor, false, blocks, offset, site);
+  }
+  template <class T>
+  void ReadSpmBuffer(const LocalTensor<T>& tensor, int32_t count, int32_t offset = 0, Site site = Site()) {
+    spill(tensor, false, blocks_of<T>(count), offset, site);
+  }
+
   TEventID FetchEventID(HardEvent event, Site site = Site()) {
     return static_cast<TEventID>(cairn::sdk::find_event(cairn::sdk::route_of(event), false, site));
   }
@@ -247,7 +343,24 @@ class TPipe : public cairn::sdk::PoolOwner {
   }
 
  private:
+  static cairn::sdk::Placed whole(TPosition position, int32_t address, int32_t bytes) {
+    return {{address, 0, UINT32_MAX, cairn::sdk::memory_of(position), static_cast<uint8_t>(position)},
+            static_cast<uint32_t>(bytes)};
+  }
+  template <class T>
+  static DataCopyParams blocks_of(int32_t count) {
+    return {1, static_cast<uint16_t>((cairn::sdk::bytes_of<T>(count) + ONE_BLK_SIZE - 1) / ONE_BLK_SIZE), 0, 0};
+  }
+  template <class T>
+  void spill(const LocalTensor<T>& tensor, bool is_store, const DataCopyParams& blocks, int32_t offset, Site site) {
+    pipe_barrier(PIPE_ALL, site);
+    cairn::sdk::copy_blocks({tensor.ref(), {spill_.address + offset, spill_.base}, is_store, sizeof(PrimT<T>)}, blocks,
+                            site);
+    pipe_barrier(PIPE_ALL, site);
+  }
+
   Site site_;
+  cairn::sdk::GlobalRef spill_;
 };
 
 inline TPipe* GetTPipePtr() { return static_cast<TPipe*>(cairn::sdk::core_pointer(cairn::sdk::CorePointer::kPipe)); }
@@ -286,6 +399,12 @@ class LocalMemAllocator {
   LocalTensor<T> Alloc() {
     return Alloc<T>(kCount);
   }
+  /// For a TensorTrait.
+  template <class Trait, class LayoutType = typename Trait::LiteLayoutType,
+            std::enable_if_t<is_layout_v<LayoutType>, bool> = true>
+  LocalTensor<Trait> Alloc(const LayoutType& layout = {}) {
+    return Alloc<Trait::tPos, Trait>(layout.GetSize());
+  }
 
  private:
   uint32_t next_ = 0;
@@ -294,3 +413,21 @@ class LocalMemAllocator {
 }  // namespace AscendC
 
 using AscendC::GetTPipePtr;
+
+/// Makes a class a pool that TPipe::InitBufPool takes, and whose own code places the buffers.
+#define EXTERN_IMPL_BUFPOOL(Class, position, max_buffers)                    \
+ public:                                                                     \
+  static constexpr AscendC::TPosition poolPos = position;                    \
+  static constexpr int bufIDSize = max_buffers;                              \
+  operator cairn::sdk::PoolOwner&() { return cairn_pool; }                   \
+  void Init() { cairn_pool = {position, max_buffers}; }                      \
+  void Reset(cairn::sdk::Site site = cairn::sdk::Site()) {                   \
+    cairn_pool.Reset(site);                                                  \
+    cairn_pool.handles = 0;                                                  \
+  }                                                                          \
+  AscendC::TBufHandle GetBufHandle(uint8_t) { return &cairn_pool.handles; }  \
+  void SetCurAddr(uint32_t address) { cairn_pool.next_address() = address; } \
+  uint32_t GetCurAddr() { return cairn_pool.next_address(); }                \
+  void SetCurBufSize(uint8_t count) { cairn_pool.handles = count; }          \
+  uint8_t GetCurBufSize() { return cairn_pool.handles; }                     \
+  cairn::sdk::OwnPool cairn_pool { position, max_buffers }

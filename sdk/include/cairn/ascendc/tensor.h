@@ -1,6 +1,7 @@
 // LocalTensor and GlobalTensor: typed addresses. Making or slicing one is never a fault; using it may be.
 #pragma once
 
+#include "cairn/ascendc/buffer_address.h"
 #include "cairn/ascendc/core_calls.h"
 #include "cairn/ascendc/types.h"
 
@@ -63,14 +64,20 @@ class LocalTensor : public cairn::sdk::Shaped {
 
   LocalTensor() = default;
   LocalTensor(TPosition position, uint32_t address, uint32_t count)
-      : ref_{address, address, end_of(address, count), cairn::sdk::memory_of(position), static_cast<uint8_t>(position)},
-        bytes_(static_cast<uint32_t>(cairn::sdk::bytes_of<T>(count))) {}
+      : LocalTensor(
+            {address, address, end_of(address, count), cairn::sdk::memory_of(position), static_cast<uint8_t>(position)},
+            cairn::sdk::bytes_of<T>(count)) {}
+  /// For a TensorTrait, which has the position and the shape.
+  template <class Trait = T, class Shape = decltype(typename Trait::LiteLayoutType().GetShape())>
+  explicit LocalTensor(uint32_t address)
+      : LocalTensor(Trait::tPos, address, typename Trait::LiteLayoutType().GetSize()) {}
 
   /// Cairn's own: a tensor from `ref`'s address to the end of its buffer, or of `bytes`.
   explicit LocalTensor(const cairn::sdk::LocalRef& ref) : LocalTensor(ref, ref.end - ref.address) {}
-  LocalTensor(const cairn::sdk::LocalRef& ref, int64_t bytes) : ref_(ref), bytes_(static_cast<uint32_t>(bytes)) {}
+  LocalTensor(const cairn::sdk::LocalRef& ref, int64_t bytes)
+      : address_(cairn::sdk::Placed{ref, static_cast<uint32_t>(bytes)}) {}
   /// Cairn's own: what the emulator takes as an operand.
-  const cairn::sdk::LocalRef& ref() const { return ref_; }
+  const cairn::sdk::LocalRef& ref() const { return address_.whole.ref; }
 
   /// Computes `a + b` or its like, from vector_operators.h, into the whole tensor.
   template <class Pending, class = decltype(&Pending::template assign_to<T>)>
@@ -81,14 +88,14 @@ class LocalTensor : public cairn::sdk::Shaped {
 
   LocalTensor operator[](uint32_t offset) const {
     LocalTensor slice = *this;
-    slice.ref_ = at(offset);
-    slice.bytes_ -= static_cast<uint32_t>(slice.ref_.address - ref_.address);
+    slice.address_.whole.ref = at(offset);
+    slice.address_.whole.bytes -= static_cast<uint32_t>(slice.ref().address - ref().address);
     return slice;
   }
 
   template <class U>
   LocalTensor<U> ReinterpretCast() const {
-    return LocalTensor<U>(ref_, bytes_);
+    return LocalTensor<U>(ref(), address_.whole.bytes);
   }
 
   PrimType GetValue(uint32_t index, Site site = Site()) const {
@@ -114,19 +121,28 @@ class LocalTensor : public cairn::sdk::Shaped {
     return cairn::sdk::local_pointer(at(offset), site);
   }
 
-  int32_t GetPosition() const { return ref_.position; }
-  uint32_t GetSize() const { return kPacked ? bytes_ * 2 : bytes_ / sizeof(PrimType); }
-  uint32_t GetLength() const { return bytes_; }
+  int32_t GetPosition() const { return ref().position; }
+  uint32_t GetSize() const { return kPacked ? address_.whole.bytes * 2 : address_.whole.bytes / sizeof(PrimType); }
+  uint32_t GetLength() const { return address_.whole.bytes; }
   void SetSize(uint32_t count) { SetBufferLen(static_cast<uint32_t>(cairn::sdk::bytes_of<T>(count))); }
-  void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
+  void SetBufferLen(uint32_t bytes) { address_.whole.bytes = bytes; }
 
   template <class Value>
   void SetAddrWithOffset(LocalTensor<Value>& source, uint32_t offset) {
     *this = source[offset].template ReinterpretCast<T>();
   }
 
-  void SetUserTag(TTagType tag, Site site = Site()) { cairn::sdk::buffer_tag(ref_, site) = tag; }
-  TTagType GetUserTag(Site site = Site()) const { return cairn::sdk::buffer_tag(ref_, site); }
+  void SetAddr(const TBuffAddr& address) { address_ = address; }
+  void InitBuffer(uint32_t address, uint32_t count) {
+    address_.whole.move_to(address);
+    SetSize(count);
+  }
+  TBufHandle GetBufferHandle() const { return reinterpret_cast<TBufHandle>(uintptr_t{ref().buffer}); }
+
+  void SetUserTag(TTagType tag, Site site = Site()) { cairn::sdk::buffer_tag(ref(), site) = tag; }
+  TTagType GetUserTag(Site site = Site()) const { return cairn::sdk::buffer_tag(ref(), site); }
+
+  TBuffAddr address_;
 
  private:
   /// A static tensor owns the rest of its last block, as any buffer does.
@@ -136,7 +152,7 @@ class LocalTensor : public cairn::sdk::Shaped {
   }
 
   cairn::sdk::LocalRef at(uint32_t offset) const {
-    cairn::sdk::LocalRef moved = ref_;
+    cairn::sdk::LocalRef moved = ref();
     moved.address += cairn::sdk::bytes_of<T>(static_cast<int32_t>(offset));
     return moved;
   }
@@ -145,9 +161,6 @@ class LocalTensor : public cairn::sdk::Shaped {
     return static_cast<PrimType*>(
         cairn::sdk::local_element(at(index), sizeof(PrimType), std::is_integral_v<PrimType>, access, site));
   }
-
-  cairn::sdk::LocalRef ref_;
-  uint32_t bytes_ = 0;  ///< What GetSize reports. Accesses are checked against the buffer, as kernels outgrow this.
 };
 
 template <class T>

@@ -15,6 +15,7 @@ using std::add_cv, std::add_cv_t, std::add_volatile, std::add_volatile_t, std::r
 using std::add_lvalue_reference, std::add_lvalue_reference_t, std::add_rvalue_reference, std::add_rvalue_reference_t;
 using std::bool_constant, std::false_type, std::integral_constant, std::true_type;
 using std::conditional, std::conditional_t, std::enable_if, std::enable_if_t;
+using std::conjunction, std::disjunction, std::is_class, std::is_enum, std::negation, std::void_t;
 using std::declval, std::forward, std::index_sequence, std::integer_sequence, std::make_index_sequence, std::move;
 using std::is_array, std::is_array_v, std::is_const, std::is_const_v, std::is_void, std::is_void_v;
 using std::is_base_of, std::is_base_of_v, std::is_convertible, std::is_convertible_v, std::is_same, std::is_same_v;

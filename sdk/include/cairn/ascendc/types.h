@@ -51,10 +51,30 @@ struct int4b_t {
   uint8_t storage;
 };
 
+namespace Std {
+
+template <class... Types>
+class tuple;
+
+}  // namespace Std
+
+template <class ShapeType, class StrideType>
+struct Layout;
+
 /// As a tensor's type argument, it stands for T.
-template <class T>
+template <class T, TPosition kPosition = TPosition::GM, class LayoutType = Layout<Std::tuple<>, Std::tuple<>>>
 struct TensorTrait {
   using LiteType = T;
+  using LiteLayoutType = LayoutType;
+  static constexpr TPosition tPos = kPosition;
+
+  constexpr TensorTrait(const LayoutType& layout = {}) : layout_(layout) {}
+  constexpr LayoutType& GetLayout() { return layout_; }
+  constexpr const LayoutType& GetLayout() const { return layout_; }
+  constexpr void SetLayout(const LayoutType& layout) { layout_ = layout; }
+
+ private:
+  LayoutType layout_;
 };
 
 inline constexpr int32_t DEFAULT_BLK_NUM = 8;
@@ -72,6 +92,12 @@ inline constexpr uint8_t ONE_BLK_FLOAT_NUM = 8;
 inline constexpr int32_t ONE_REPEAT_HALF_SIZE = 128;
 inline constexpr int32_t ONE_REPEAT_FLOAT_SIZE = 64;
 inline constexpr uint8_t MAX_REPEAT_TIMES = 255;
+inline constexpr uint32_t B8_BYTE_SIZE = 1, B16_BYTE_SIZE = 2, B32_BYTE_SIZE = 4, B64_BYTE_SIZE = 8;
+inline constexpr uint32_t B8_DATA_NUM_PER_BLOCK = 32, B16_DATA_NUM_PER_BLOCK = 16, B32_DATA_NUM_PER_BLOCK = 8;
+inline constexpr int32_t B16_DATA_NUM_PER_REPEAT = 128, B32_DATA_NUM_PER_REPEAT = 64;
+inline constexpr int32_t FULL_MASK_LEN = 128, HALF_MASK_LEN = 64;
+inline constexpr uint16_t DEFAULT_DATA_COPY_NBURST = 1, DEFAULT_DATA_COPY_STRIDE = 0;
+inline constexpr int32_t BRCB_BROADCAST_NUMBER = 8;
 inline constexpr uint32_t TOTAL_UB_SIZE = 192 * 1024;
 inline constexpr uint32_t TMP_UB_SIZE = 8 * 1024;
 inline constexpr uint32_t TMP_UB_OFFSET = TOTAL_UB_SIZE - TMP_UB_SIZE;
@@ -88,8 +114,8 @@ template <class T>
 struct Primitive {
   using Type = T;
 };
-template <class T>
-struct Primitive<AscendC::TensorTrait<T>> {
+template <class T, AscendC::TPosition kPosition, class Layout>
+struct Primitive<AscendC::TensorTrait<T, kPosition, Layout>> {
   using Type = T;
 };
 

@@ -8,3 +8,4 @@
 #include "cairn/ascendc/vector_operators.h"
 #include "cairn/ascendc/vector_reduce.h"
 #include "cairn/ascendc/vector_select.h"
+#include "cairn/ascendc/vector_transpose.h"

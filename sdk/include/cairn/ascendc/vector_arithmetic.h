@@ -98,6 +98,8 @@ template <class Dst, class Src>
 inline constexpr bool kMulCasts = kIsOneOf<Dst(Src), int8_t(half), uint8_t(half)>;
 template <class Dst, class Src>
 inline constexpr bool kReluCasts = kIsOneOf<Dst(Src), int8_t(half), int8_t(int16_t), half(float)>;
+template <class Dst, class Src>
+inline constexpr bool kDequantises = kIsOneOf<Dst(Src), half(int32_t)>;
 
 }  // namespace cairn::sdk::vec
 
@@ -138,6 +140,25 @@ CAIRN_BINARY_OF_TWO_TYPES(MulAddDst, kMulAddDst, kAccumulates, "half to half, ha
 CAIRN_BINARY_OF_TWO_TYPES(MulCast, kMul, kMulCasts, "half to int8_t, half to uint8_t")
 CAIRN_BINARY_OF_TWO_TYPES(AddReluCast, kAddRelu, kReluCasts, "half to int8_t, int16_t to int8_t, float to half")
 CAIRN_BINARY_OF_TWO_TYPES(SubReluCast, kSubRelu, kReluCasts, "half to int8_t, int16_t to int8_t, float to half")
+CAIRN_BINARY_OF_TWO_TYPES(AddDeqRelu, kAddDeqRelu, kDequantises, "int32_t to half")
+
+template <bool isSetMask>
+void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0, const LocalTensor<int32_t>& src1,
+                cairn_vec::Mask mask, int64_t repeatTime, const BinaryRepeatParams& params,
+                cairn::sdk::Site site = cairn::sdk::Site()) {
+  AddDeqRelu<half, int32_t, isSetMask>(dst, src0, src1, mask, repeatTime, params, site);
+}
+
+template <class T>
+void BilinearInterpolation(const LocalTensor<T>& dst, const LocalTensor<T>& src0,
+                           const LocalTensor<uint32_t>& src0Offset, const LocalTensor<T>& src1, cairn_vec::Mask mask,
+                           int64_t hRepeat, bool repeatMode, uint16_t dstBlkStride, uint16_t vROffset, int64_t vRepeat,
+                           const LocalTensor<uint8_t>& sharedTmpBuffer, cairn::sdk::Site site = cairn::sdk::Site()) {
+  CAIRN_TAKES(BilinearInterpolation, T, half);
+  cairn_vec::interpolate({cairn_vec::operand(dst, dstBlkStride), src0.ref(), src0Offset.ref(), src1.ref(),
+                          sharedTmpBuffer.ref(), mask.over(hRepeat), vRepeat, vROffset, repeatMode},
+                         site);
+}
 
 template <class T, bool isSetMask = true>
 void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PrimT<T>& scalar, cairn_vec::Mask mask,

@@ -56,7 +56,36 @@ CAIRN_VECTOR_CALL void set_compare_register(const LocalRef& src, Site site);
 CAIRN_EXPORT void set_mask_mode(bool counter, Site site);
 CAIRN_EXPORT void set_mask_bits(const char* name, uint64_t high, uint64_t low, Site site);
 CAIRN_EXPORT void set_mask_length(int64_t length, uint32_t element_bytes, Site site);
-CAIRN_EXPORT void set_cast_scale(uint32_t half_bits, Site site);
+
+/// Bits of the CTRL register.
+inline constexpr int kKeepsInfinitiesBit = 48;
+inline constexpr int kWrapsCastsBit = 59;
+CAIRN_EXPORT uint16_t& scalar_atomic_type();
+
+/// `bits` are a half, a `quantisation`, or the address in blocks of 16 of those.
+CAIRN_EXPORT void set_cast_scale(uint64_t bits, Site site);
+inline constexpr int kQuantisationOffsetBit = 37;
+inline constexpr int kQuantisationSignBit = 46;
+constexpr uint64_t quantisation(float scale, int16_t offset, bool is_signed) {
+  return __builtin_bit_cast(uint32_t, scale) | static_cast<uint64_t>(offset & 511) << kQuantisationOffsetBit |
+         uint64_t{is_signed} << kQuantisationSignBit;
+}
+/// From int16_t to bytes, which fill one half of each block of dst.
+CAIRN_VECTOR_CALL void quantise_words(const Call& call, bool has_table, bool fills_high_halves, Site site);
+
+/// BilinearInterpolation: each row of dst is the weighted sum of `extent.repeats` gathered repeats of halves.
+struct Interpolation {
+  Operand dst;
+  LocalRef src;
+  LocalRef offsets;
+  LocalRef weights;
+  LocalRef scratch;
+  Extent extent;
+  int64_t rows;
+  int64_t row_stride;  ///< In elements.
+  bool has_weight_for_each_block;
+};
+CAIRN_VECTOR_CALL void interpolate(const Interpolation& call, Site site);
 
 /// In counter mode, the count is that of each repeat.
 CAIRN_VECTOR_CALL void copy(const Call& call, Site site);
@@ -75,6 +104,7 @@ struct GatherMaskCall {
   uint32_t count;
   int64_t built_in_pattern;
   const Operand* pattern;  ///< Null for the built-in one.
+  bool keeps_mask = false;
 };
 /// Returns how many elements it kept.
 CAIRN_VECTOR_CALL uint64_t gather_mask(const GatherMaskCall& call, Site site);
@@ -83,8 +113,8 @@ CAIRN_VECTOR_CALL uint64_t gather_mask(const GatherMaskCall& call, Site site);
 enum class Reducer : uint8_t { kSum, kMax, kMin };
 enum class Order : uint8_t { kValueIndex, kIndexValue, kValue, kIndex };
 
-/// What becomes one result.
-enum class Group : uint8_t { kPair, kBlock, kRepeat };
+/// What becomes one result. The sum of all goes only to its register.
+enum class Group : uint8_t { kPair, kBlock, kRepeat, kAll };
 
 struct Reduction {
   const char* name;
@@ -97,8 +127,8 @@ struct Reduction {
 CAIRN_VECTOR_CALL void reduce_groups(const Reduction& call, Group group, Site site);
 CAIRN_VECTOR_CALL void reduce_all(const Reduction& call, const LocalRef& work, Site site);
 
-/// What the last reduction left for the scalar unit, as the bits of its element type.
-enum class Result : uint8_t { kSum, kExtreme, kExtremeIndex };
+/// What the last reduction left for the scalar unit, as the bits of its element type; or the last GatherMask.
+enum class Result : uint8_t { kSum, kExtreme, kExtremeIndex, kKept };
 CAIRN_VECTOR_CALL uint32_t reduction_result(const char* name, Result which, Site site);
 
 }  // namespace cairn::sdk::vec

@@ -20,6 +20,7 @@ enum class Op : uint8_t {
   kMulAddDst,    ///< a * b + d
   kFusedMulAdd,  ///< a * d + b
   kMulAddRelu,   ///< relu(a * d + b)
+  kAddDeqRelu,   ///< relu((a + b) * scale)
   kAdds,
   kMuls,
   kMaxs,
