@@ -83,9 +83,14 @@ Words clang_flags(const Source& source, const Invocation& invocation, const Sour
     for (std::string& flag : flags) {
       if (flag.starts_with("-ffile-prefix-map=")) flag.replace(0, std::string_view("-ffile").size(), "-fmacro");
     }
-    flags = flags + Words{has("-O0") ? "-O0" : "-O2", "-fno-strict-aliasing", "-fwrapv",
-                          "-ffp-contract=off",        "-fno-fast-math",       "-Wno-unknown-pragmas",
-                          "-Wno-unknown-attributes"};
+    flags = flags + Words{has("-O0") ? "-O0" : "-O2",
+                          "-fno-strict-aliasing",
+                          "-fwrapv",
+                          "-ffp-contract=off",
+                          "-fno-fast-math",
+                          "-Wno-unknown-pragmas",
+                          "-Wno-unknown-attributes",
+                          "-Wno-missing-template-arg-list-after-template-kw"};
     // In unoptimised code, clang 19's quick instruction selector garbles a bfloat16 passed from one call to the next.
     flags = flags + Words{"-mllvm", "-fast-isel=false"};
     if (invocation.auto_sync_off) flags.emplace_back("-DCAIRN_AUTO_SYNC_OFF=true");
