@@ -63,6 +63,7 @@ TEST_F(CubeChecks, PathsOfOtherChips) {
   const auto lacks = [&](const std::function<void()>& kernel) { return run(kernel).unsupported.at(0).name; };
   EXPECT_EQ(lacks([&] { Fixpipe(ub, c, rows(16)); }), "Fixpipe from L0C to UB");
   EXPECT_EQ(lacks([&] { DataCopy(ub, c, {1, 1, 0, 0}, DataCopyEnhancedParams()); }), "DataCopy from L0C to UB");
+  EXPECT_EQ(lacks([&] { LoadData(a, l1, LoadData2DParamsV2()); }), "LoadData with LoadData2DParamsV2");
   EXPECT_EQ(lacks([&] { DataCopyPad(l1, gm, {1, 2, 0, 0, 0}, {}); }), "DataCopyPad between GM and L1");
   EXPECT_EQ(lacks([&] { Fixpipe(out, c, {16, 16, 16, 16, false, REQ4, 0, 1, 0, 0, 0}); }),
             "Fixpipe with QuantMode_t 22");
@@ -97,7 +98,8 @@ TEST_F(CubeChecks, Bounds) {
   EXPECT_ERROR("out-of-bounds", "of L0C", Mmad(c, a, b, {192, 192, 16, 0, false, true}));
   EXPECT_ERROR("out-of-bounds", "of the bias table", DataCopy(bias, l1.ReinterpretCast<float>(), {1, 17, 0, 0}));
   EXPECT_ERROR("out-of-bounds", "in GM", Fixpipe(out[1], c, rows(64)));
-  EXPECT_ERROR("out-of-bounds", "in GM", DataCopy(l1, gm, Nd2NzParams(1, 80, 64, 0, 64, 80, 1, 0)));
+  EXPECT_WARNING("out-of-bounds", "in GM", DataCopy(l1, gm, Nd2NzParams(1, 95, 64, 0, 64, 96, 1, 0)));
+  EXPECT_ERROR("out-of-bounds", "in GM", DataCopy(l1, gm, Nd2NzParams(1, 96, 64, 0, 64, 96, 1, 0)));
 
   const auto in_buffer = [&](int index, const std::function<void(const LocalTensor<half>&)>& use) {
     TPipe pipe;
@@ -189,6 +191,7 @@ struct Pipeline {
   std::uint16_t loaded_m = 20, loaded_k = 20, loaded_n = 20;
   std::uint16_t m = 20, k = 20, n = 20;
   bool accumulates = false;
+  std::size_t first_row = 0;  ///< Of A, among the 32 in GM.
 
   template <class T, class Sum>
   std::vector<std::string> findings() const {
@@ -199,7 +202,7 @@ struct Pipeline {
       const LocalTensor<T> a1(TPosition::A1, 0, 1024), b1(TPosition::B1, 4096, 1024);
       const LocalTensor<T> a2(TPosition::A2, 0, 1024), b2(TPosition::B2, 0, 1024);
       const LocalTensor<Sum> c(TPosition::CO1, 0, 1024);
-      DataCopy(a1, source.tensor(), Nd2NzParams(1, loaded_m, 20, 0, 32, 32, 1, 0));
+      DataCopy(a1, source.tensor()[32 * first_row], Nd2NzParams(1, loaded_m, 20, 0, 32, 32, 1, 0));
       DataCopy(b1, source.tensor(), Nd2NzParams(1, loaded_k, loaded_n, 0, 32, 32, 1, 0));
       drain_pipes();
       LoadData3DParamsV2<T> image;
@@ -230,6 +233,8 @@ TEST(CubeUndefinedData, CountsOnlyWhereItReachesTheResult) {
   EXPECT_THAT(integers({.loaded_k = 19}), undefined);
   EXPECT_THAT(halves({.loaded_n = 16}), undefined);
   EXPECT_THAT(halves({.accumulates = true}), undefined);
+  EXPECT_THAT(halves({.loaded_m = 32, .first_row = 12}), ElementsAre("out-of-bounds?"));
+  EXPECT_THAT(halves({.loaded_m = 32, .first_row = 13}), ElementsAre("out-of-bounds?", "out-of-bounds"));
   // The copy pads A's rows with zeros. That hides B's unwritten rows, unless they are NaN.
   EXPECT_THAT(integers({.k = 32}), clean);
   EXPECT_THAT(halves({.k = 32}), undefined);

@@ -87,7 +87,12 @@ void fail_assertion(bool is_fatal, const char* condition, Site site) {
   Core::begin(condition != nullptr ? "assert" : "Trap", Pipe::kScalar, site).fault("assertion", message);
 }
 
-void dump_local(const LocalRef& tensor, const Dump& dump, Site site) { dump_tensor(tensor, "UB", dump, site); }
+void dump_local(const LocalRef& tensor, const Dump& dump, Site site) {
+  const CoreKind owner = tensor.memory == Memory::kUb ? CoreKind::kVector : CoreKind::kCube;
+  if (tensor.memory != Memory::kNone && Core::skips(owner, "DumpTensor", site)) return;
+  dump_tensor(tensor, memory_name(tensor.memory), dump, site);
+}
+
 void dump_global(GlobalRef tensor, const Dump& dump, Site site) { dump_tensor(tensor, "GM", dump, site); }
 
 }  // namespace cairn::sdk

@@ -1,5 +1,7 @@
 #include "emu/cube/copies.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstring>
 #include <memory>
@@ -103,22 +105,56 @@ void scatter(std::byte* to, const std::byte* from, const NzCopy& copy) {
   }
 }
 
-void load_nz(const LocalRef& to, GlobalRef from, const NzCopy& copy, Site site) {
+/// The rows that start inside the allocation, if those after them only round the matrix up to a square of fractals and
+/// are more than any read may overrun. Otherwise all.
+std::uint32_t rows_to_read(Core& core, GlobalRef from, const Footprint& rows) {
+  const Allocation* const allocation = core.parts().memory.find(from.base);
+  if (allocation == nullptr || rows.run_stride_bytes == 0 || !allocation->holds(from.address, 1)) return rows.runs;
+  const std::uint64_t rest = allocation->begin + allocation->bytes - from.address;
+  const std::uint64_t inside = units_in(rest, rows.run_stride_bytes);
+  if (rows.extent() < rest + kReadSlackBytes || inside >= rows.runs || rows.runs - inside >= 2 * kFractalRows)
+    return rows.runs;
+  if (!core.repeats_warning("out-of-bounds")) {
+    core.warn("out-of-bounds", fmt::format("src reads {} in GM", allocation->describe(from.address, rows.extent())),
+              "The extra rows are undefined. Copy only the rows that there are: Mmad needs no padding.");
+  }
+  return static_cast<std::uint32_t>(inside);
+}
+
+void follow_load(Core& core, const Operand& target, const NzCopy& copy) {
+  Checker& checker = core.parts().checker;
+  const Access& read = core.instruction().accesses.back();
+  std::vector<GlobalTracker::UndefinedBytes> found = checker.global.find_undefined(read);
+  for (std::uint32_t row = read.footprint.runs; row < copy.source.runs; ++row) {
+    found.push_back({row, {0, copy.source.run_bytes}, checker.definedness.origin_here(Cause::kOverread)});
+  }
+  for (const auto& [row, bytes, origin] : found) {
+    for (std::uint64_t at = bytes.begin, end = 0; at < bytes.end; at = end) {
+      end = std::min(bytes.end, round_up(at + 1, kRowBytes));
+      const std::uint64_t place = target.flat_address + copy.place(row, at);
+      checker.definedness.spoil({place, place + end - at}, origin);
+    }
+  }
+}
+
+void load_nz(const LocalRef& to, GlobalRef from, NzCopy copy, Site site) {
   Core& core = Core::begin("DataCopy", Pipe::kMte2, site);
   core.set_converts_layout();
   const Operand target = write_nz(core, to, copy);
-  const std::byte* const source = core.read(from, "src", copy.source);
-  if (core.is_checked()) {
-    Checker& checker = core.parts().checker;
-    for (const auto& [row, bytes, origin] : checker.global.find_undefined(core.instruction().accesses.back())) {
-      for (std::uint64_t at = bytes.begin, end = 0; at < bytes.end; at = end) {
-        end = std::min(bytes.end, round_up(at + 1, kRowBytes));
-        const std::uint64_t place = target.flat_address + copy.place(row, at);
-        checker.definedness.spoil({place, place + end - at}, origin);
-      }
+  Footprint read = copy.source;
+  read.runs = rows_to_read(core, from, read);
+  const std::byte* source = core.read(from, "src", read);
+  if (core.is_checked()) follow_load(core, target, copy);
+  {
+    std::vector<std::byte> padded;  // A pause may never return, so this must be gone before the next.
+    if (read.runs < copy.source.runs) {
+      padded.assign(read.run_bytes * copy.source.runs, std::byte{kPoison});
+      copy_rows(padded.data(), {read.run_bytes, read.runs, read.run_bytes}, source, read.run_stride_bytes);
+      source = padded.data();
+      copy.source.run_stride_bytes = read.run_bytes;
     }
+    scatter(target.data, source, copy);
   }
-  scatter(target.data, source, copy);
   core.issue(Operation::kCopy);
 }
 

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "cairn/ascendc/cube_calls.h"
+#include "cairn/ascendc/cube_other_chips.h"
 #include "emu/core_parts.h"
 #include "emu/cube/fractal.h"
 #include "emu/cube/operands.h"
@@ -49,6 +50,10 @@ void set_cube_register(const char* name, CubeRegister which, std::uint64_t value
   Core& core = Core::begin(name, Pipe::kScalar, site);
   core.cube_state().registers[which] = value;
   core.issue();
+}
+
+void refuse_load(const char* form, Site site) {
+  if (!Core::skips(CoreKind::kCube, "LoadData", site)) Core::begin("LoadData", Pipe::kMte1, site).unsupported(form);
 }
 
 void load_fractals(const LocalRef& to, const LocalRef& from, const AscendC::LoadData2DParams& fractals,

@@ -4,6 +4,7 @@
 #include "cairn/ascendc/cube_fixpipe.h"
 #include "cairn/ascendc/cube_intrinsics.h"
 #include "cairn/ascendc/cube_load.h"
+#include "cairn/ascendc/cube_other_chips.h"
 
 namespace AscendC {
 

@@ -25,6 +25,12 @@ Dump dump_of(uint32_t label, uint32_t count, const AscendC::ShapeInfo& info) {
   return {element_of<T>(), label, count, has_rows ? info.shape[info.shapeDim - 1] : 0};
 }
 
+template <class T>
+void dump_at(Memory memory, const T* data, uint32_t label, uint32_t count, Site site) {
+  dump_local({static_cast<uint32_t>(reinterpret_cast<uintptr_t>(data)), 0, UINT32_MAX, memory},
+             dump_of<T>(label, count, {}), site);
+}
+
 inline void print_explanation() {}
 template <class... Values>
 void print_explanation(const char* format, Values... values) {
@@ -46,6 +52,28 @@ template <class Stream, class T, class = typename Stream::char_type,
 Stream& operator<<(Stream& stream, T value) {
   stream << static_cast<float>(value);
   return stream;
+}
+
+template <class T>
+void asc_dump_gm(const T* data, uint32_t label, uint32_t count, sdk::Site site = sdk::Site()) {
+  const auto address = reinterpret_cast<uintptr_t>(data);
+  sdk::dump_global({address, address}, sdk::dump_of<T>(label, count, {}), site);
+}
+
+template <class T>
+void asc_dump_ubuf(const T* data, uint32_t label, uint32_t count, sdk::Site site = sdk::Site()) {
+  sdk::dump_at(sdk::Memory::kUb, data, label, count, site);
+}
+
+template <class T>
+void asc_dump_l1buf(const T* data, uint32_t label, uint32_t count, sdk::Site site = sdk::Site()) {
+  sdk::dump_at(sdk::Memory::kL1, data, label, count, site);
+}
+
+/// From L0C.
+template <class T>
+void asc_dump_cbuf(const T* data, uint32_t label, uint32_t count, sdk::Site site = sdk::Site()) {
+  sdk::dump_at(sdk::Memory::kL0C, data, label, count, site);
 }
 
 }  // namespace cairn::builtins
