@@ -18,7 +18,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 VERSION = 1
-PIPES = ("vector", "scalar", "mte2", "mte3")
+PIPES = ("vector", "scalar", "mte2", "mte3", "cube", "mte1", "fixpipe")
 DISTINCT_RATIO = 1.15  # Two measured times further apart than this have a right order.
 LEAST_PIPE_SHARE = 0.03  # A pipe that is busy for less of the launch says little.
 
