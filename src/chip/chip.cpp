@@ -132,6 +132,7 @@ Parameters parameters_of(Chip& chip) {
   width("cube_write_bytes_per_cycle", chip.cube_write_bytes_per_cycle);
   cycles("cube_read_latency_cycles", chip.cube_read_latency_cycles);
   cycles("cube_row_cycles", chip.cube_row_cycles);
+  all["nz_row_bytes"] = {&chip.nz_row_bytes, nullptr, 0, 1e5};
   share("misaligned_nz_efficiency", chip.misaligned_nz_efficiency);
   share("cube_same_address_efficiency", chip.cube_same_address_efficiency);
   cycles("mmad_issue_cycles", chip.mmad_issue_cycles);

@@ -255,6 +255,7 @@ void CoreClock::record_transfer(const Instruction& instruction, const Access& ac
     transfer.inflation = static_cast<float>(inflation);
     transfer.is_write = access.is_write;
     transfer.bypasses_l2 = access.bypasses_l2;
+    transfer.converts_layout = instruction.converts_layout;
     transfer.is_of_cube_core = kind_ == CoreKind::kCube;
     push(
         instruction, StepKind::kTransfer, instruction.pipe,

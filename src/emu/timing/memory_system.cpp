@@ -49,6 +49,10 @@ MemorySystem::Service MemorySystem::serve(const GmTransfer& transfer, std::uint3
       double& bytes = transfer.is_write ? (written_bytes *= inflation) : read_bytes;
       bytes *= std::max(1.0, chip_.uncached_burst_bytes * transfer.rows.count / real(traffic.bytes));
     }
+    if (transfer.converts_layout) {
+      const double missed_rows = transfer.rows.count * real(traffic.hbm_read_bytes) / real(traffic.bytes);
+      read_bytes += missed_rows * chip_.nz_row_bytes * inflation;
+    }
     const double hbm_cycles = read_bytes * hbm_read_byte_cycles_ + written_bytes * hbm_write_byte_cycles_;
     service.free_at = std::max(service.free_at, hbm_.book(start, hbm_cycles));
     if (read_bytes > 0 || transfer.bypasses_l2) service.latency_cycles += chip_.hbm_latency_seconds * chip_.clock_hz;

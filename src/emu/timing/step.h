@@ -49,6 +49,7 @@ struct GmTransfer {
   bool is_write;
   bool bypasses_l2;
   bool is_of_cube_core = false;
+  bool converts_layout = false;
 };
 
 /// When a letter leaves its core, or the last of several does.
