@@ -114,7 +114,7 @@ struct Chip {
   double cube_write_bytes_per_cycle = 0;  ///< To GM.
   double cube_read_latency_cycles = 0;
   double cube_row_cycles = 0;
-  double nz_row_bytes = 0;  ///< What each row of a copy from ND to NZ costs of HBM beyond its own bytes.
+  double nz_row_bytes = 0;              ///< What each row of a copy from ND to NZ costs of HBM beyond its own bytes.
   double misaligned_nz_efficiency = 0;  ///< As misaligned_copy_efficiency, for a copy from ND to NZ.
   double cube_same_address_efficiency = 0;
   double mmad_issue_cycles = 0;
