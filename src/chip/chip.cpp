@@ -136,6 +136,7 @@ Parameters parameters_of(Chip& chip) {
   share("misaligned_nz_efficiency", chip.misaligned_nz_efficiency);
   share("cube_same_address_efficiency", chip.cube_same_address_efficiency);
   cycles("mmad_issue_cycles", chip.mmad_issue_cycles);
+  cycles("mmad_latency_cycles", chip.mmad_latency_cycles);
   cycles("load_issue_cycles", chip.load_issue_cycles);
   width("table_bytes_per_cycle", chip.table_bytes_per_cycle);
   cycles("scalar_cube_cycles", chip.scalar_cube_cycles);

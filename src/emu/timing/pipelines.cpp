@@ -73,8 +73,10 @@ class Pipelines::Turn {
     switch (step.kind) {
       case StepKind::kWork: {
         const double start = send(step.pipe, pipe);
-        pipe.free_at = pipe.done_at = start + step.cycles;
-        pipe.busy_cycles += step.cycles;
+        pipe.free_at = start + step.cycles;
+        const double done_at = pipe.free_at + (step.pipe == Pipe::kCube ? core_.chip_.mmad_latency_cycles : 0);
+        pipe.busy_cycles += std::max(done_at - std::max(start, pipe.done_at), 0.0);
+        pipe.done_at = std::max(pipe.done_at, done_at);
         if constexpr (kWritesSpans) core_.spans_->work(step.pipe, start, pipe.done_at);
         break;
       }
