@@ -118,7 +118,7 @@ struct Chip {
   double misaligned_nz_efficiency = 0;  ///< As misaligned_copy_efficiency, for a copy from ND to NZ.
   double cube_same_address_efficiency = 0;
   double mmad_issue_cycles = 0;
-  double mmad_latency_cycles = 0;  ///< From an Mmad's leaving its pipe until its sums are in place.
+  double mmad_latency_cycles = 0;    ///< From an Mmad's leaving its pipe until its sums are in place.
   double load_issue_cycles = 0;      ///< What a move within a cube core takes beyond its bytes.
   double table_bytes_per_cycle = 0;  ///< From L1 to the bias table or the Fixpipe buffer.
 
