@@ -186,6 +186,24 @@ TEST_F(CubeChecks, UnitFlags) {
   EXPECT_CLEAN(Mmad(c, a, b, square(64, 3)), Fixpipe(out, c, rows(16, 3)), SetFixPipeConfig(c, true));
 }
 
+TEST_F(CubeChecks, AReadAmongManyRepeatsStillRaces) {
+  const auto kernel = [&](std::int64_t last_reader) {
+    return kinds_of(launch_on(
+        CairnCoreType::kCube,
+        [&] {
+          const std::int64_t core = get_block_idx();
+          for (int i = 0; i < (core == 0 ? 5000 : core <= last_reader); ++i) {
+            DataCopy(l1, gm, Nd2NzParams(1, 2, 16, 0, 64, 2, 1, 0));
+            drain_pipes();
+          }
+          if (core == 0) Fill(l1, {1, 1, 0, 2}), drain_pipes(), DataCopy(gm[64], l1, 16);
+        },
+        2));
+  };
+  EXPECT_THAT(kernel(0), ::testing::IsEmpty());
+  EXPECT_THAT(kernel(1), ElementsAre("core-race"));
+}
+
 /// An m x k by k x n product through L1 and `Fixpipe`, of which only the given sizes are loaded.
 struct Pipeline {
   std::uint16_t loaded_m = 20, loaded_k = 20, loaded_n = 20;

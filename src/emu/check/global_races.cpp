@@ -1,6 +1,8 @@
 #include "emu/check/global_races.h"
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 #include <utility>
 
 #include "emu/global_memory.h"
@@ -13,6 +15,34 @@ using Kind = GlobalAccess::Kind;
 /// Put-off reads may take this share of an allocation's size, or the least.
 constexpr std::uint64_t kPutOffShare = 16;
 constexpr std::uint64_t kLeastPutOffBytes = std::uint64_t{64} << 10;
+
+/// Whoever is ordered after `later` is ordered after `earlier` too.
+bool implies(const Stamp& later, const Stamp& earlier) {
+  return earlier.task == later.task && (earlier.pipe == later.pipe || earlier.pipe == Pipe::kScalar);
+}
+
+/// A matmul reads each tile again and again, and entering a tile costs a step for each row. Of the reads of one tile
+/// the map would keep only the last, and the last that it does not imply, so the others can go.
+template <class Read>
+void drop_repeated_tiles(std::vector<Read>& reads) {
+  struct Kept {
+    Stamp last;
+    bool has_displaced = false;
+  };
+  std::map<std::tuple<std::uint64_t, std::uint64_t, std::uint32_t, std::uint64_t>, Kept> tiles;
+  const auto is_repeat = [&](const Read& read) {
+    const Footprint& rows = read.footprint;
+    if (rows.runs == 1) return false;
+    const auto [tile, is_new] =
+        tiles.try_emplace({read.offset, rows.run_bytes, rows.runs, rows.run_stride_bytes}, Kept{read.stamp});
+    return !is_new && (implies(tile->second.last, read.stamp) || std::exchange(tile->second.has_displaced, true));
+  };
+  auto kept = reads.end();
+  for (auto read = reads.end(); read != reads.begin();) {
+    if (!is_repeat(*--read)) *--kept = *read;
+  }
+  reads.erase(reads.begin(), kept);
+}
 
 }  // namespace
 
@@ -49,8 +79,7 @@ void GlobalRaces::merge_flush(const GlobalAccess& flush) {
 void GlobalRaces::enter_read(Accesses& reads, const Stamp& stamp, const Horizon* horizon, ByteRange bytes) {
   reads.is_empty = false;
   reads.latest.update(bytes.begin, bytes.end, [&](std::uint64_t begin, std::uint64_t end, const Stamp& old) {
-    const bool is_implied = old.task == stamp.task ? old.pipe == stamp.pipe || old.pipe == Pipe::kScalar
-                                                   : reach_past(old, horizon) != nullptr;
+    const bool is_implied = old.task == stamp.task ? implies(stamp, old) : reach_past(old, horizon) != nullptr;
     if (old.call != 0 && !is_implied) {
       reads.displaced.assign(begin, end, old);
       reads.has_displaced = true;
@@ -71,8 +100,10 @@ void GlobalRaces::merge_read(History& history, const GlobalAccess& access) {
   const Allocation& allocation = *access.allocation;
   if (history.writes.is_empty) {
     history.put_off.push_back({access.stamp, access.offset, access.footprint});
-    if (history.put_off.size() * sizeof(PutOffRead) > std::max(allocation.bytes / kPutOffShare, kLeastPutOffBytes)) {
-      enter_put_off_reads(history, allocation);
+    const std::uint64_t most = std::max(allocation.bytes / kPutOffShare, kLeastPutOffBytes) / sizeof(PutOffRead);
+    if (history.put_off.size() > most) {
+      drop_repeated_tiles(history.put_off);
+      if (history.put_off.size() > most / 2) enter_put_off_reads(history, allocation);
     }
     return;
   }
