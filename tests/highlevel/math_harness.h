@@ -97,6 +97,7 @@ inline Values filled(Element type, std::size_t count, Real value = 77) { return 
 /// Each finding as "error kind: message".
 inline std::vector<std::string> findings_of(const Outcome& outcome) {
   std::vector<std::string> lines;
+  lines.reserve(outcome.findings.size());
   for (const emu::Finding& finding : outcome.findings) {
     lines.push_back((finding.severity == emu::Severity::kError ? "error " : "warning ") + finding.kind + ": " +
                     finding.message);

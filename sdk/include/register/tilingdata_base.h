@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <cstring>
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names.
+
 /// The class is laid out as the kernel reads it: each field at a multiple of its size, and structs at multiples of 8 B.
 #define BEGIN_TILING_DATA_DEF(name)                                                   \
   class alignas(8) name {                                                             \
@@ -30,6 +32,8 @@
 #define END_TILING_DATA_DEF \
   }                         \
   ;
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// Has no effect: only aclnn projects look a struct up by its operator.
 #define REGISTER_TILING_DATA_CLASS(operator_name, name)

@@ -153,7 +153,8 @@ double digamma(double x) {
 template <double (*kFunction)(double)>
 void each_lane(const vec::Lanes& lanes) {
   for (std::size_t i = 0; i < lanes.count; ++i) {
-    const auto result = static_cast<float>(kFunction(reinterpret_cast<const float*>(lanes.src[0])[i]));
+    const double argument = reinterpret_cast<const float*>(lanes.src[0])[i];
+    const auto result = static_cast<float>(kFunction(argument));
     reinterpret_cast<std::uint32_t*>(lanes.dst)[i] =
         std::isnan(result) ? 0x7FFFFFFF : std::bit_cast<std::uint32_t>(result);
   }

@@ -13,7 +13,7 @@
 
 #define CAIRN_CONFIGURED_FUNCTION(name, usual)                             \
   CAIRN_MATH_UNARY(name, CAIRN_MATH_COUNT_OR_ALL, CAIRN_MATH_FLOATS(name); \
-                   CAIRN_DEFAULT_ALGORITHM(name), bool isReuseSource = false, const name##Config& config = usual)
+                   CAIRN_DEFAULT_ALGORITHM(name), bool isReuseSource = false, const name##Config& config = (usual))
 
 #define CAIRN_LOGARITHM(name)                                                                                 \
   template <class T, bool isReuseSource = false>                                                              \
