@@ -364,6 +364,11 @@ TEST(MathChecks, WarnsWhereTheChipIsLessPrecise) {
   EXPECT_THAT(FINDINGS(4096, (Gelu<float, false, true>(y, x, tmp, 8))), only("warning coarse-result"));
 }
 
+TEST(MathChecks, SomeFunctionsUseTheEndOfUb) {
+  EXPECT_THAT(FINDINGS(190000 - 8192, Sign(y, x, tmp)), only("warning reserved-ub: Sign"));
+  EXPECT_THAT(FINDINGS(190000 - 8192, Fmod(y, x, x, tmp)), IsEmpty());
+}
+
 TEST(MathChecks, UndefinedLanesStayInTheirPlace) {
   // The scratch's first block is written, and the rest is not.
 #define FROM_HALF_WRITTEN(...) \

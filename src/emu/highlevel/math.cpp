@@ -12,6 +12,7 @@
 #include "cairn/ascendc/math_calls.h"
 #include "emu/highlevel/math_loops.h"
 #include "emu/highlevel/scratch.h"
+#include "emu/vector/operands.h"
 
 namespace cairn::sdk::math {
 namespace {
@@ -326,6 +327,10 @@ bool may_reuse_source(const Call& call) {
 
 void compute(const Call& call, Site site) {
   if (Core::skips(CoreKind::kVector, call.name, site)) return;
+  constexpr std::array kUsingReservedSpace = {kDigamma, kLgamma, kPower, kSign};
+  if (std::ranges::count(kUsingReservedSpace, call.function) > 0) {
+    emu::vec::check_reserved_space(Core::begin(call.name, Pipe::kVector, site));
+  }
   Sequence s(call.name, site);
   const std::int64_t count = call.dst.count;
   s.core().require_count("the count", count, std::numeric_limits<std::int32_t>::max());

@@ -145,21 +145,6 @@ void check_cast(Core& core, const Call& call, Plan& plan) {
   }
 }
 
-/// The chip passes Select's scalar, the address of its bits, and AddDeqRelu's sums through the last 8 KiB of UB.
-void check_reserved_space(Core& core) {
-  if (core.is_enclosed()) return;  // The vendor's steps may be others.
-  const std::uint64_t reserved_from = core.chip().ub_bytes - 8192;
-  const auto intrudes = [&](const emu::Buffer& buffer) {
-    return buffer.pool != 0 && buffer.tensor.end > reserved_from;
-  };
-  if (std::ranges::any_of(core.parts().buffers.buffers, intrudes) && !core.repeats_warning("reserved-ub")) {
-    core.warn("reserved-ub",
-              fmt::format("on the chip this call overwrites UB from address {} on, where the kernel has a buffer",
-                          reserved_from),
-              "Leave the last 8 KiB of UB unallocated.");
-  }
-}
-
 void check_arguments(Core& core, const Call& call, Plan& plan) {
   if (call.op == Op::kCast) {
     check_cast(core, call, plan);

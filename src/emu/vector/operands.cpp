@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
+
+#include "emu/core_parts.h"
 
 namespace cairn::emu::vec {
 namespace {
@@ -127,6 +130,20 @@ std::byte* write_lanes(Core& core, const LocalRef& tensor, const Layout& layout,
     ub = core.write(start, "dst", footprint, ub == nullptr ? kBlockBytes : 1) - start.address;
   });
   return ub;
+}
+
+void check_reserved_space(Core& core) {
+  if (core.is_enclosed()) return;  // The vendor's steps may be others.
+  const std::uint64_t reserved_from = core.chip().ub_bytes - 8192;
+  const auto intrudes = [&](const emu::Buffer& buffer) {
+    return buffer.pool != 0 && buffer.tensor.end > reserved_from;
+  };
+  if (std::ranges::any_of(core.parts().buffers.buffers, intrudes) && !core.repeats_warning("reserved-ub")) {
+    core.warn("reserved-ub",
+              fmt::format("on the chip this call overwrites UB from address {} on, where the kernel has a buffer",
+                          reserved_from),
+              "Leave the last 8 KiB of UB unallocated.");
+  }
 }
 
 void report_overlap(Core& core, Overlap overlap, const char* role) {

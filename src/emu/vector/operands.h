@@ -36,6 +36,10 @@ const std::byte* read_lanes(Core& core, const LocalRef& tensor, const char* role
                             const Sweep& sweep);
 std::byte* write_lanes(Core& core, const LocalRef& tensor, const Layout& layout, const Sweep& sweep);
 
+/// Warns if a buffer reaches into the last 8 KiB of UB. The chip passes Select's scalar, the address of its bits, and
+/// AddDeqRelu's sums through them. A step of a high-level call is not checked.
+void check_reserved_space(Core& core);
+
 /// Faults, or warns, unless `overlap` is kNone.
 void report_overlap(Core& core, Overlap overlap, const char* role);
 
