@@ -12,6 +12,7 @@
 #include "cairn/ascendc/debug.h"
 #include "cairn/ascendc/lacking.h"
 #include "cairn/ascendc/layout.h"
+#include "cairn/ascendc/layout_transpose.h"
 #include "cairn/ascendc/list_tensor.h"
 #include "cairn/ascendc/math.h"
 #include "cairn/ascendc/pipe.h"

@@ -387,6 +387,7 @@ TEST(NormsAndReductions, NameWhatIsWrongWithACall) {
   EXPECT_THAT(trial.outcome_of([&] { Sum(y, x, {2, 5, 5}); }), has_error("misaligned", __LINE__, "inner is 5"));
   EXPECT_THAT(trial.outcome_of([&] { ReduceSum<float, AR>(y, x, ragged, false); }), has_warning("parameter-range", __LINE__, "srcInnerPad is false"));
   EXPECT_THAT(trial.outcome_of([&] { ReduceSum<float, AR>(y, x, empty, true); }), has_error("parameter-range", __LINE__, "srcShape[1] is 0"));
+  EXPECT_THAT(trial.outcome_of([&] { Sum(y, x, y.ReinterpretCast<uint8_t>(), {1, 256, 256}); }), has_warning("scratch-overlap", __LINE__, "a destination"));
   // clang-format on
 }
 

@@ -9,6 +9,13 @@ using emu::Core;
 
 namespace {
 
+/// A reduction writes `dst` when it is done with its scratch, so an overlap of the two is only a warning.
+void use_reduction_scratch(Sequence& s, const Scratch& scratch, ScratchSize size, const Span& dst,
+                           std::initializer_list<Span> inputs) {
+  if (overlap({scratch.ref, Element::kUInt8, size.least}, dst)) size.least = 0;
+  s.use_scratch(scratch, size, {dst}, inputs);
+}
+
 /// Any and All take only zeros and ones, so they are a maximum and a minimum.
 Reducer reducer_of(Reduction reduction) {
   if (reduction == Reduction::kMax || reduction == Reduction::kAny) return Reducer::kMax;
@@ -91,8 +98,9 @@ void sum_rows(const ReduceCall& call, const Shape& given, bool is_wide, Site sit
   const bool is_mean = call.reduction == Reduction::kMean;
   const Span dst = output(s, call.dst, "dst", rows, is_mean ? emu::kBlockBytes : size);
   const bool is_one_step = !is_wide && shape.valid_width <= repeat_lanes(call.src.element);
-  s.use_scratch(call.scratch, is_one_step ? ScratchSize() : sum_scratch(shape.valid_width, size, is_wide ? 4 : size),
-                {dst}, {input(s, call.src, "src", total)});
+  use_reduction_scratch(s, call.scratch,
+                        is_one_step ? ScratchSize() : sum_scratch(shape.valid_width, size, is_wide ? 4 : size), dst,
+                        {input(s, call.src, "src", total)});
   const Matrix src = matrix_of(call.src, rows, shape.width).some_columns(0, shape.valid_width);
   const double share = 1.0 / shape.valid_width;
   if (!is_wide) {
@@ -125,7 +133,7 @@ void reduce_axis(const ReduceCall& call, const uint32_t* shape, bool along_rows,
   const Span dst = output(s, call.dst, "dst", results, ends_with_reduction ? size : emu::kBlockBytes);
   const std::int64_t row_bytes = src.row_stride * emu::kBlockBytes;
   const Span all = input(s, call.src, "src", capped_product({shape[0], static_cast<std::uint64_t>(row_bytes / size)}));
-  s.use_scratch(call.scratch, fold_scratch(src.rows, row_bytes, along_rows, call.reuses_source), {dst}, {all});
+  use_reduction_scratch(s, call.scratch, fold_scratch(src.rows, row_bytes, along_rows, call.reuses_source), dst, {all});
   (along_rows ? reduce_each_row : reduce_each_column)(s, call.reduction, dst, src);
   if (call.reduction == Reduction::kMean) s.muls(dst, dst, 1.0 / static_cast<double>(reduced));
   if (call.reuses_source && fold_scratch(src.rows, row_bytes, along_rows, false).least != 0)
@@ -137,8 +145,8 @@ void sum_of_xor(const ReduceCall& call, const Span& other, uint32_t count, Site 
   Sequence s(call.name, site);
   if (count == 0) return;
   const Span dst = output(s, call.dst, "dst", 1);
-  s.use_scratch(call.scratch, xor_sum_scratch(count), {dst},
-                {input(s, call.src, "src0", count), input(s, other, "src1", count)});
+  use_reduction_scratch(s, call.scratch, xor_sum_scratch(count), dst,
+                        {input(s, call.src, "src0", count), input(s, other, "src1", count)});
   const Span total = s.temporary(Element::kFloat, 1), of_pass = s.temporary(total);
   s.in_passes(count, repeat_lanes(Element::kInt16), [&](std::int64_t first, std::int64_t length) {
     const Span a = call.src.part(first, length), b = other.part(first, length);

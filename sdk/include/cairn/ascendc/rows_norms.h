@@ -95,112 +95,115 @@ NormCall configured_norm(const char* name, const Config& config, const Para& par
   void LayerNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,               \
                  const LocalTensor<T>& src, const LocalTensor<T>& gamma, const LocalTensor<T>& beta, TMP() T epsilon, \
                  const LayerNormTiling& tiling, cairn::sdk::Site site = cairn::sdk::Site()) {                         \
-    using namespace cairn_rows;                                                                                       \
-    check_norm<T>();                                                                                                  \
-    normalise_rows({"LayerNorm", norm_shape(tiling, tiling.bsCurLength), scratch, isReuseSource, float(epsilon),      \
-                    of(dst), of(src), of(gamma), of(beta), of(mean), of(variance)},                                   \
-                   site);                                                                                             \
+    using cairn_rows::of;                                                                                             \
+    cairn_rows::check_norm<T>();                                                                                      \
+    cairn_rows::normalise_rows(                                                                                       \
+        {"LayerNorm", cairn_rows::norm_shape(tiling, tiling.bsCurLength), scratch, isReuseSource, float(epsilon),     \
+         of(dst), of(src), of(gamma), of(beta), of(mean), of(variance)},                                              \
+        site);                                                                                                        \
   }                                                                                                                   \
   template <class U, class T, bool isReuseSource = false, const LayerNormConfig& config = LNCFG_NORM>                 \
   void LayerNorm(const LocalTensor<T>& dst, const LocalTensor<float>& mean, const LocalTensor<float>& rstd,           \
                  const LocalTensor<T>& src, const LocalTensor<U>& gamma, const LocalTensor<U>& beta, float epsilon,   \
                  TMP() const LayerNormPara& para, const LayerNormSeparateTiling& tiling,                              \
                  cairn::sdk::Site site = cairn::sdk::Site()) {                                                        \
-    using namespace cairn_rows;                                                                                       \
+    using cairn_rows::of;                                                                                             \
     static_assert(!config.isOnlyOutput, "on the 910B, LayerNorm takes only isOnlyOutput = false");                    \
-    NormCall call = configured_norm("LayerNorm", config, para, scratch, epsilon, dst, src, gamma, beta);              \
+    cairn_rows::NormCall call =                                                                                       \
+        cairn_rows::configured_norm("LayerNorm", config, para, scratch, epsilon, dst, src, gamma, beta);              \
     call.shape.rows_per_pass = tiling.aCurLength;                                                                     \
     call.mean = of(mean);                                                                                             \
     (config.isOutputRstd ? call.rstd : call.variance) = of(rstd);                                                     \
-    normalise_rows(call, site);                                                                                       \
+    cairn_rows::normalise_rows(call, site);                                                                           \
   }                                                                                                                   \
   template <class U, class T, bool isReuseSource = false, const NormalizeConfig& config = NLCFG_NORM>                 \
   void Normalize(const LocalTensor<T>& dst, const LocalTensor<float>& rstd, const LocalTensor<float>& mean,           \
                  const LocalTensor<float>& variance, const LocalTensor<T>& src, const LocalTensor<U>& gamma,          \
                  const LocalTensor<U>& beta, TMP() float epsilon, const NormalizePara& para,                          \
                  cairn::sdk::Site site = cairn::sdk::Site()) {                                                        \
-    using namespace cairn_rows;                                                                                       \
+    using cairn_rows::of;                                                                                             \
     static_assert(!config.isOnlyOutput && config.reducePattern == ReducePattern::AR,                                  \
                   "on the 910B, Normalize takes only ReducePattern::AR and isOnlyOutput = false");                    \
-    NormCall call = configured_norm("Normalize", config, para, scratch, epsilon, dst, src, gamma, beta);              \
+    cairn_rows::NormCall call =                                                                                       \
+        cairn_rows::configured_norm("Normalize", config, para, scratch, epsilon, dst, src, gamma, beta);              \
     call.mean = of(mean);                                                                                             \
     call.variance = of(variance);                                                                                     \
     call.rstd = of(rstd);                                                                                             \
     call.is_given = true;                                                                                             \
-    normalise_rows(call, site);                                                                                       \
+    cairn_rows::normalise_rows(call, site);                                                                           \
   }
 
 #define CAIRN_OTHER_NORMS(TMP, scratch)                                                                               \
   template <class T, bool isBasicBlock = false>                                                                       \
   void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma, TMP() T epsilon,    \
                const RmsNormTiling& tiling, cairn::sdk::Site site = cairn::sdk::Site()) {                             \
-    using namespace cairn_rows;                                                                                       \
-    check_norm<T>();                                                                                                  \
-    normalise_rows({"RmsNorm", norm_shape(tiling, tiling.mainBsLength), scratch, false, float(epsilon), of(dst),      \
-                    of(src), of(gamma)},                                                                              \
-                   site);                                                                                             \
+    using cairn_rows::of;                                                                                             \
+    cairn_rows::check_norm<T>();                                                                                      \
+    cairn_rows::normalise_rows({"RmsNorm", cairn_rows::norm_shape(tiling, tiling.mainBsLength), scratch, false,       \
+                                float(epsilon), of(dst), of(src), of(gamma)},                                         \
+                               site);                                                                                 \
   }                                                                                                                   \
   template <class T, bool isReuseSource = false, bool isBasicBlock = false>                                           \
   void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,                \
                 const LocalTensor<T>& src, const LocalTensor<T>& gx, const LocalTensor<T>& beta,                      \
                 const LocalTensor<T>& gamma, TMP() T alpha, T epsilon, const DeepNormTiling& tiling,                  \
                 cairn::sdk::Site site = cairn::sdk::Site()) {                                                         \
-    using namespace cairn_rows;                                                                                       \
-    check_norm<T>();                                                                                                  \
-    normalise_rows({"DeepNorm",                                                                                       \
-                    norm_shape(tiling, tiling.bsCurLength),                                                           \
-                    scratch,                                                                                          \
-                    isReuseSource,                                                                                    \
-                    float(epsilon),                                                                                   \
-                    of(dst),                                                                                          \
-                    of(src),                                                                                          \
-                    of(gamma),                                                                                        \
-                    of(beta),                                                                                         \
-                    of(mean),                                                                                         \
-                    of(variance),                                                                                     \
-                    {},                                                                                               \
-                    false,                                                                                            \
-                    of(gx),                                                                                           \
-                    float(alpha)},                                                                                    \
-                   site);                                                                                             \
+    using cairn_rows::of;                                                                                             \
+    cairn_rows::check_norm<T>();                                                                                      \
+    cairn_rows::normalise_rows({"DeepNorm",                                                                           \
+                                cairn_rows::norm_shape(tiling, tiling.bsCurLength),                                   \
+                                scratch,                                                                              \
+                                isReuseSource,                                                                        \
+                                float(epsilon),                                                                       \
+                                of(dst),                                                                              \
+                                of(src),                                                                              \
+                                of(gamma),                                                                            \
+                                of(beta),                                                                             \
+                                of(mean),                                                                             \
+                                of(variance),                                                                         \
+                                {},                                                                                   \
+                                false,                                                                                \
+                                of(gx),                                                                               \
+                                float(alpha)},                                                                        \
+                               site);                                                                                 \
   }                                                                                                                   \
   template <class T, bool isReuseSource = false, bool isBasicBlock = false>                                           \
   void BatchNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,               \
                  const LocalTensor<T>& src, const LocalTensor<T>& gamma, const LocalTensor<T>& beta, TMP() T epsilon, \
                  const BatchNormTiling& tiling, cairn::sdk::Site site = cairn::sdk::Site()) {                         \
-    using namespace cairn_rows;                                                                                       \
-    check_norm<T>();                                                                                                  \
-    normalise_columns({"BatchNorm",                                                                                   \
-                       {tiling.originalBLength, tiling.meanVarSize, tiling.meanVarSize},                              \
-                       scratch,                                                                                       \
-                       false,                                                                                         \
-                       float(epsilon),                                                                                \
-                       of(dst),                                                                                       \
-                       of(src),                                                                                       \
-                       of(gamma),                                                                                     \
-                       of(beta),                                                                                      \
-                       of(mean),                                                                                      \
-                       of(variance)},                                                                                 \
-                      site);                                                                                          \
+    using cairn_rows::of;                                                                                             \
+    cairn_rows::check_norm<T>();                                                                                      \
+    cairn_rows::normalise_columns({"BatchNorm",                                                                       \
+                                   {tiling.originalBLength, tiling.meanVarSize, tiling.meanVarSize},                  \
+                                   scratch,                                                                           \
+                                   false,                                                                             \
+                                   float(epsilon),                                                                    \
+                                   of(dst),                                                                           \
+                                   of(src),                                                                           \
+                                   of(gamma),                                                                         \
+                                   of(beta),                                                                          \
+                                   of(mean),                                                                          \
+                                   of(variance)},                                                                     \
+                                  site);                                                                              \
   }                                                                                                                   \
   template <class T, bool isReuseSource = false>                                                                      \
   void GroupNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,               \
                  const LocalTensor<T>& src, const LocalTensor<T>& gamma, const LocalTensor<T>& beta, TMP() T epsilon, \
                  const GroupNormTiling& tiling, cairn::sdk::Site site = cairn::sdk::Site()) {                         \
-    using namespace cairn_rows;                                                                                       \
-    check_norm<T>();                                                                                                  \
-    normalise_groups({"GroupNorm",                                                                                    \
-                      {uint64_t{tiling.n} * tiling.c, tiling.hwAlignSize, tiling.hw, tiling.bsCurLength},             \
-                      scratch,                                                                                        \
-                      isReuseSource,                                                                                  \
-                      float(epsilon),                                                                                 \
-                      of(dst),                                                                                        \
-                      of(src),                                                                                        \
-                      of(gamma),                                                                                      \
-                      of(beta),                                                                                       \
-                      of(mean),                                                                                       \
-                      of(variance)},                                                                                  \
-                     tiling.c, tiling.g, site);                                                                       \
+    using cairn_rows::of;                                                                                             \
+    cairn_rows::check_norm<T>();                                                                                      \
+    cairn_rows::normalise_groups({"GroupNorm",                                                                        \
+                                  {uint64_t{tiling.n} * tiling.c, tiling.hwAlignSize, tiling.hw, tiling.bsCurLength}, \
+                                  scratch,                                                                            \
+                                  isReuseSource,                                                                      \
+                                  float(epsilon),                                                                     \
+                                  of(dst),                                                                            \
+                                  of(src),                                                                            \
+                                  of(gamma),                                                                          \
+                                  of(beta),                                                                           \
+                                  of(mean),                                                                           \
+                                  of(variance)},                                                                      \
+                                 tiling.c, tiling.g, site);                                                           \
   }
 
 #define CAIRN_LAYER_NORM_GRAD(TMP, scratch)                                                                         \
@@ -209,39 +212,39 @@ NormCall configured_norm(const char* name, const Config& config, const Para& par
                      const LocalTensor<T>& src, const LocalTensor<T>& variance, const LocalTensor<T>& mean,         \
                      const LocalTensor<T>& gamma, TMP() T epsilon, const LayerNormGradTiling& tiling,               \
                      const LayerNormGradShapeInfo& = {}, cairn::sdk::Site site = cairn::sdk::Site()) {              \
-    using namespace cairn_rows;                                                                                     \
-    check_norm<T>();                                                                                                \
-    norm_gradient({"LayerNormGrad",                                                                                 \
-                   norm_shape(tiling, tiling.nohCalSize),                                                           \
-                   scratch,                                                                                         \
-                   isReuseSource,                                                                                   \
-                   float(epsilon),                                                                                  \
-                   of(pdX),                                                                                         \
-                   of(src),                                                                                         \
-                   of(gamma),                                                                                       \
-                   {},                                                                                              \
-                   of(mean),                                                                                        \
-                   of(variance),                                                                                    \
-                   {},                                                                                              \
-                   true},                                                                                           \
-                  of(dy), of(resForGamma), site);                                                                   \
+    using cairn_rows::of;                                                                                           \
+    cairn_rows::check_norm<T>();                                                                                    \
+    cairn_rows::norm_gradient({"LayerNormGrad",                                                                     \
+                               cairn_rows::norm_shape(tiling, tiling.nohCalSize),                                   \
+                               scratch,                                                                             \
+                               isReuseSource,                                                                       \
+                               float(epsilon),                                                                      \
+                               of(pdX),                                                                             \
+                               of(src),                                                                             \
+                               of(gamma),                                                                           \
+                               {},                                                                                  \
+                               of(mean),                                                                            \
+                               of(variance),                                                                        \
+                               {},                                                                                  \
+                               true},                                                                               \
+                              of(dy), of(resForGamma), site);                                                       \
   }                                                                                                                 \
   template <class T, bool isReuseSource = false>                                                                    \
   void LayerNormGradBeta(const LocalTensor<T>& pdGamma, const LocalTensor<T>& pdBeta,                               \
                          const LocalTensor<T>& resForGamma, const LocalTensor<T>& dy,                               \
                          TMP() const LayerNormGradBetaTiling& tiling, cairn::sdk::Site site = cairn::sdk::Site()) { \
-    using namespace cairn_rows;                                                                                     \
-    check_norm<T>();                                                                                                \
-    norm_weight_gradients({"LayerNormGradBeta",                                                                     \
-                           norm_shape(tiling, tiling.bsCurLength),                                                  \
-                           scratch,                                                                                 \
-                           isReuseSource,                                                                           \
-                           0,                                                                                       \
-                           {},                                                                                      \
-                           of(resForGamma),                                                                         \
-                           of(pdGamma),                                                                             \
-                           of(pdBeta)},                                                                             \
-                          of(dy), site);                                                                            \
+    using cairn_rows::of;                                                                                           \
+    cairn_rows::check_norm<T>();                                                                                    \
+    cairn_rows::norm_weight_gradients({"LayerNormGradBeta",                                                         \
+                                       cairn_rows::norm_shape(tiling, tiling.bsCurLength),                          \
+                                       scratch,                                                                     \
+                                       isReuseSource,                                                               \
+                                       0,                                                                           \
+                                       {},                                                                          \
+                                       of(resForGamma),                                                             \
+                                       of(pdGamma),                                                                 \
+                                       of(pdBeta)},                                                                 \
+                                      of(dy), site);                                                                \
   }
 
 // The arguments after `counts` are that operand's parameter, if the form has it.
@@ -251,8 +254,8 @@ NormCall configured_norm(const char* name, const Config& config, const Para& par
                        const LocalTensor<float>& inMean, const LocalTensor<float>& inVariance,                       \
                        __VA_ARGS__ TMP() const WelfordFinalizePara& para,                                            \
                        cairn::sdk::Site site = cairn::sdk::Site()) {                                                 \
-    using namespace cairn_rows;                                                                                      \
-    welford_finalize(                                                                                                \
+    using cairn_rows::of;                                                                                            \
+    cairn_rows::welford_finalize(                                                                                    \
         {scratch, of(mean), of(variance), of(inMean), of(inVariance), para.rnLength, para.abLength},                 \
         {counts, para.headCount, para.headCountLength, para.tailCount, para.tailCountLength, para.abRec, para.rRec}, \
         site);                                                                                                       \
@@ -263,10 +266,10 @@ NormCall configured_norm(const char* name, const Config& config, const Para& par
   void WelfordUpdate(const LocalTensor<U>& mean, const LocalTensor<U>& variance, const LocalTensor<U>& inMean,      \
                      const LocalTensor<U>& inVariance, const LocalTensor<T>& src,                                   \
                      TMP() const WelfordUpdateParam& para, cairn::sdk::Site site = cairn::sdk::Site()) {            \
-    using namespace cairn_rows;                                                                                     \
-    check_norm<T>();                                                                                                \
+    using cairn_rows::of;                                                                                           \
+    cairn_rows::check_norm<T>();                                                                                    \
     CAIRN_TAKES(WelfordUpdate for its means, U, float);                                                             \
-    welford_update(                                                                                                 \
+    cairn_rows::welford_update(                                                                                     \
         {scratch, of(mean), of(variance), of(inMean), of(inVariance), para.rnLength, para.abLength, isReuseSource}, \
         of(src), para.abComputeLength, para.nRec, config.isInplace, site);                                          \
   }                                                                                                                 \

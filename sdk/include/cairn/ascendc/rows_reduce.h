@@ -24,15 +24,15 @@ struct RA {};
 
 }  // namespace AscendC
 
-#define CAIRN_REDUCE_AXIS(TMP, scratch, name, kind, ...)                                                             \
-  template <class T, class Axes, bool isReuseSource = false>                                                         \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, TMP() const uint32_t srcShape[], bool srcInnerPad, \
-            cairn::sdk::Site site = cairn::sdk::Site()) {                                                            \
-    using namespace cairn_rows;                                                                                      \
-    CAIRN_TAKES(name with a pattern, T, __VA_ARGS__);                                                                \
-    CAIRN_TAKES(name, Axes, Pattern::Reduce::AR, Pattern::Reduce::RA);                                               \
-    reduce_axis({#name, Reduction::kind, scratch, of(dst), of(src), isReuseSource}, srcShape,                        \
-                std::is_same_v<Axes, Pattern::Reduce::AR>, srcInnerPad, site);                                       \
+#define CAIRN_REDUCE_AXIS(TMP, scratch, name, kind, ...)                                                              \
+  template <class T, class Axes, bool isReuseSource = false>                                                          \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, TMP() const uint32_t srcShape[], bool srcInnerPad,  \
+            cairn::sdk::Site site = cairn::sdk::Site()) {                                                             \
+    using cairn_rows::of;                                                                                             \
+    CAIRN_TAKES(name with a pattern, T, __VA_ARGS__);                                                                 \
+    CAIRN_TAKES(name, Axes, Pattern::Reduce::AR, Pattern::Reduce::RA);                                                \
+    cairn_rows::reduce_axis({#name, cairn_rows::Reduction::kind, scratch, of(dst), of(src), isReuseSource}, srcShape, \
+                            std::is_same_v<Axes, Pattern::Reduce::AR>, srcInnerPad, site);                            \
   }
 
 #define CAIRN_REDUCE_AXES(TMP, scratch)                            \
@@ -48,27 +48,27 @@ struct RA {};
   template <class T, int32_t reduceDim = -1, bool isReuseSource = false, bool isBasicBlock = false>                    \
   void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, TMP() const SumParams& params,                        \
            cairn::sdk::Site site = cairn::sdk::Site()) {                                                               \
-    using namespace cairn_rows;                                                                                        \
+    using cairn_rows::of;                                                                                              \
     CAIRN_TAKES(Sum, T, half, float);                                                                                  \
-    sum_rows({"Sum", Reduction::kSum, scratch, of(dst), of(src)}, {params.outter, params.inner, params.n}, false,      \
-             site);                                                                                                    \
+    cairn_rows::sum_rows({"Sum", cairn_rows::Reduction::kSum, scratch, of(dst), of(src)},                              \
+                         {params.outter, params.inner, params.n}, false, site);                                        \
   }                                                                                                                    \
   template <class T, class accType = T, bool isReuseSource = false, bool isBasicBlock = false, int32_t reduceDim = -1> \
   void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, TMP() const MeanParams& params,                      \
             cairn::sdk::Site site = cairn::sdk::Site()) {                                                              \
-    using namespace cairn_rows;                                                                                        \
+    using cairn_rows::of;                                                                                              \
     CAIRN_TAKES(Mean, T, half, float);                                                                                 \
     CAIRN_TAKES(Mean as accType, accType, PrimT<T>, float);                                                            \
-    sum_rows({"Mean", Reduction::kMean, scratch, of(dst), of(src)}, {params.outter, params.inner, params.n},           \
-             sizeof(PrimT<accType>) > sizeof(PrimT<T>), site);                                                         \
+    cairn_rows::sum_rows({"Mean", cairn_rows::Reduction::kMean, scratch, of(dst), of(src)},                            \
+                         {params.outter, params.inner, params.n}, sizeof(PrimT<accType>) > sizeof(PrimT<T>), site);    \
   }                                                                                                                    \
   template <class T, bool isReuseSource = false>                                                                       \
   void ReduceXorSum(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,                 \
                     TMP() uint32_t calCount, cairn::sdk::Site site = cairn::sdk::Site()) {                             \
-    using namespace cairn_rows;                                                                                        \
+    using cairn_rows::of;                                                                                              \
     CAIRN_TAKES(ReduceXorSum, T, int16_t);                                                                             \
-    sum_of_xor({"ReduceXorSum", Reduction::kSum, scratch, of(dst), of(src0), isReuseSource}, of(src1), calCount,       \
-               site);                                                                                                  \
+    cairn_rows::sum_of_xor({"ReduceXorSum", cairn_rows::Reduction::kSum, scratch, of(dst), of(src0), isReuseSource},   \
+                           of(src1), calCount, site);                                                                  \
   }
 
 namespace AscendC {

@@ -61,44 +61,46 @@ void check_softmax() {
 
 }  // namespace cairn::sdk::rows
 
-#define CAIRN_SOFTMAX_OF_FOUR(name, kind, TMP, scratch)                                                           \
-  template <class T = void, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,   \
-            const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, class Data, class Sum>                             \
-  void name(const LocalTensor<Data>& dst, const LocalTensor<Sum>& sum, const LocalTensor<Sum>& max,               \
-            const LocalTensor<Data>& src, TMP() const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {},  \
-            cairn::sdk::Site site = cairn::sdk::Site()) {                                                         \
-    using namespace cairn_rows;                                                                                   \
-    check_softmax<Data, Sum>();                                                                                   \
-    cairn_rows::softmax({#name, Softmax::kind, softmax_shape(shape, src, tiling, isDataFormatNZ, config.oriSrcK), \
-                         scratch, of(dst), of(src), of(sum), of(max)},                                            \
-                        site);                                                                                    \
+#define CAIRN_SOFTMAX_OF_FOUR(name, kind, TMP, scratch)                                                          \
+  template <class T = void, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,  \
+            const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, class Data, class Sum>                            \
+  void name(const LocalTensor<Data>& dst, const LocalTensor<Sum>& sum, const LocalTensor<Sum>& max,              \
+            const LocalTensor<Data>& src, TMP() const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}, \
+            cairn::sdk::Site site = cairn::sdk::Site()) {                                                        \
+    using cairn_rows::of;                                                                                        \
+    cairn_rows::check_softmax<Data, Sum>();                                                                      \
+    cairn_rows::softmax({#name, cairn_rows::Softmax::kind,                                                       \
+                         cairn_rows::softmax_shape(shape, src, tiling, isDataFormatNZ, config.oriSrcK), scratch, \
+                         of(dst), of(src), of(sum), of(max)},                                                    \
+                        site);                                                                                   \
   }
 
-#define CAIRN_SOFTMAX(TMP, scratch)                                                                            \
-  CAIRN_SOFTMAX_OF_FOUR(SoftMax, kPlain, TMP, scratch)                                                         \
-  CAIRN_SOFTMAX_OF_FOUR(SimpleSoftMax, kGiven, TMP, scratch)                                                   \
-  template <class T, bool isReuseSource = false, bool isBasicBlock = false,                                    \
-            const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>                                                 \
-  void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, TMP() const SoftMaxTiling& tiling,        \
-               const SoftMaxShapeInfo& shape = {}, cairn::sdk::Site site = cairn::sdk::Site()) {               \
-    using namespace cairn_rows;                                                                                \
-    check_softmax<T>();                                                                                        \
-    cairn_rows::softmax({"SoftMax", Softmax::kPlain, softmax_shape(shape, src, tiling, false, config.oriSrcK), \
-                         scratch, of(dst), of(src)},                                                           \
-                        site);                                                                                 \
+#define CAIRN_SOFTMAX(TMP, scratch)                                                                                    \
+  CAIRN_SOFTMAX_OF_FOUR(SoftMax, kPlain, TMP, scratch)                                                                 \
+  CAIRN_SOFTMAX_OF_FOUR(SimpleSoftMax, kGiven, TMP, scratch)                                                           \
+  template <class T, bool isReuseSource = false, bool isBasicBlock = false,                                            \
+            const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>                                                         \
+  void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, TMP() const SoftMaxTiling& tiling,                \
+               const SoftMaxShapeInfo& shape = {}, cairn::sdk::Site site = cairn::sdk::Site()) {                       \
+    using cairn_rows::of;                                                                                              \
+    cairn_rows::check_softmax<T>();                                                                                    \
+    cairn_rows::softmax(                                                                                               \
+        {"SoftMax", cairn_rows::Softmax::kPlain, cairn_rows::softmax_shape(shape, src, tiling, false, config.oriSrcK), \
+         scratch, of(dst), of(src)},                                                                                   \
+        site);                                                                                                         \
   }
 
-#define CAIRN_SOFTMAX_FLASH(TMP, scratch)                                                                         \
-  template <class T = void, bool isReuseSource = false, bool isBasicBlock = false, class Data, class Sum>         \
-  void SoftmaxFlash(const LocalTensor<Data>& dst, const LocalTensor<Sum>& sum, const LocalTensor<Sum>& max,       \
-                    const LocalTensor<Data>& src, const LocalTensor<Data>& expMax, const LocalTensor<Sum>& inSum, \
-                    const LocalTensor<Sum>& inMax, TMP() const SoftMaxTiling& tiling, bool isUpdate = false,      \
-                    const SoftMaxShapeInfo& shape = {}, cairn::sdk::Site site = cairn::sdk::Site()) {             \
-    using namespace cairn_rows;                                                                                   \
-    check_softmax<Data, Sum>();                                                                                   \
-    cairn_rows::softmax({"SoftmaxFlash", Softmax::kFlash, softmax_shape(shape, src, tiling), scratch, of(dst),    \
-                         of(src), of(sum), of(max), of(expMax), of(inSum), of(inMax), isUpdate},                  \
-                        site);                                                                                    \
+#define CAIRN_SOFTMAX_FLASH(TMP, scratch)                                                                            \
+  template <class T = void, bool isReuseSource = false, bool isBasicBlock = false, class Data, class Sum>            \
+  void SoftmaxFlash(const LocalTensor<Data>& dst, const LocalTensor<Sum>& sum, const LocalTensor<Sum>& max,          \
+                    const LocalTensor<Data>& src, const LocalTensor<Data>& expMax, const LocalTensor<Sum>& inSum,    \
+                    const LocalTensor<Sum>& inMax, TMP() const SoftMaxTiling& tiling, bool isUpdate = false,         \
+                    const SoftMaxShapeInfo& shape = {}, cairn::sdk::Site site = cairn::sdk::Site()) {                \
+    using cairn_rows::of;                                                                                            \
+    cairn_rows::check_softmax<Data, Sum>();                                                                          \
+    cairn_rows::softmax({"SoftmaxFlash", cairn_rows::Softmax::kFlash, cairn_rows::softmax_shape(shape, src, tiling), \
+                         scratch, of(dst), of(src), of(sum), of(max), of(expMax), of(inSum), of(inMax), isUpdate},   \
+                        site);                                                                                       \
   }
 
 // The arguments after `own_max` are that operand's parameter, if the form has it.
@@ -109,56 +111,61 @@ void check_softmax() {
                       const LocalTensor<Sum>& max, const LocalTensor<Data>& src, const LocalTensor<Data>& expMax,      \
                       const LocalTensor<Sum>& inSum, const LocalTensor<Sum>& inMax, TMP() const SoftMaxTiling& tiling, \
                       const SoftMaxShapeInfo& shape = {}, cairn::sdk::Site site = cairn::sdk::Site()) {                \
-    using namespace cairn_rows;                                                                                        \
-    check_softmax<Data, Sum>();                                                                                        \
-    cairn_rows::softmax(                                                                                               \
-        {"SoftmaxFlashV2", Softmax::kUndivided, softmax_shape(shape, src, tiling, isDataFormatNZ, config.oriSrcK),     \
-         scratch, of(dst), of(src), of(sum), of(max), of(expMax), of(inSum), of(inMax), isUpdate,                      \
-         config.mode == SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC && !isDataFormatNZ, own_max},                          \
-        site);                                                                                                         \
+    using cairn_rows::of;                                                                                              \
+    cairn_rows::check_softmax<Data, Sum>();                                                                            \
+    cairn_rows::softmax({"SoftmaxFlashV2", cairn_rows::Softmax::kUndivided,                                            \
+                         cairn_rows::softmax_shape(shape, src, tiling, isDataFormatNZ, config.oriSrcK), scratch,       \
+                         of(dst), of(src), of(sum), of(max), of(expMax), of(inSum), of(inMax), isUpdate,               \
+                         config.mode == SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC && !isDataFormatNZ, own_max},          \
+                        site);                                                                                         \
   }
 
 #define CAIRN_SOFTMAX_FLASH_V2(TMP, scratch)      \
   CAIRN_SOFTMAX_FLASH_V2_FORM(TMP, scratch, {}, ) \
   CAIRN_SOFTMAX_FLASH_V2_FORM(TMP, scratch, of(outReduceMax), const LocalTensor<Sum>& outReduceMax, )
 
-#define CAIRN_SOFTMAX_FLASH_V3(TMP, scratch)                                                                     \
-  template <class T, class U, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,      \
-            bool isDataFormatNZ = false, const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>                      \
-  void SoftmaxFlashV3(const LocalTensor<T>& dst, const LocalTensor<U>& mean, const LocalTensor<U>& sum,          \
-                      const LocalTensor<U>& max, const LocalTensor<T>& src, const LocalTensor<T>& expMax,        \
-                      const LocalTensor<U>& inMean, const LocalTensor<U>& inSum, const LocalTensor<U>& inMax,    \
-                      TMP() const SoftMaxTiling& tiling, const SoftMaxParams& params,                            \
-                      cairn::sdk::Site site = cairn::sdk::Site()) {                                              \
-    using namespace cairn_rows;                                                                                  \
-    CAIRN_TAKES(SoftmaxFlashV3, T, half);                                                                        \
-    CAIRN_TAKES(SoftmaxFlashV3 for its sums, U, float);                                                          \
-    const SoftMaxShapeInfo shape{params.srcM, params.srcK, params.oriSrcM, params.oriSrcK};                      \
-    shifted_softmax({"SoftmaxFlashV3", Softmax::kUndivided, softmax_shape(shape, src, tiling), scratch, of(dst), \
-                     of(src), of(sum), of(max), of(expMax), of(inSum), of(inMax), isUpdate},                     \
-                    {of(mean), of(inMean), params.loopCnt, params.splitMeanCnt, params.alpha}, site);            \
+#define CAIRN_SOFTMAX_FLASH_V3(TMP, scratch)                                                                        \
+  template <class T, class U, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,         \
+            bool isDataFormatNZ = false, const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>                         \
+  void SoftmaxFlashV3(const LocalTensor<T>& dst, const LocalTensor<U>& mean, const LocalTensor<U>& sum,             \
+                      const LocalTensor<U>& max, const LocalTensor<T>& src, const LocalTensor<T>& expMax,           \
+                      const LocalTensor<U>& inMean, const LocalTensor<U>& inSum, const LocalTensor<U>& inMax,       \
+                      TMP() const SoftMaxTiling& tiling, const SoftMaxParams& params,                               \
+                      cairn::sdk::Site site = cairn::sdk::Site()) {                                                 \
+    using cairn_rows::of;                                                                                           \
+    CAIRN_TAKES(SoftmaxFlashV3, T, half);                                                                           \
+    CAIRN_TAKES(SoftmaxFlashV3 for its sums, U, float);                                                             \
+    const SoftMaxShapeInfo shape{params.srcM, params.srcK, params.oriSrcM, params.oriSrcK};                         \
+    cairn_rows::shifted_softmax(                                                                                    \
+        {"SoftmaxFlashV3", cairn_rows::Softmax::kUndivided, cairn_rows::softmax_shape(shape, src, tiling), scratch, \
+         of(dst), of(src), of(sum), of(max), of(expMax), of(inSum), of(inMax), isUpdate},                           \
+        {of(mean), of(inMean), params.loopCnt, params.splitMeanCnt, params.alpha}, site);                           \
   }
 
-#define CAIRN_SOFTMAX_GRAD(TMP, scratch)                                                                             \
-  template <class T, bool isReuseSource = false, bool isDataFormatNZ = false>                                        \
-  void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,                 \
-                   TMP() const SoftMaxTiling& tiling, bool isFront = false, const SoftMaxShapeInfo& shape = {},      \
-                   cairn::sdk::Site site = cairn::sdk::Site()) {                                                     \
-    using namespace cairn_rows;                                                                                      \
-    check_softmax<T>();                                                                                              \
-    softmax_gradient(                                                                                                \
-        {"SoftmaxGrad", {}, softmax_shape(shape, src, tiling, isDataFormatNZ), scratch, of(dst), of(src)}, of(grad), \
-        isFront, site);                                                                                              \
-  }                                                                                                                  \
-  template <class T, bool isBasicBlock = false, bool isDataFormatNZ = false>                                         \
-  void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,            \
-                        TMP() const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {},                       \
-                        cairn::sdk::Site site = cairn::sdk::Site()) {                                                \
-    using namespace cairn_rows;                                                                                      \
-    check_softmax<T>();                                                                                              \
-    softmax_gradient(                                                                                                \
-        {"SoftmaxGradFront", {}, softmax_shape(shape, src, tiling, isDataFormatNZ), scratch, of(dst), of(src)},      \
-        of(grad), true, site);                                                                                       \
+#define CAIRN_SOFTMAX_GRAD(TMP, scratch)                                                                               \
+  template <class T, bool isReuseSource = false, bool isDataFormatNZ = false>                                          \
+  void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,                   \
+                   TMP() const SoftMaxTiling& tiling, bool isFront = false, const SoftMaxShapeInfo& shape = {},        \
+                   cairn::sdk::Site site = cairn::sdk::Site()) {                                                       \
+    using cairn_rows::of;                                                                                              \
+    cairn_rows::check_softmax<T>();                                                                                    \
+    cairn_rows::softmax_gradient(                                                                                      \
+        {"SoftmaxGrad", {}, cairn_rows::softmax_shape(shape, src, tiling, isDataFormatNZ), scratch, of(dst), of(src)}, \
+        of(grad), isFront, site);                                                                                      \
+  }                                                                                                                    \
+  template <class T, bool isBasicBlock = false, bool isDataFormatNZ = false>                                           \
+  void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,              \
+                        TMP() const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {},                         \
+                        cairn::sdk::Site site = cairn::sdk::Site()) {                                                  \
+    using cairn_rows::of;                                                                                              \
+    cairn_rows::check_softmax<T>();                                                                                    \
+    cairn_rows::softmax_gradient({"SoftmaxGradFront",                                                                  \
+                                  {},                                                                                  \
+                                  cairn_rows::softmax_shape(shape, src, tiling, isDataFormatNZ),                       \
+                                  scratch,                                                                             \
+                                  of(dst),                                                                             \
+                                  of(src)},                                                                            \
+                                 of(grad), true, site);                                                                \
   }
 
 namespace AscendC {
@@ -174,23 +181,25 @@ template <class T, bool isReuseSource = false, bool isDataFormatNZ = false>
 void LogSoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& sum, const LocalTensor<T>& max,
                 const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer, const LogSoftMaxTiling& tiling,
                 const SoftMaxShapeInfo& shape = {}, cairn::sdk::Site site = cairn::sdk::Site()) {
-  using namespace cairn_rows;
-  check_softmax<T>();
-  cairn_rows::softmax({"LogSoftMax", Softmax::kLogarithm, softmax_shape(shape, src, tiling, isDataFormatNZ),
-                       cairn::sdk::scratch_of(sharedTmpBuffer), of(dst), of(src), of(sum), of(max)},
-                      site);
+  using cairn_rows::of;
+  cairn_rows::check_softmax<T>();
+  cairn_rows::softmax(
+      {"LogSoftMax", cairn_rows::Softmax::kLogarithm, cairn_rows::softmax_shape(shape, src, tiling, isDataFormatNZ),
+       cairn::sdk::scratch_of(sharedTmpBuffer), of(dst), of(src), of(sum), of(max)},
+      site);
 }
 
 template <class T1, class T2, bool isDataFormatNZ = false, uint8_t stepSizeMode = 0>
 bool AdjustSoftMaxRes(const LocalTensor<T1>& softMaxRes, const LocalTensor<T2>& max, uint32_t from, T1 to,
                       const SoftMaxShapeInfo& shape, cairn::sdk::Site site = cairn::sdk::Site()) {
-  using namespace cairn_rows;
+  using cairn_rows::of;
   CAIRN_TAKES(AdjustSoftMaxRes, T1, half, float);
   CAIRN_TAKES(AdjustSoftMaxRes, T2, half, float);
-  SoftmaxCall call{"AdjustSoftMaxRes", {}, {shape.srcM, shape.srcK, shape.srcK, 0, isDataFormatNZ}, {}, of(softMaxRes)};
+  cairn_rows::SoftmaxCall call{
+      "AdjustSoftMaxRes", {}, {shape.srcM, shape.srcK, shape.srcK, 0, isDataFormatNZ}, {}, of(softMaxRes)};
   call.max = of(max);
   call.is_compact = stepSizeMode != 0;
-  return adjust_softmax(call, shape.oriSrcM, from, static_cast<float>(to), site);
+  return cairn_rows::adjust_softmax(call, shape.oriSrcM, from, static_cast<float>(to), site);
 }
 
 /// Not documented, but attention kernels call it. `floats` is the size of the scratch.

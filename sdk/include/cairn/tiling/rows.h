@@ -271,7 +271,7 @@ void GetLayerNormNDTilingInfo(const TensorShape& shape, uint32_t bytes, uint32_t
   plain.aLength = size_at(shape, 0);
   plain.rLength = size_at(shape, 1);
   const uint32_t width = padded_size(plain.rLength, typeSize);
-  const Split split(plain.aLength, width, product_scratch(plain.aLength, width, typeSize), bytes);
+  const cairn_rows::Split split(plain.aLength, width, product_scratch(plain.aLength, width, typeSize), bytes);
   set_passes(plain, split, bytes);
   plain.arCurLength = plain.inputRoundSize;
   plain.aCurLength = split.in_pass;
@@ -290,7 +290,7 @@ void GetLayerNormGradNDTilingInfo(const TensorShape& shape, uint32_t bytes, uint
                                   Tiling& out) {
   using namespace cairn_rows;
   LayerNormGradTiling plain;
-  const Split split = start_norm(plain, shape, size_at(shape, 3), typeSize, bytes);
+  const cairn_rows::Split split = start_norm(plain, shape, size_at(shape, 3), typeSize, bytes);
   plain.stackBufferSize = bytes / 4;
   plain.oneCalSize = split.in_pass * split.width;
   plain.nohCalSize = split.in_pass;
@@ -305,7 +305,7 @@ void GetLayerNormGradBetaNDTilingInfo(const TensorShape& shape, uint32_t bytes, 
                                       bool /*isReuseSource*/, Tiling& out) {
   using namespace cairn_rows;
   LayerNormGradBetaTiling plain;
-  const Split split = start_norm(plain, shape, size_at(shape, 3), typeSize, bytes);
+  const cairn_rows::Split split = start_norm(plain, shape, size_at(shape, 3), typeSize, bytes);
   plain.stackBufferSize = bytes / 4;
   plain.bshLength = split.rows * split.width;
   plain.bsLength = split.rows;
@@ -331,7 +331,7 @@ bool GetRmsNormTilingInfo(const TensorShape& shape, const TensorShape& originSha
                           Tiling& out, bool isBasicBlock = false) {
   using namespace cairn_rows;
   RmsNormTiling plain;
-  const Split split = start_norm(plain, shape, size_at(originShape, 2), typeSize, bytes);
+  const cairn_rows::Split split = start_norm(plain, shape, size_at(originShape, 2), typeSize, bytes);
   plain.reciprocalOfHLength = reciprocal_of(plain.originalHLength);
   plain.mainBshLength = split.in_pass * split.width;
   plain.mainBsLength = split.in_pass;
@@ -361,7 +361,8 @@ inline bool GetBatchNormMaxMinTmpSize(const TensorShape& shape, const TensorShap
                                       bool /*isReuseSource*/, uint32_t& maxValue, uint32_t& minValue,
                                       bool isBasicBlock = false) {
   using namespace cairn_rows;
-  const uint32_t rows = size_at(originShape, 0), width = cairn::sdk::saturated(uint64_t{size_at(shape, 1)} * size_at(shape, 2));
+  const uint32_t rows = size_at(originShape, 0),
+                 width = cairn::sdk::saturated(uint64_t{size_at(shape, 1)} * size_at(shape, 2));
   tell(for_basic_block(column_scratch(rows, width, typeSize), isBasicBlock), maxValue, minValue);
   return padded_size(width, typeSize) == width && (!isBasicBlock || is_basic_block(rows, width));
 }
@@ -399,7 +400,8 @@ void GetGroupNormNDTilingInfo(const TensorShape& shape, uint32_t bytes, uint32_t
   plain.d = groupNum == 0 ? 0 : plain.c / groupNum;
   plain.hwAlignSize = padded_size(plain.hw, typeSize);
   plain.dhwAlignSize = plain.d * plain.hwAlignSize;
-  const Split split(plain.n * groupNum, plain.dhwAlignSize, group_norm_size(shape, typeSize, groupNum), bytes);
+  const cairn_rows::Split split(plain.n * groupNum, plain.dhwAlignSize, group_norm_size(shape, typeSize, groupNum),
+                                bytes);
   set_passes(plain, split, bytes);
   plain.bshCurLength = plain.inputRoundSize;
   plain.bsCurLength = split.in_pass;
