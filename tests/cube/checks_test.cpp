@@ -124,6 +124,8 @@ TEST_F(CubeChecks, Ranges) {
   EXPECT_ERROR("counter-overflow", "blockNum", Fill(l1, {1, 32768, 0, 0}));
   EXPECT_CLEAN(DataCopy(l1, gm, Nd2NzParams(1, 1, 16, 0, 0, 0, 0, 0)));
   EXPECT_ERROR("parameter-range", "dstNzC0Stride", DataCopy(l1, gm, Nd2NzParams(1, 1, 17, 0, 17, 0, 1, 0)));
+  EXPECT_ERROR("parameter-range", "overlap", DataCopy(l1, gm, Nd2NzParams(1, 17, 32, 0, 32, 16, 1, 0)));
+  EXPECT_CLEAN(DataCopy(l1, gm, Nd2NzParams(1, 17, 32, 0, 32, 1, 2, 0)));
   EXPECT_WARNING("parameter-range", "srcDValue", DataCopy(l1, gm, Nd2NzParams(1, 2, 16, 0, 0, 2, 1, 0)));
   EXPECT_ERROR("parameter-range", "makes float from float", Fixpipe(gm, c, rows(16)));
   EXPECT_WARNING("parameter-range", "dst is half", Fixpipe(gm, c, {16, 1, 1, 16, false, F322BF16, 0, 1, 0, 0, 0}));
@@ -253,6 +255,8 @@ TEST(CubeUndefinedData, CountsOnlyWhereItReachesTheResult) {
   EXPECT_THAT(halves({.accumulates = true}), undefined);
   EXPECT_THAT(halves({.loaded_m = 32, .first_row = 12}), ElementsAre("out-of-bounds?"));
   EXPECT_THAT(halves({.loaded_m = 32, .first_row = 13}), ElementsAre("out-of-bounds?", "out-of-bounds"));
+  EXPECT_THAT(halves({.m = 32}), ElementsAre("uninitialized-output?"));
+  EXPECT_THAT(halves({.loaded_m = 16, .m = 32}), undefined);
   // The copy pads A's rows with zeros. That hides B's unwritten rows, unless they are NaN.
   EXPECT_THAT(integers({.k = 32}), clean);
   EXPECT_THAT(halves({.k = 32}), undefined);

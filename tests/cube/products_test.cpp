@@ -1,6 +1,7 @@
 // Mmad and Fixpipe on seeded random shapes, against loops over single elements.
 #include <bit>
 
+#include "cairn/ascendc/intrinsics.h"
 #include "cube/harness.h"
 
 namespace cairn::testing {
@@ -164,6 +165,27 @@ TEST(Mmad, Hf32Ties) {
               }),
               is_clean());
   EXPECT_THAT(out.to_host(), ::testing::ElementsAre(1, 1 + 0x1p-11F));
+}
+
+TEST(Mmad, TheSaturatingModeHasNoInfinities) {
+  const DeviceArray<float> sums(2);
+  const DeviceArray<half> halves(2);
+  EXPECT_THAT(on_cube([&] {
+                create_ca_matrix(nullptr, 1 << 16 | 1, -0x1p100F);
+                create_cb_matrix(nullptr, 1 << 16 | 1, 0x1p100F);
+                set_nd_para(1);
+                for (float* const none = nullptr; const int i : {0, 1}) {
+                  set_ctrl(i == 0 ? sbitset1(get_ctrl(), 48) : sbitset0(get_ctrl(), 48));
+                  drain_pipes();
+                  mad(none, none, none, 1, 1, 1, 3, false, false, true);
+                  copy_matrix_cc_to_gm(sums.data() + i, none, 0, 1, 1, 1, 16, 2, NoQuant, 0, false, true);
+                  copy_matrix_cc_to_gm(halves.data() + i, none, 0, 1, 1, 1, 16, 3, F322F16, 0, false, true);
+                }
+              }),
+              is_clean());
+  EXPECT_THAT(sums.to_host(), ::testing::ElementsAre(-kInf, std::numeric_limits<float>::lowest()));
+  EXPECT_EQ(static_cast<float>(halves.to_host()[0]), -kInf);
+  EXPECT_EQ(static_cast<float>(halves.to_host()[1]), -65504);
 }
 
 TEST(Mmad, Sparse) {

@@ -74,7 +74,7 @@ Finding describe(const Damage& damage, CallId last_store) {
                         ? fmt::format("{}: writes an output of which nothing writes {}", call.name, bytes)
                         : fmt::format("{}: {}, and that reaches {} of an output", call.name, wording.deed, bytes);
   if (damage.state.is_padding) {
-    finding.message += ", which only fill up a 32 B block";
+    finding.message += ", which only fill up a 32 B block or a fractal";
     finding.fix = "If the host uses these bytes, write them. DataCopyPad stores a result exactly.";
   }
   if (origin.other != 0) finding.notes.push_back(call_of(origin.other).note("the earlier copy"));

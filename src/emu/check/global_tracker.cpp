@@ -110,7 +110,8 @@ void GlobalTracker::before_load(const Access& source, std::uint64_t first_row, s
   }
 }
 
-void GlobalTracker::store_undefined(ByteRange bytes, Origin origin) {
+void GlobalTracker::store_undefined(ByteRange bytes, Origin origin, bool is_padding) {
+  stores_padding_ = is_padding;
   if (!stored_undefined_.empty() && stored_undefined_.back().bytes.end == bytes.begin) {
     stored_undefined_.back().bytes.end = bytes.end;
   } else {
@@ -137,7 +138,10 @@ void GlobalTracker::observe_ordered(Instruction& instruction, const Access& acce
 void GlobalTracker::log_stored_undefined(const Access& store, CallId call) {
   const std::uint64_t offset = store.address - store.allocation->begin;
   for (const auto& [row, bytes, origin] : std::exchange(stored_undefined_, {})) {
-    log_.add(Spoilage{0, store.allocation, {offset + bytes.begin, offset + bytes.end}, {false, origin, call, task_}});
+    log_.add(Spoilage{0,
+                      store.allocation,
+                      {offset + bytes.begin, offset + bytes.end},
+                      {false, origin, call, task_, stores_padding_}});
   }
 }
 

@@ -43,7 +43,7 @@ class GlobalTracker {
   /// Other cores may run meanwhile.
   [[nodiscard]] std::vector<UndefinedBytes> find_undefined(const Access& source);
   /// The store that is about to be issued brings undefined data to these bytes, counted from its start.
-  void store_undefined(ByteRange bytes, Origin origin);
+  void store_undefined(ByteRange bytes, Origin origin, bool is_padding = false);
   /// The atomic store that is about to be issued has changed nothing.
   void leave_unchanged() { stored_values_.changed_rows = {}; }
   /// An access that the compiler has ordered after all of the program's earlier ones.
@@ -113,6 +113,7 @@ class GlobalTracker {
   bool has_just_flushed_ = false;
   WrittenValues stored_values_;
   std::vector<UndefinedBytes> stored_undefined_;
+  bool stores_padding_ = false;  ///< Those bytes only fill up fractals.
   std::array<Stream, 16> streams_;
 };
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <numeric>
+#include <utility>
 #include <vector>
 
 #include "emu/core_parts.h"
@@ -54,6 +56,16 @@ void require_ranges(Core& core, const AscendC::Nd2NzParams& layout, std::uint64_
   if (layout.nValue > 1) core.require_range("dstNzNStride", layout.dstNzNStride, 1, kMostNzCount);
   if (layout.dValue * element_bytes > kRowBytes)
     core.require_range("dstNzC0Stride", layout.dstNzC0Stride, 1, kMostNzCount);
+  // The nearest row and block that share a place are this many rows and blocks away.
+  const unsigned common = std::max(std::gcd<unsigned, unsigned>(layout.dstNzNStride, layout.dstNzC0Stride), 1U);
+  const std::uint64_t blocks = units_in(layout.dValue * element_bytes, kRowBytes);
+  if (layout.nValue > 1 && blocks > 1 && layout.dstNzC0Stride / common < layout.nValue &&
+      layout.dstNzNStride / common < blocks) {
+    core.fault("parameter-range",
+               fmt::format("dstNzC0Stride is {}, so columns of {} rows overlap in no fixed order", layout.dstNzC0Stride,
+                           layout.nValue),
+               "It is the height of the matrix in L1: usually nValue, rounded up to 16.");
+  }
   if (layout.nValue > 1 && layout.srcDValue == 0) {
     core.warn("parameter-range", "srcDValue is 0, so every row is the first",
               "A row's stride must be from 1 to 65535 elements. Copy longer rows one at a time.");
@@ -105,6 +117,14 @@ void scatter(std::byte* to, const std::byte* from, const NzCopy& copy) {
   }
 }
 
+/// The other rows get poison.
+void scatter_first_rows(std::byte* to, const std::byte* from, std::uint32_t count, NzCopy copy) {
+  const std::uint64_t bytes = copy.source.run_bytes;
+  std::vector<std::byte> rows(copy.source.bytes(), std::byte{kPoison});
+  copy_rows(rows.data(), {bytes, count, bytes}, from, std::exchange(copy.source.run_stride_bytes, bytes));
+  scatter(to, rows.data(), copy);
+}
+
 /// The rows that start inside the allocation, if those after them only round the matrix up to a square of fractals and
 /// are more than any read may overrun. Otherwise all.
 std::uint32_t rows_to_read(Core& core, GlobalRef from, const Footprint& rows) {
@@ -137,7 +157,7 @@ void follow_load(Core& core, const Operand& target, const NzCopy& copy) {
   }
 }
 
-void load_nz(const LocalRef& to, GlobalRef from, NzCopy copy, Site site) {
+void load_nz(const LocalRef& to, GlobalRef from, const NzCopy& copy, Site site) {
   Core& core = Core::begin("DataCopy", Pipe::kMte2, site);
   core.set_converts_layout();
   const Operand target = write_nz(core, to, copy);
@@ -145,16 +165,8 @@ void load_nz(const LocalRef& to, GlobalRef from, NzCopy copy, Site site) {
   read.runs = rows_to_read(core, from, read);
   const std::byte* source = core.read(from, "src", read);
   if (core.is_checked()) follow_load(core, target, copy);
-  {
-    std::vector<std::byte> padded;  // A pause may never return, so this must be gone before the next.
-    if (read.runs < copy.source.runs) {
-      padded.assign(read.run_bytes * copy.source.runs, std::byte{kPoison});
-      copy_rows(padded.data(), {read.run_bytes, read.runs, read.run_bytes}, source, read.run_stride_bytes);
-      source = padded.data();
-      copy.source.run_stride_bytes = read.run_bytes;
-    }
-    scatter(target.data, source, copy);
-  }
+  read.runs == copy.source.runs ? scatter(target.data, source, copy)
+                                : scatter_first_rows(target.data, source, read.runs, copy);
   core.issue(Operation::kCopy);
 }
 

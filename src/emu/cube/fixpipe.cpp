@@ -120,6 +120,46 @@ std::uint64_t load_word(const std::byte* place, std::size_t bytes) {
   return word;
 }
 
+std::uint64_t lay_out_values(std::vector<std::byte>& packed, const Drain& drain,
+                             const AscendC::FixpipeParamsV220& layout, const std::byte* sums, const std::byte* table,
+                             bool saturates) {
+  const Mode& mode = *drain.mode;
+  Scales scales;
+  for (std::size_t i = 0; i < kFractalRows; ++i) scales.set(i, layout.deqScalar);
+  return lay_out(packed, drain, [&](std::byte* to, std::uint64_t column, std::uint64_t row, std::uint64_t count) {
+    for (std::uint64_t i = 0; mode.has_table && i < std::min(kFractalRows, drain.width - column); ++i) {
+      scales.set(i, load_word(table + (column + i) * kScaleBytes, kScaleBytes));
+    }
+    const std::byte* from = sums + offset_of(drain, column, row);
+    alignas(64) std::byte limited[kRowsAtOnce * kSumRowBytes];
+    if (saturates && mode.from == Element::kFloat && drain.element_bytes == 2) {
+      saturate(limited, from, count * kFractalRows, mode.to == Element::kHalf ? kLargestHalf : kLargestBFloat16);
+      from = limited;
+    }
+    convert(mode.conversion, layout.reluEn, scales, to, from, count);
+  });
+}
+
+/// Whether the undefined sums are only rows and columns that round the matrix up to whole fractals.
+bool has_only_padding(const Drain& drain, const std::byte* shadow) {
+  const auto is_undefined = [&](std::uint64_t row, std::uint64_t column) {
+    return load_word(shadow + offset_of(drain, column, row) + column % kFractalRows * kSumBytes, kSumBytes) != 0;
+  };
+  std::uint64_t height = drain.height;
+  std::uint64_t width = drain.width;
+  while (drain.height % kFractalRows == 0 && drain.height - height < kFractalRows - 1 && is_undefined(height - 1, 0))
+    --height;
+  while (drain.width % kFractalRows == 0 && drain.width - width < kFractalRows - 1 && is_undefined(0, width - 1))
+    --width;
+  if (height == drain.height && width == drain.width) return false;
+  for (std::uint64_t row = 0; row < height; ++row) {
+    for (std::uint64_t column = 0; column < width; ++column) {
+      if (is_undefined(row, column)) return false;
+    }
+  }
+  return true;
+}
+
 /// An element is undefined if any bit of its sum or its scale is.
 std::uint64_t lay_out_shadow(std::vector<std::byte>& packed, const Drain& drain, const std::byte* sums,
                              const std::byte* table) {
@@ -138,14 +178,14 @@ std::uint64_t lay_out_shadow(std::vector<std::byte>& packed, const Drain& drain,
 }
 
 void store_undefined(Core& core, const std::byte* shadow, std::uint64_t pitch, const Footprint& rows,
-                     const emu::Origin& origin) {
+                     const emu::Origin& origin, bool is_padding) {
   constexpr std::byte kDefined{0};
   for (std::uint64_t row = 0; row < rows.runs; ++row, shadow += pitch) {
     const std::byte* const end = shadow + rows.run_bytes;
     for (const std::byte* at = shadow; (at = std::find(at, end, ~kDefined)) != end;) {
       const std::uint64_t first = row * rows.run_stride_bytes + (at - shadow);
       const std::byte* const stop = std::find(at, end, kDefined);
-      core.parts().checker.global.store_undefined({first, first + (stop - at)}, origin);
+      core.parts().checker.global.store_undefined({first, first + (stop - at)}, origin, is_padding);
       at = stop;
     }
   }
@@ -185,18 +225,13 @@ void run(const char* name, const FixpipeOperands& operands, const AscendC::Fixpi
       emu::copy_rows(shadows->at(target), drain.rows, packed.data(), pitch);
       shadows->finish();
     } else {
-      store_undefined(core, packed.data(), pitch, drain.rows, shadows->origin());
+      store_undefined(
+          core, packed.data(), pitch, drain.rows, shadows->origin(),
+          shadows->origin().cause <= emu::Cause::kUnwrittenUb && has_only_padding(drain, shadows->at(sums)));
     }
   }
-  Scales scales;
-  for (std::size_t i = 0; i < kFractalRows; ++i) scales.set(i, layout.deqScalar);
   const std::uint64_t pitch =
-      lay_out(packed, drain, [&](std::byte* to, std::uint64_t column, std::uint64_t row, std::uint64_t count) {
-        for (std::uint64_t i = 0; drain.mode->has_table && i < std::min(kFractalRows, drain.width - column); ++i) {
-          scales.set(i, load_word(table.data + (column + i) * kScaleBytes, kScaleBytes));
-        }
-        convert(drain.mode->conversion, layout.reluEn, scales, to, sums.data + offset_of(drain, column, row), count);
-      });
+      lay_out_values(packed, drain, layout, sums.data, table.data, core.vector_state().saturates_halves);
   if (is_local) {
     emu::copy_rows(target.data, drain.rows, packed.data(), pitch);
     core.issue(emu::CubeWork{emu::CubeWork::Kind::kDrain, drain.height * drain.width});

@@ -1,11 +1,14 @@
 // Mmad. It computes whole fractals of C, but only k products for each sum.
 #include <fmt/core.h>
 
+#include <limits>
+
 #include "cairn/ascendc/cube_calls.h"
 #include "emu/core_parts.h"
 #include "emu/cube/fractal.h"
 #include "emu/cube/operands.h"
 #include "emu/cube/product.h"
+#include "emu/cube/quantize.h"
 #include "emu/cube/undefined_sums.h"
 #include "emu/cube/unit_flags.h"
 
@@ -111,6 +114,10 @@ void mmad(const MmadOperands& operands, const AscendC::MmadParams& sizes, Site s
   product.c = c.data;
   product.bias = bias.data;
   multiply(product);
+  for (std::uint32_t i = 0; bits >= 16 && core.vector_state().saturates_halves && i < sums.runs; ++i) {
+    std::byte* const run = c.data + i * sums.run_stride_bytes;
+    saturate(run, run, sums.run_bytes / kSumBytes, std::numeric_limits<float>::max());
+  }
   if (const std::optional<Shadows> shadows = Shadows::of(core)) {
     follow_undefined(product, {.a = shadows->at(a),
                                .b = shadows->at(b),

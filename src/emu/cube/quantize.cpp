@@ -18,8 +18,6 @@ namespace simd = vec::HWY_NAMESPACE;
 using simd::Floats;
 using simd::Ints;
 
-constexpr float kLargestHalf = 65504;
-
 HWY_INLINE Ints load_ints(const std::int32_t* from) { return hn::LoadU(simd::IntTag(), from); }
 HWY_INLINE Ints all_of(std::int32_t value) { return hn::Set(simd::IntTag(), value); }
 
@@ -70,6 +68,15 @@ void convert_as(bool has_relu, const Scales& scales, std::byte* to, const std::b
 
 }  // namespace
 
+void saturate_on_target(std::byte* to, const std::byte* from, std::size_t count, float largest) {
+  for (std::size_t at = 0; at < count; at += simd::kStep) {
+    const Floats values = simd::Float::load(reinterpret_cast<const float*>(from) + at);
+    simd::Float::store(
+        hn::Clamp(hn::IfThenZeroElse(hn::IsNaN(values), values), simd::all(-largest), simd::all(largest)),
+        reinterpret_cast<float*>(to) + at);
+  }
+}
+
 void convert_on_target(Conversion conversion, bool has_relu, const Scales& scales, std::byte* to, const std::byte* from,
                        std::size_t rows) {
   using enum Conversion;
@@ -86,6 +93,7 @@ HWY_AFTER_NAMESPACE();
 namespace cairn::emu::cube {
 
 HWY_EXPORT(convert_on_target);
+HWY_EXPORT(saturate_on_target);
 
 /// From the low bits: a float of which 10 bits of fraction count; 4 bits of shift, less one, and 1 to turn it on;
 /// 9 of signed offset; and 1 for a signed result.
@@ -94,6 +102,10 @@ void Scales::set(std::size_t column, std::uint64_t parameter) {
   shifts[column] = (parameter >> 36 & 1) != 0 ? static_cast<std::int32_t>(parameter >> 32 & 15) + 1 : 0;
   offsets[column] = static_cast<std::int32_t>((parameter >> 37 & 0x1FF) ^ 0x100) - 0x100;
   lowest[column] = (parameter >> 46 & 1) != 0 ? INT8_MIN : 0;
+}
+
+void saturate(std::byte* to, const std::byte* from, std::size_t count, float largest) {
+  HWY_DYNAMIC_DISPATCH(saturate_on_target)(to, from, count, largest);
 }
 
 void convert(Conversion conversion, bool has_relu, const Scales& scales, std::byte* to, const std::byte* from,

@@ -8,6 +8,9 @@
 
 namespace cairn::emu::cube {
 
+inline constexpr float kLargestHalf = 65504;
+inline constexpr float kLargestBFloat16 = 0x1.FEp127F;
+
 enum class Conversion : std::uint8_t {
   kFloat,
   kInt32,
@@ -29,6 +32,9 @@ struct Scales {
   std::int32_t offsets[kFractalRows] = {};
   std::int32_t lowest[kFractalRows] = {};  ///< Of a byte: -128 or 0.
 };
+
+/// What the chip's saturating mode makes of `count` floats, a multiple of 16: NaN is 0, and nothing passes ±`largest`.
+void saturate(std::byte* to, const std::byte* from, std::size_t count, float largest);
 
 /// Converts `rows` rows of 16 sums, with no gaps on either side.
 void convert(Conversion conversion, bool has_relu, const Scales& scales, std::byte* to, const std::byte* from,
