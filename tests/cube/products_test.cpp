@@ -1,7 +1,6 @@
 // Mmad and Fixpipe on seeded random shapes, against loops over single elements.
 #include <bit>
 
-#include "cairn/ascendc/intrinsics.h"
 #include "cube/harness.h"
 
 namespace cairn::testing {
@@ -235,11 +234,12 @@ struct Mode {
 };
 
 constexpr Mode kModes[] = {
-    {NoQuant, Element::kFloat, Element::kFloat},    {NoQuant, Element::kInt32, Element::kInt32},
-    {F322F16, Element::kFloat, Element::kHalf},     {F322BF16, Element::kFloat, Element::kBFloat16},
-    {DEQF16, Element::kInt32, Element::kHalf},      {VDEQF16, Element::kInt32, Element::kHalf, true},
-    {QF322B8_PRE, Element::kFloat, Element::kInt8}, {VQF322B8_PRE, Element::kFloat, Element::kUInt8, true},
-    {REQ8, Element::kInt32, Element::kUInt8},       {VREQ8, Element::kInt32, Element::kInt8, true}};
+    {NoQuant, Element::kFloat, Element::kFloat},      {NoQuant, Element::kInt32, Element::kInt32},
+    {F322F16, Element::kFloat, Element::kHalf},       {F322BF16, Element::kFloat, Element::kBFloat16},
+    {DEQF16, Element::kInt32, Element::kHalf},        {VDEQF16, Element::kInt32, Element::kHalf, true},
+    {QF322B8_PRE, Element::kFloat, Element::kInt8},   {VQF322B8_PRE, Element::kFloat, Element::kUInt8, true},
+    {REQ8, Element::kInt32, Element::kUInt8},         {VREQ8, Element::kInt32, Element::kInt8, true},
+    {SHIFTS322S16, Element::kInt32, Element::kInt16}, {VSHIFTS322S16, Element::kInt32, Element::kInt16, true}};
 
 struct Scale {
   explicit Scale(Random& random, Element from)
@@ -256,6 +256,7 @@ struct Scale {
 
   [[nodiscard]] std::uint64_t convert(const Mode& mode, Real sum) const {
     if (mode.value == NoQuant || mode.value == F322F16 || mode.value == F322BF16) return encode(mode.to, sum);
+    if (mode.to == Element::kInt16) return encode(mode.to, std::floor(std::ldexp(sum, -std::max(shift, 1))));
     if (shift != 0 && mode.from == Element::kInt32) sum = rounded(Element::kInt16, std::floor(std::ldexp(sum, -shift)));
     const int exponent = std::ilogb(factor) - 10;
     const Real scaled = static_cast<float>(sum) * std::ldexp(std::trunc(std::ldexp(factor, -exponent)), exponent);
@@ -301,10 +302,10 @@ struct Sums {
 TEST(Fixpipe, EveryModeAndLayout) {
   constexpr std::size_t kOutBytes = 32768;
   Random random(3);
-  for (int round = 0; round < 120; ++round) {
+  for (int round = 0; round < 144; ++round) {
     SCOPED_TRACE(round);
-    const Mode& mode = kModes[round % 10];
-    const bool is_nd = round / 10 % 2 == 0;
+    const Mode& mode = kModes[round % 12];
+    const bool is_nd = round / 12 % 2 == 0;
     const bool is_to_l1 = !is_nd && random.from(0, 2) == 0;
     const bool uses_registers = random.coin();
     const std::size_t bits = element_bits(mode.to);
@@ -316,7 +317,7 @@ TEST(Fixpipe, EveryModeAndLayout) {
     FixpipeParamsV220 layout(random.from(1, 48), random.from(1, 70), Sums::kRows, 0, random.coin());
     layout.quantPre = mode.value;
     layout.deqScalar = scales[0].packed();
-    layout.isChannelSplit = round % 10 == 0 && !is_nd && !is_to_l1 && random.from(0, 3) != 0;
+    layout.isChannelSplit = round % 12 == 0 && !is_nd && !is_to_l1 && random.from(0, 3) != 0;
     const std::size_t band = layout.isChannelSplit ? 8 : (bits == 8 ? 32 : 16);
     if (is_nd) {
       layout.dstStride = layout.nSize + random.from(0, 5);

@@ -7,6 +7,7 @@
 
 #include "cairn/ascendc/core_calls.h"
 #include "cairn/ascendc/cross_core_calls.h"
+#include "cairn/ascendc/cube_intrinsics.h"
 #include "cairn/ascendc/intrinsics.h"
 
 // An Atlas A2. The compiler driver says which build of the file this is.

@@ -48,6 +48,8 @@ constexpr Mode kModes[] = {
     {QuantMode_t::VQF322B8_PRE, "VQF322B8_PRE", Element::kFloat, Element::kInt8, Conversion::kFloatToByte, true},
     {QuantMode_t::REQ8, "REQ8", Element::kInt32, Element::kInt8, Conversion::kInt32ToByte},
     {QuantMode_t::VREQ8, "VREQ8", Element::kInt32, Element::kInt8, Conversion::kInt32ToByte, true},
+    {QuantMode_t::SHIFTS322S16, "SHIFTS322S16", Element::kInt32, Element::kInt16, Conversion::kInt32ToInt16},
+    {QuantMode_t::VSHIFTS322S16, "VSHIFTS322S16", Element::kInt32, Element::kInt16, Conversion::kInt32ToInt16, true},
 };
 
 const Mode& find_mode(Core& core, QuantMode_t value, Element from, Element to) {

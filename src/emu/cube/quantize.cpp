@@ -21,9 +21,13 @@ using simd::Ints;
 HWY_INLINE Ints load_ints(const std::int32_t* from) { return hn::LoadU(simd::IntTag(), from); }
 HWY_INLINE Ints all_of(std::int32_t value) { return hn::Set(simd::IntTag(), value); }
 
-HWY_INLINE Floats shifted(Ints sums, Ints shifts) {
-  const Ints narrow = hn::Clamp(hn::Shr(sums, shifts), all_of(INT16_MIN), all_of(INT16_MAX));
-  return hn::ConvertTo(simd::FloatTag(), hn::IfThenElse(hn::Eq(shifts, all_of(0)), sums, narrow));
+HWY_INLINE Ints shifted(Ints sums, const std::int32_t* shifts) {
+  return hn::Clamp(hn::Shr(sums, load_ints(shifts)), all_of(INT16_MIN), all_of(INT16_MAX));
+}
+
+HWY_INLINE Floats as_number(Ints sums, const Scales& scales, std::size_t column) {
+  const auto is_plain = hn::Eq(load_ints(scales.is_shifted + column), all_of(0));
+  return hn::ConvertTo(simd::FloatTag(), hn::IfThenElse(is_plain, sums, shifted(sums, scales.shifts + column)));
 }
 
 /// The scaled value saturates to nine bits before the offset is added.
@@ -38,7 +42,7 @@ HWY_INLINE void store_bytes(Floats scaled, Ints offsets, Ints lowest, std::uint8
 template <Conversion kConversion>
 void convert_as(bool has_relu, const Scales& scales, std::byte* to, const std::byte* from, std::size_t rows) {
   using enum Conversion;
-  constexpr bool kFromIntegers = kConversion == kInt32 || kConversion == kInt32ToHalf || kConversion == kInt32ToByte;
+  constexpr bool kFromIntegers = kConversion == kInt32 || kConversion == kInt32ToHalf || kConversion >= kInt32ToByte;
   for (std::size_t at = 0; at < rows * kFractalRows; at += simd::kStep) {
     Ints sums = load_ints(reinterpret_cast<const std::int32_t*>(from) + at);
     if (has_relu) sums = kFromIntegers ? hn::Max(sums, all_of(0)) : simd::as_ints(simd::relu(simd::as_floats(sums)));
@@ -51,9 +55,13 @@ void convert_as(bool has_relu, const Scales& scales, std::byte* to, const std::b
       simd::Half::store(simd::as_floats(sums), halves + at);
     } else if constexpr (kConversion == kFloatToBFloat16) {
       simd::BFloat16::store(simd::as_floats(sums), halves + at);
+    } else if constexpr (kConversion == kInt32ToInt16) {
+      const hn::Rebind<std::int16_t, simd::IntTag> narrow;
+      hn::StoreU(hn::DemoteTo(narrow, shifted(sums, scales.shifts + at % kFractalRows)), narrow,
+                 reinterpret_cast<std::int16_t*>(to) + at);
     } else {
       const std::size_t column = at % kFractalRows;
-      const Floats values = kFromIntegers ? shifted(sums, load_ints(scales.shifts + column)) : simd::as_floats(sums);
+      const Floats values = kFromIntegers ? as_number(sums, scales, column) : simd::as_floats(sums);
       const Floats scaled = hn::Mul(values, simd::Float::load(scales.factors + column));
       if constexpr (kConversion == kInt32ToHalf) {
         simd::Half::store(simd::minimum(simd::maximum(scaled, simd::all(-kLargestHalf)), simd::all(kLargestHalf)),
@@ -82,7 +90,7 @@ void convert_on_target(Conversion conversion, bool has_relu, const Scales& scale
   using enum Conversion;
   constexpr decltype(&convert_as<kFloat>) kLoops[] = {
       convert_as<kFloat>,       convert_as<kInt32>,       convert_as<kFloatToHalf>, convert_as<kFloatToBFloat16>,
-      convert_as<kInt32ToHalf>, convert_as<kFloatToByte>, convert_as<kInt32ToByte>};
+      convert_as<kInt32ToHalf>, convert_as<kFloatToByte>, convert_as<kInt32ToByte>, convert_as<kInt32ToInt16>};
   kLoops[static_cast<std::size_t>(conversion)](has_relu, scales, to, from, rows);
 }
 
@@ -99,7 +107,8 @@ HWY_EXPORT(saturate_on_target);
 /// 9 of signed offset; and 1 for a signed result.
 void Scales::set(std::size_t column, std::uint64_t parameter) {
   factors[column] = std::bit_cast<float>(static_cast<std::uint32_t>(parameter & 0xFFFFE000));
-  shifts[column] = (parameter >> 36 & 1) != 0 ? static_cast<std::int32_t>(parameter >> 32 & 15) + 1 : 0;
+  shifts[column] = static_cast<std::int32_t>(parameter >> 32 & 15) + 1;
+  is_shifted[column] = static_cast<std::int32_t>(parameter >> 36 & 1);
   offsets[column] = static_cast<std::int32_t>((parameter >> 37 & 0x1FF) ^ 0x100) - 0x100;
   lowest[column] = (parameter >> 46 & 1) != 0 ? INT8_MIN : 0;
 }

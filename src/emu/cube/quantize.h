@@ -20,6 +20,7 @@ enum class Conversion : std::uint8_t {
   kInt32ToHalf,
   kFloatToByte,
   kInt32ToByte,
+  kInt32ToInt16,  ///< Only shifted.
 };
 
 /// The quantisation of 16 columns.
@@ -28,7 +29,9 @@ struct Scales {
   void set(std::size_t column, std::uint64_t parameter);
 
   float factors[kFractalRows] = {};
-  std::int32_t shifts[kFractalRows] = {};  ///< Where not 0, an integer is shifted right and saturated to 16 bits first.
+  std::int32_t shifts[kFractalRows] = {};
+  std::int32_t is_shifted[kFractalRows] =
+      {};  ///< An integer is shifted right and saturated to 16 bits before it is scaled.
   std::int32_t offsets[kFractalRows] = {};
   std::int32_t lowest[kFractalRows] = {};  ///< Of a byte: -128 or 0.
 };

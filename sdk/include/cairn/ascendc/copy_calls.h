@@ -2,13 +2,7 @@
 #pragma once
 
 #include "cairn/ascendc/abi.h"
-
-namespace cairn::builtins {
-
-/// Only PAD_NONE is supported.
-enum pad_t { PAD_NONE, PAD_MODE1, PAD_MODE2, PAD_MODE3, PAD_MODE4, PAD_MODE5, PAD_MODE6, PAD_MODE7, PAD_MODE8 };
-
-}  // namespace cairn::builtins
+#include "cairn/ascendc/cube_modes.h"
 
 namespace AscendC {
 

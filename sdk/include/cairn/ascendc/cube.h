@@ -2,9 +2,24 @@
 #pragma once
 
 #include "cairn/ascendc/cube_fixpipe.h"
-#include "cairn/ascendc/cube_intrinsics.h"
 #include "cairn/ascendc/cube_load.h"
 #include "cairn/ascendc/cube_other_chips.h"
+
+namespace cairn::sdk {
+
+/// The element of a product's factors.
+template <class Sum, class A, class B>
+constexpr Element factor_of() {
+  using AscendC::PrimT;
+  static_assert(std::is_same_v<PrimT<A>, PrimT<B>> &&
+                    (std::is_same_v<PrimT<Sum>, float>
+                         ? kIsOneOf<PrimT<A>, half, bfloat16_t, float>
+                         : std::is_same_v<PrimT<Sum>, int32_t> && kIsOneOf<PrimT<A>, int8_t, AscendC::int4b_t>),
+                "on this chip, Mmad makes int32_t from int8_t or int4b_t, and float from half, bfloat16_t or float");
+  return element_of<A>();
+}
+
+}  // namespace cairn::sdk
 
 namespace AscendC {
 

@@ -5,29 +5,7 @@
 #pragma once
 
 #include "cairn/ascendc/abi.h"
-
-namespace cairn::builtins {
-
-/// The modes up to QF322B8_PRE are this chip's. The V forms have a scale for each column.
-enum QuantMode_t {
-  NoQuant = 0,
-  F322F16 = 1,
-  VREQ8 = 8,
-  REQ8 = 9,
-  VDEQF16 = 10,
-  DEQF16 = 11,
-  F322BF16 = 16,
-  VQF322B8_PRE = 23,
-  QF322B8_PRE = 24,
-  VSHIFTS322S16 = 12,
-  SHIFTS322S16 = 13,
-  VREQ4 = 21,
-  REQ4 = 22,
-  VQF322S4_PRE = 25,
-  QF322S4_PRE = 26,
-};
-
-}  // namespace cairn::builtins
+#include "cairn/ascendc/cube_modes.h"
 
 namespace AscendC {
 
@@ -193,6 +171,13 @@ enum class CubeRegister : uint8_t {
   kMmadOrder,     ///< It changes no result.
   kCount,
 };
+
+/// `count` fields of `bits` each, the first lowest.
+constexpr uint64_t pack_fields(const uint32_t* fields, int count, int bits) {
+  uint64_t packed = 0;
+  while (count-- > 0) packed = packed << bits | fields[count];
+  return packed;
+}
 
 struct MmadOperands {
   LocalRef c;

@@ -1,208 +1,91 @@
-// The raw intrinsics of the cube core.
+// The raw intrinsics of the cube core, which the compiler knows without any #include.
 //
-// A pointer into one of its memories is the bare address there, as GetPhyAddr gives it.
+// Like the vector core's, they are declared by the shape of their arguments and defined in the library.
 #pragma once
 
-#include "cairn/ascendc/cube_fixpipe.h"
-#include "cairn/ascendc/cube_load.h"
+#include "cairn/ascendc/cube_modes.h"
+#include "cairn/ascendc/intrinsics.h"
 
-namespace cairn::sdk {
+namespace cairn::sdk::arguments {
 
-inline LocalRef bare_in(Memory memory, const void* address) {
-  return {static_cast<uint32_t>(reinterpret_cast<uintptr_t>(address)), 0, UINT32_MAX, memory};
-}
+/// A pointer into one of the cube core's memories: the bare address there, which is what GetPhyAddr gives.
+using Bare = Ub;
 
-inline GlobalRef bare_in_gm(const void* address) {
-  return {reinterpret_cast<uintptr_t>(address), reinterpret_cast<uintptr_t>(address)};
-}
-
-/// The high half of `c` is the bias's address.
-inline void bare_mmad(const void* c, const void* a, const void* b, Element element, AscendC::MmadParams sizes,
-                      bool aligns_k, Site site) {
-  LocalRef bias;
-  if (sizes.cmatrixSource)
-    bias = {static_cast<int64_t>(reinterpret_cast<uintptr_t>(c) >> 32), 0, UINT32_MAX, Memory::kBias};
-  sizes.kDirectionAlign = aligns_k;
-  mmad({bare_in(Memory::kL0C, c), bare_in(Memory::kL0A, a), bare_in(Memory::kL0B, b), element, bias}, sizes, site);
-}
-
-}  // namespace cairn::sdk
-
-namespace cairn::builtins {
-
-enum addr_cal_mode_t { inc, dec };
-
-inline void copy_gm_to_cbuf(void* dst, const void* src, uint8_t /*sid*/, uint16_t bursts, uint16_t blocks,
-                            uint16_t source_gap, uint16_t gap, pad_t padding, sdk::Site site = sdk::Site()) {
-  sdk::require_plain_copy(padding == PAD_NONE, site);
-  sdk::copy_blocks({sdk::bare_in(sdk::Memory::kL1, dst), sdk::bare_in_gm(src), false, 1},
-                   {bursts, blocks, source_gap, gap}, site);
-}
-
-inline void copy_cbuf_to_gm(void* dst, const void* src, uint8_t /*sid*/, uint16_t bursts, uint16_t blocks,
-                            uint16_t source_gap, uint16_t gap, sdk::Site site = sdk::Site()) {
-  sdk::copy_blocks({sdk::bare_in(sdk::Memory::kL1, src), sdk::bare_in_gm(dst), true, 1},
-                   {bursts, blocks, source_gap, gap}, site);
-}
-
-#define CAIRN_RAW_ND_TO_NZ(name, element_bytes)                                                                       \
-  inline void name(void* dst, const void* src, uint8_t /*sid*/, uint16_t matrices, uint16_t rows, uint16_t columns,   \
-                   uint16_t source_matrix_stride, uint16_t source_row_stride, uint16_t column_stride,                 \
-                   uint16_t row_stride, uint16_t matrix_stride, sdk::Site site = sdk::Site()) {                       \
-    sdk::copy_to_nz(                                                                                                  \
-        {sdk::bare_in(sdk::Memory::kL1, dst), sdk::bare_in_gm(src), false, element_bytes},                            \
-        {matrices, rows, columns, source_matrix_stride, source_row_stride, column_stride, row_stride, matrix_stride}, \
-        site);                                                                                                        \
+/// A value of 16 or 32 bits, repeated to 32.
+struct Pattern {
+  template <class T>
+  Pattern(T value) {
+    __builtin_memcpy(&bits, &value, sizeof value < sizeof bits ? sizeof value : sizeof bits);
+    if (sizeof value == 2) bits *= 0x10001;
   }
-CAIRN_RAW_ND_TO_NZ(copy_gm_to_cbuf_multi_nd2nz_b8, 1)
-CAIRN_RAW_ND_TO_NZ(copy_gm_to_cbuf_multi_nd2nz_b16, 2)
-CAIRN_RAW_ND_TO_NZ(copy_gm_to_cbuf_multi_nd2nz_b32s, 4)
-#undef CAIRN_RAW_ND_TO_NZ
+  uint32_t bits = 0;
+};
 
-inline void copy_cbuf_to_bt(uint64_t dst, const void* src, bool widens_halves, uint16_t bursts, uint16_t length,
-                            uint16_t source_gap, uint16_t gap, sdk::Site site = sdk::Site()) {
-  (widens_halves ? sdk::copy_widening : sdk::copy_local_blocks)(
-      {static_cast<int64_t>(dst), 0, UINT32_MAX, sdk::Memory::kBias}, sdk::bare_in(sdk::Memory::kL1, src),
-      {bursts, length, source_gap, gap}, site);
-}
+using ToNz = void(Bare dst, const volatile void* src, uint8_t sid, uint16_t matrices, uint16_t rows, uint16_t columns,
+                  uint16_t src_matrix_stride, uint16_t src_row_stride, uint16_t column_stride, uint16_t row_stride,
+                  uint16_t matrix_stride);
+using FractalsFromGm = void(Bare dst, const volatile void* src, uint16_t first, uint8_t repeats, uint16_t src_stride,
+                            uint16_t dst_gap, uint8_t sid, uint8_t descends);
+using Fractals = void(Bare dst, Bare src, uint16_t first, uint8_t repeats, uint16_t src_stride, uint16_t dst_gap,
+                      uint8_t sid, bool transposes, uint8_t descends);
+using AdjacentFractals = void(Bare dst, Bare src, uint16_t first, uint8_t repeats, uint16_t src_stride, uint8_t sid,
+                              bool transposes);
+using Squares = void(Bare dst, Bare src, uint16_t first, uint8_t repeats, uint16_t src_stride, uint16_t dst_gap,
+                     uint8_t descends, uint16_t gap_in_square);
+using Unfold = void(Bare dst, Bare src, uint16_t columns, uint16_t rows, uint16_t first_column, uint16_t first_row,
+                    uint8_t stride_w, uint8_t stride_h, uint8_t filter_w, uint8_t filter_h, uint8_t dilation_w,
+                    uint8_t dilation_h, bool is_wide, bool is_tall, bool transposes, bool uses_right_map,
+                    uint16_t channels);
+/// `counts` has 16 bits each of repeats, blocks and gap.
+using Fill = void(Bare dst, uint64_t counts, Pattern value);
+/// The high 32 bits of `c` are the address of the bias.
+using Multiply = void(Bare c, Bare a, Bare b, uint16_t m, uint16_t k, uint16_t n, uint8_t unit_flag, bool aligns_k,
+                      bool starts_from_bias, bool starts_from_zero);
+using Drain = void(Bare dst, Bare src, uint8_t sid, uint16_t columns, uint16_t rows, uint32_t dst_stride,
+                   uint16_t src_stride, uint8_t unit_flag, uint64_t quantisation, uint8_t relu, bool splits_channels,
+                   bool is_row_major);
+/// The same fields, as the instruction's two registers hold them.
+using PackedDrain = void(Bare dst, Bare src, uint64_t sizes, uint64_t modes);
 
-inline void copy_cbuf_to_fbuf(void* dst, const void* src, uint16_t bursts, uint16_t length, uint16_t source_gap,
-                              uint16_t gap, sdk::Site site = sdk::Site()) {
-  sdk::copy_local_blocks(sdk::bare_in(sdk::Memory::kFixpipe, dst), sdk::bare_in(sdk::Memory::kL1, src),
-                         {bursts, length, source_gap, gap}, site);
-}
+}  // namespace cairn::sdk::arguments
 
-#define CAIRN_RAW_FILLS(load, create, memory)                                                                    \
-  inline void load(void* dst, const void* src, uint16_t first, uint8_t repeats, uint16_t stride, uint16_t gap,   \
-                   uint8_t sid, uint8_t descends, sdk::Site site = sdk::Site()) {                                \
-    sdk::load_global_fractals(sdk::bare_in(memory, dst), sdk::bare_in_gm(src),                                   \
-                              {first, repeats, stride, sid, gap, false, descends}, site);                        \
-  }                                                                                                              \
-  template <class T>                                                                                             \
-  void create(void* dst, uint64_t counts, T value, sdk::Site site = sdk::Site()) {                               \
-    sdk::fill_fractals(sdk::bare_in(memory, dst), counts & 0x7FFF, counts >> 16 & 0x7FFF, counts >> 32 & 0x7FFF, \
-                       sdk::fill_pattern(value), site);                                                          \
-  }
-CAIRN_RAW_FILLS(load_gm_to_cbuf, create_cbuf_matrix, sdk::Memory::kL1)
-CAIRN_RAW_FILLS(load_gm_to_ca, create_ca_matrix, sdk::Memory::kL0A)
-CAIRN_RAW_FILLS(load_gm_to_cb, create_cb_matrix, sdk::Memory::kL0B)
-#undef CAIRN_RAW_FILLS
+namespace cairn::sdk::raw {
 
-#define CAIRN_RAW_LOADS(load, transpose, unfold, memory, bits)                                                         \
-  template <class T>                                                                                                   \
-  void load(T* dst, const void* src, uint16_t first, uint8_t repeats, uint16_t stride, uint16_t gap, uint8_t sid,      \
-            bool transposes, uint8_t descends, sdk::Site site = sdk::Site()) {                                         \
-    sdk::load_fractals(sdk::bare_in(memory, dst), sdk::bare_in(sdk::Memory::kL1, src),                                 \
-                       {first, repeats, stride, sid, gap, transposes, descends}, bits, site);                          \
-  }                                                                                                                    \
-  template <class T>                                                                                                   \
-  void load(T* dst, const void* src, uint16_t first, uint8_t repeats, uint16_t stride, uint8_t sid, bool transposes,   \
-            sdk::Site site = sdk::Site()) {                                                                            \
-    load(dst, src, first, repeats, stride, 0, sid, transposes, inc, site);                                             \
-  }                                                                                                                    \
-  template <class T>                                                                                                   \
-  void transpose(T* dst, const void* src, uint16_t first, uint8_t repeats, uint16_t stride, uint16_t gap,              \
-                 uint8_t descends, uint16_t gap_in_square, sdk::Site site = sdk::Site()) {                             \
-    sdk::load_transposed(sdk::bare_in(memory, dst), sdk::bare_in(sdk::Memory::kL1, src),                               \
-                         {first, repeats, stride, gap, gap_in_square, descends}, bits, site);                          \
-  }                                                                                                                    \
-  template <class T>                                                                                                   \
-  void unfold(T* dst, const void* src, uint16_t columns, uint16_t rows, uint16_t first_column, uint16_t first_row,     \
-              uint8_t stride_w, uint8_t stride_h, uint8_t filter_w, uint8_t filter_h, uint8_t dilation_w,              \
-              uint8_t dilation_h, bool is_wide, bool is_tall, bool transposes, bool uses_right_map, uint16_t channels, \
-              sdk::Site site = sdk::Site()) {                                                                          \
-    const uint32_t extents[] = {columns, rows, first_column, first_row};                                               \
-    const uint32_t filter[] = {stride_w, stride_h, filter_w, filter_h, dilation_w, dilation_h};                        \
-    sdk::load_image(sdk::bare_in(memory, dst), sdk::bare_in(sdk::Memory::kL1, src),                                    \
-                    {channels, transposes, false, is_wide, is_tall, uses_right_map, sdk::pack_fields(extents, 4, 16),  \
-                     sdk::pack_fields(filter, 6, 8)},                                                                  \
-                    bits, site);                                                                                       \
-  }
-CAIRN_RAW_LOADS(load_cbuf_to_ca, load_cbuf_to_ca_transpose, img2colv2_cbuf_to_ca, sdk::Memory::kL0A,
-                sdk::kLoadedBits<T>)
-CAIRN_RAW_LOADS(load_cbuf_to_cb, load_cbuf_to_cb_transpose, img2colv2_cbuf_to_cb, sdk::Memory::kL0B,
-                sdk::kLoadedBits<T>)
-#undef CAIRN_RAW_LOADS
+CAIRN_CUBE_CALL void copy_gm_to_cbuf(arguments::Bare dst, const volatile void* src, uint8_t sid, uint16_t rows,
+                                     uint16_t row_blocks, uint16_t src_gap, uint16_t dst_gap, builtins::pad_t padding);
+CAIRN_CUBE_CALL void copy_cbuf_to_gm(volatile void* dst, arguments::Bare src, uint8_t sid, uint16_t rows,
+                                     uint16_t row_blocks, uint16_t src_gap, uint16_t dst_gap);
+CAIRN_CUBE_CALL arguments::ToNz copy_gm_to_cbuf_multi_nd2nz_b8, copy_gm_to_cbuf_multi_nd2nz_b16,
+    copy_gm_to_cbuf_multi_nd2nz_b32s;
+CAIRN_CUBE_CALL void copy_cbuf_to_bt(uint64_t dst, arguments::Bare src, bool widens_halves, uint16_t rows,
+                                     uint16_t length, uint16_t src_gap, uint16_t dst_gap);
+CAIRN_CUBE_CALL void copy_cbuf_to_fbuf(arguments::Bare dst, arguments::Bare src, uint16_t rows, uint16_t length,
+                                       uint16_t src_gap, uint16_t dst_gap);
 
-inline void load_cbuf_to_ca_s4(void* dst, const void* src, uint16_t first, uint8_t repeats, uint16_t stride,
-                               uint16_t gap, uint8_t sid, bool transposes, uint8_t descends,
-                               sdk::Site site = sdk::Site()) {
-  sdk::load_fractals(sdk::bare_in(sdk::Memory::kL0A, dst), sdk::bare_in(sdk::Memory::kL1, src),
-                     {first, repeats, stride, sid, gap, transposes, descends}, 4, site);
-}
-
-inline void load_cbuf_to_cb_s4(void* dst, const void* src, uint16_t first, uint8_t repeats, uint16_t stride,
-                               uint16_t gap, uint8_t sid, bool transposes, uint8_t descends,
-                               sdk::Site site = sdk::Site()) {
-  sdk::load_fractals(sdk::bare_in(sdk::Memory::kL0B, dst), sdk::bare_in(sdk::Memory::kL1, src),
-                     {first, repeats, stride, sid, gap, transposes, descends}, 4, site);
-}
-
-inline void load_cbuf_to_cb_transpose_s4(void* dst, const void* src, uint16_t first, uint8_t repeats, uint16_t stride,
-                                         uint16_t gap, uint8_t descends, uint16_t gap_in_square,
-                                         sdk::Site site = sdk::Site()) {
-  sdk::load_transposed(sdk::bare_in(sdk::Memory::kL0B, dst), sdk::bare_in(sdk::Memory::kL1, src),
-                       {first, repeats, stride, gap, gap_in_square, descends}, 4, site);
-}
+CAIRN_CUBE_CALL arguments::FractalsFromGm load_gm_to_cbuf, load_gm_to_ca, load_gm_to_cb;
+CAIRN_CUBE_CALL arguments::Fractals load_cbuf_to_ca, load_cbuf_to_cb, load_cbuf_to_ca_s4, load_cbuf_to_cb_s4;
+CAIRN_CUBE_CALL arguments::AdjacentFractals load_cbuf_to_ca, load_cbuf_to_cb;
+CAIRN_CUBE_CALL arguments::Squares load_cbuf_to_ca_transpose, load_cbuf_to_cb_transpose, load_cbuf_to_cb_transpose_s4;
+CAIRN_CUBE_CALL arguments::Unfold img2colv2_cbuf_to_ca, img2colv2_cbuf_to_cb, img2colv2_cbuf_to_ca_s4;
+CAIRN_CUBE_CALL arguments::Fill create_cbuf_matrix, create_ca_matrix, create_cb_matrix, create_cbuf_matrix_bf16,
+    create_ca_matrix_bf16, create_cb_matrix_bf16;
 
 /// The sizes come in the order m, k, n.
-template <class Sum, class T>
-void mad(Sum* c, const T* a, const T* b, uint16_t m, uint16_t k, uint16_t n, uint8_t unit_flag, bool aligns_k,
-         bool starts_from_bias, bool starts_from_zero, sdk::Site site = sdk::Site()) {
-  sdk::bare_mmad(c, a, b, sdk::factor_of<Sum, T, T>(), {m, n, k, unit_flag, starts_from_bias, starts_from_zero},
-                 aligns_k, site);
-}
+CAIRN_CUBE_CALL arguments::Multiply mad, mad_s4;
+CAIRN_CUBE_CALL void mad(arguments::Bare c, arguments::Bare a, arguments::Bare b, uint64_t bias, uint16_t m, uint16_t k,
+                         uint16_t n, uint8_t unit_flag, bool aligns_k, bool starts_from_bias, bool starts_from_zero);
+CAIRN_CUBE_CALL void mad(arguments::Bare c, arguments::Bare a, arguments::Bare b, uint16_t m, uint16_t k, uint16_t n,
+                         bool starts_from_zero);
 
-template <class Sum, class T>
-void mad(Sum* c, const T* a, const T* b, uint64_t bias, uint16_t m, uint16_t k, uint16_t n, uint8_t unit_flag,
-         bool aligns_k, bool starts_from_bias, bool starts_from_zero, sdk::Site site = sdk::Site()) {
-  mad(reinterpret_cast<Sum*>(reinterpret_cast<uintptr_t>(c) | bias << 32), a, b, m, k, n, unit_flag, aligns_k,
-      starts_from_bias, starts_from_zero, site);
-}
+CAIRN_CUBE_CALL arguments::Drain copy_matrix_cc_to_gm, copy_matrix_cc_to_cbuf;
+CAIRN_CUBE_CALL arguments::PackedDrain copy_matrix_cc_to_gm, copy_matrix_cc_to_cbuf;
 
-template <class Sum, class T>
-void mad(Sum* c, const T* a, const T* b, uint16_t m, uint16_t k, uint16_t n, bool starts_from_zero,
-         sdk::Site site = sdk::Site()) {
-  mad(c, a, b, m, k, n, 0, false, false, starts_from_zero, site);
-}
-
-inline void mad_s4(int32_t* c, const void* a, const void* b, uint16_t m, uint16_t k, uint16_t n, uint8_t unit_flag,
-                   bool aligns_k, bool starts_from_bias, bool starts_from_zero, sdk::Site site = sdk::Site()) {
-  sdk::bare_mmad(c, a, b, sdk::Element::kInt4, {m, n, k, unit_flag, starts_from_bias, starts_from_zero}, aligns_k,
-                 site);
-}
-
-#define CAIRN_RAW_FIXPIPE(name, destination)                                                                          \
-  template <class To, class From>                                                                                     \
-  void name(To* dst, const From* src, uint8_t /*sid*/, uint16_t columns, uint16_t rows, uint32_t stride,              \
-            uint16_t source_stride, uint8_t unit_flag, uint64_t mode, uint8_t relu, bool splits_channels,             \
-            bool is_row_major, sdk::Site site = sdk::Site()) {                                                        \
-    AscendC::DataCopyCO12DstParams layout(columns, rows, stride, source_stride, static_cast<QuantMode_t>(mode), relu, \
-                                          splits_channels, is_row_major);                                             \
-    layout.unitFlag = unit_flag;                                                                                      \
-    sdk::copy_sums<To, From>(destination, sdk::bare_in(sdk::Memory::kL0C, src), layout, site);                        \
-  }
-CAIRN_RAW_FIXPIPE(copy_matrix_cc_to_gm, sdk::bare_in_gm(dst))
-CAIRN_RAW_FIXPIPE(copy_matrix_cc_to_cbuf, sdk::bare_in(sdk::Memory::kL1, dst))
-#undef CAIRN_RAW_FIXPIPE
-
-#define CAIRN_RAW_REGISTER(name, which)                                   \
-  inline void name(uint64_t value, sdk::Site site = sdk::Site()) {        \
-    sdk::set_cube_register(#name, sdk::CubeRegister::which, value, site); \
-  }
-CAIRN_RAW_REGISTER(set_fmatrix, kLeftFeatureMap)
-CAIRN_RAW_REGISTER(set_fmatrix_b, kRightFeatureMap)
-CAIRN_RAW_REGISTER(set_padding, kPadding)
-CAIRN_RAW_REGISTER(set_l3d_rpt, kRepeat)
-CAIRN_RAW_REGISTER(set_l1_3d_size, kBoundary)
-CAIRN_RAW_REGISTER(set_nd_para, kNdLayout)
-CAIRN_RAW_REGISTER(set_quant_pre, kScale)
-#undef CAIRN_RAW_REGISTER
-
+// Registers, which the start of a vector kernel sets too.
+CAIRN_EXPORT void set_fmatrix(uint64_t bits, Site site = Site()), set_fmatrix_b(uint64_t bits, Site site = Site()),
+    set_padding(uint64_t bits, Site site = Site()), set_l3d_rpt(uint64_t bits, Site site = Site()),
+    set_l1_3d_size(uint64_t bits, Site site = Site()), set_nd_para(uint64_t bits, Site site = Site()),
+    set_quant_pre(uint64_t bits, Site site = Site());
 /// Bits 8 to 15 are the scales' address in units of 128 B, and bit 63 clears the unit flags.
-inline void set_fpc(uint64_t value, sdk::Site site = sdk::Site()) {
-  sdk::set_cube_register("set_fpc", sdk::CubeRegister::kScaleTable, (value >> 8 & 0xFF) * 128, site);
-  if (value >> 63 != 0) sdk::clear_unit_flags(site);
-}
+CAIRN_EXPORT void set_fpc(uint64_t bits, Site site = Site());
 
-}  // namespace cairn::builtins
+}  // namespace cairn::sdk::raw

@@ -9,31 +9,6 @@ namespace cairn::sdk {
 template <class T>
 inline constexpr uint32_t kLoadedBits = element_of<T>() == Element::kInt4 ? 4 : 8 * sizeof(AscendC::PrimT<T>);
 
-/// The element of a product's factors.
-template <class Sum, class A, class B>
-constexpr Element factor_of() {
-  using AscendC::PrimT;
-  static_assert(std::is_same_v<PrimT<A>, PrimT<B>> &&
-                    (std::is_same_v<PrimT<Sum>, float>
-                         ? kIsOneOf<PrimT<A>, half, bfloat16_t, float>
-                         : std::is_same_v<PrimT<Sum>, int32_t> && kIsOneOf<PrimT<A>, int8_t, AscendC::int4b_t>),
-                "on this chip, Mmad makes int32_t from int8_t or int4b_t, and float from half, bfloat16_t or float");
-  return element_of<A>();
-}
-
-template <class T>
-uint32_t fill_pattern(T value) {
-  static_assert(sizeof(T) == 2 || sizeof(T) == 4, "on this chip, the cube core fills with values of 16 or 32 bits");
-  return static_cast<uint32_t>(bits_of_value(value)) * (sizeof(T) == 2 ? 0x10001 : 1);
-}
-
-/// `count` fields of `bits` each, the first lowest.
-constexpr uint64_t pack_fields(const uint32_t* fields, int count, int bits) {
-  uint64_t packed = 0;
-  while (count-- > 0) packed = packed << bits | fields[count];
-  return packed;
-}
-
 }  // namespace cairn::sdk
 
 namespace AscendC {
@@ -194,9 +169,10 @@ void LoadDataWithSparse(const LocalTensor<T>& dst, const LocalTensor<T>& src, co
 
 template <class T, class U = PrimT<T>>
 void Fill(const LocalTensor<T>& dst, const InitConstValueParams<U>& fill, cairn::sdk::Site site = cairn::sdk::Site()) {
-  static_assert(std::is_same_v<U, PrimT<T>>, "initValue must have the tensor's type");
+  static_assert(std::is_same_v<U, PrimT<T>> && (sizeof(U) == 2 || sizeof(U) == 4),
+                "on this chip, Fill takes a value of the tensor's type, of 16 or 32 bits");
   cairn::sdk::fill_fractals(dst.ref(), fill.repeatTimes, fill.blockNum, fill.dstGap,
-                            cairn::sdk::fill_pattern(fill.initValue), site);
+                            cairn::sdk::arguments::Pattern(fill.initValue).bits, site);
 }
 
 template <class T, class U = PrimT<T>>
