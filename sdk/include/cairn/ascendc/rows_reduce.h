@@ -20,6 +20,22 @@ struct AR {};
 /// A result for each column.
 struct RA {};
 
+// Code that several chips share names these too. No call of the 910B takes them.
+struct R;
+struct ARA;
+struct ARAR;
+struct ARARA;
+struct ARARAR;
+struct ARARARA;
+struct ARARARAR;
+struct ARARARARA;
+struct RAR;
+struct RARA;
+struct RARAR;
+struct RARARA;
+struct RARARAR;
+struct RARARARA;
+
 }  // namespace Pattern::Reduce
 
 }  // namespace AscendC
@@ -58,7 +74,8 @@ struct RA {};
             cairn::sdk::Site site = cairn::sdk::Site()) {                                                              \
     using cairn_rows::of;                                                                                              \
     CAIRN_TAKES(Mean, T, half, float);                                                                                 \
-    CAIRN_TAKES(Mean as accType, accType, PrimT<T>, float);                                                            \
+    CAIRN_TAKES(Mean as accType, accType, half, float);                                                                \
+    static_assert(sizeof(PrimT<accType>) >= sizeof(PrimT<T>), "on the 910B, Mean takes only an accType as wide as T"); \
     cairn_rows::sum_rows({"Mean", cairn_rows::Reduction::kMean, scratch, of(dst), of(src)},                            \
                          {params.outter, params.inner, params.n}, sizeof(PrimT<accType>) > sizeof(PrimT<T>), site);    \
   }                                                                                                                    \
