@@ -141,6 +141,14 @@ constexpr auto max(First a, Second b, None...) {
   return a < b ? b : a;
 }
 
+/// The value whose bytes those are, at compile time. Kernels make a constant of a recorded tiling with it.
+template <class T>
+constexpr T convert_from_bytes(const uint8_t* bytes) {
+  uint8_t copy[sizeof(T)] = {};
+  for (unsigned i = 0; i < sizeof(T); ++i) copy[i] = bytes[i];
+  return __builtin_bit_cast(T, copy);
+}
+
 }  // namespace cairn::builtins
 
 using namespace cairn::builtins;
