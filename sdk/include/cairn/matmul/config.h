@@ -178,6 +178,11 @@ struct MatmulType {
   static constexpr TPosition srcPos = kSource;
 };
 
+/// An operand that the kernel has copied from GM to L1 itself.
+template <TPosition kPosition, CubeFormat kFormat, class Value, bool kTransposable = false,
+          LayoutMode kLayout = LayoutMode::NONE, bool kShared = false>
+using MatmulL1GmType = MatmulType<kPosition, kFormat, Value, kTransposable, kLayout, kShared>;
+
 /// B with two of every four values along K left out.
 template <TPosition kPosition, TPosition kIndexPosition, CubeFormat kFormat, class Value, bool kTransposable = false,
           LayoutMode kLayout = LayoutMode::NONE, bool kShared = false>

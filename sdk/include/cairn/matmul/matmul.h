@@ -6,6 +6,19 @@
 
 namespace AscendC {
 
+// The pack makes these lose to a kernel's own functions of the same names.
+template <class T, class Divisor, class... None>
+constexpr T CeilDiv(T dividend, Divisor divisor, None...) {
+  return divisor == 0 ? 0 : static_cast<T>((dividend + divisor - 1) / divisor);
+}
+template <class T, class Unit, class... None>
+constexpr T CeilAlign(T value, Unit unit, None...) {
+  return unit == 0 ? 0 : static_cast<T>((value + unit - 1) / unit * unit);
+}
+
+/// Has no effect: requests do not travel through the workspace.
+inline void clearWorkspace(const void* /*workspace*/) {}
+
 namespace Impl::Detail {
 
 #define CAIRN_MATMUL_POLICY(name, part)                                           \
