@@ -1,4 +1,6 @@
 // The Matmul object as kernels use it: on a cube core, from vector cores, and wrongly.
+#include <array>
+
 #include "cairn/matmul/matmul.h"
 #include "matmul/matrices.h"
 #include "support/device.h"
@@ -139,6 +141,43 @@ TEST_F(MatmulObject, ReadingAnAsynchronousResultNeedsTheWait) {
   EXPECT_EQ(racing.findings[0].kind, "core-race");
   EXPECT_THAT(racing.findings[0].message, ::testing::HasSubstr("IterateAll"));
   EXPECT_THAT(racing.findings[0].message, ::testing::HasSubstr("line " + std::to_string(line)));
+}
+
+TEST_F(MatmulObject, TwoObjectsOverlapWithEachOtherAndTheVectorUnit) {
+  const Matrix last(kN, kN, random);
+  const DeviceArray<float> last_gm(last.as<float>());
+  const DeviceArray<float> out(kM * kN);
+  constexpr int kRows = kHalf / 2;
+  const TCubeTiling first_tiling = tiling_of(kRows, kN, kK);
+  const TCubeTiling second_tiling = tiling_of(kRows, kN, kN);
+  const auto kernel = [&] {
+    Client first;
+    Client second;
+    REGIST_MATMUL_OBJ(nullptr, nullptr, first, &first_tiling, second, &second_tiling);
+    const auto row = [](int part) { return GetSubBlockIdx() * kHalf + part * kRows; };
+    for (int part = 0; part < 2; ++part) {
+      first.SetTensorA(a_gm.tensor()[row(part) * kK]);
+      first.SetTensorB(b_gm.tensor());
+      first.IterateAll<false>(c_gm.tensor()[row(part) * kN], 0, false, true);
+    }
+    for (int part = 0; part < 2; ++part) {
+      first.WaitIterateAll();
+      const LocalTensor<float> rows(TPosition::VECIN, 0, kRows * kN);
+      DataCopy(rows, c_gm.tensor()[row(part) * kN], kRows * kN);
+      PipeBarrier<PIPE_ALL>();
+      Muls(rows, rows, -1.0F, kRows * kN);
+      PipeBarrier<PIPE_ALL>();
+      DataCopy(c_gm.tensor()[row(part) * kN], rows, kRows * kN);
+      PipeBarrier<PIPE_ALL>();
+      second.SetTensorA(c_gm.tensor()[row(part) * kN]);
+      second.SetTensorB(last_gm.tensor());
+      second.IterateAll<false>(out.tensor()[row(part) * kN]);
+    }
+  };
+  expect_product(launch_on(kMixed, kernel), -1);
+  std::vector<float> expected = (a * b * last).as<float>();
+  for (float& value : expected) value = -value;
+  EXPECT_EQ(out.to_host(), expected);
 }
 
 TEST_F(MatmulObject, SharedOperandsAreLoadedOnce) {
@@ -324,6 +363,37 @@ TEST_F(MatmulObject, MistakesAreNamedAtTheCall) {
       mm.IterateAll(c_gm.tensor());
     };
     EXPECT_THAT(launch_on(kCube, kernel), has_error(mistake.kind, __LINE__ - 2, mistake.text));
+  }
+}
+
+TEST_F(MatmulObject, AnyTilingGivesTheProductOrSaysWhyNot) {
+  using T = TCubeTiling;
+  constexpr std::array kCuts{&T::baseM, &T::baseN,  &T::baseK,  &T::depthA1, &T::depthB1, &T::stepM,       &T::stepN,
+                             &T::dbL0A, &T::stepKa, &T::stepKb, &T::dbL0B,   &T::dbL0C,   &T::iterateOrder};
+  constexpr std::array kShapes{&T::M, &T::N, &T::Ka, &T::Kb, &T::singleCoreM, &T::singleCoreN, &T::singleCoreK};
+  constexpr std::array kValues{INT32_MIN, -1, 0, 1, 3, 8, 16, 48, 100, 256, 4095, 65536, INT32_MAX};
+  const auto pick = [&](const auto& choices) { return choices[random() % choices.size()]; };
+  for (int trial = 0; trial < 400 && !HasFailure(); ++trial) {
+    SCOPED_TRACE(trial);
+    TCubeTiling tiling = whole;
+    const bool keeps_shape = trial % 4 < 2;
+    for (int i = 0; i < 2; ++i) tiling.*(keeps_shape || i == 0 ? pick(kCuts) : pick(kShapes)) = pick(kValues);
+    const DeviceArray<float> c(kM * kN);
+    const auto multiply = [&](auto mm) {
+      mm.Init(&tiling);
+      mm.SetTensorA(a_gm.tensor());
+      mm.SetTensorB(b_gm.tensor());
+      mm.IterateAll(c.tensor());
+    };
+    const Outcome outcome = launch_on(kCube, [&] {
+      trial % 2 == 0 ? multiply(Direct()) : multiply(MatmulImpl<Floats, Floats, Floats, Floats, CFG_MDL>());
+    });
+    if (outcome.status == 0) {
+      if (keeps_shape) EXPECT_EQ(c.to_host(), (a * b).as<float>());
+    } else {
+      EXPECT_THAT(outcome.findings.at(0).message,
+                  ::testing::ContainsRegex("^IterateAll: (base|depth|this core's|a block of|the rows of)"));
+    }
   }
 }
 
