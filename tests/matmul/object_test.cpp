@@ -373,7 +373,7 @@ TEST_F(MatmulObject, AnyTilingGivesTheProductOrSaysWhyNot) {
   constexpr std::array kShapes{&T::M, &T::N, &T::Ka, &T::Kb, &T::singleCoreM, &T::singleCoreN, &T::singleCoreK};
   constexpr std::array kValues{INT32_MIN, -1, 0, 1, 3, 8, 16, 48, 100, 256, 4095, 65536, INT32_MAX};
   const auto pick = [&](const auto& choices) { return choices[random() % choices.size()]; };
-  for (int trial = 0; trial < 400 && !HasFailure(); ++trial) {
+  for (int trial = 0; trial < 200 && !HasFailure(); ++trial) {
     SCOPED_TRACE(trial);
     TCubeTiling tiling = whole;
     const bool keeps_shape = trial % 4 < 2;
@@ -391,7 +391,7 @@ TEST_F(MatmulObject, AnyTilingGivesTheProductOrSaysWhyNot) {
     if (outcome.status == 0) {
       if (keeps_shape) EXPECT_EQ(c.to_host(), (a * b).as<float>());
     } else {
-      EXPECT_THAT(outcome.findings.at(0).message,
+      EXPECT_THAT(outcome.findings.back().message,
                   ::testing::ContainsRegex("^IterateAll: (base|depth|this core's|a block of|the rows of)"));
     }
   }

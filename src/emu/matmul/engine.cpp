@@ -278,6 +278,7 @@ void Engine::compute(const Problem& problem, const Run& run, const Step& step, b
 void Engine::drain(const Problem& problem, const LocalRef& sums, const Step& step, const Destination& to,
                    bool has_unit_flag, Site site) {
   const Placing placing = place(problem, to, step);
+  check_placing(problem, to, placing, site);
   const GlobalRef first = offset_by(to.tensor.global, placing.offset_bytes);
   const std::int64_t height = round_up(placing.rows, kFractalRows);
   sdk::FixpipeOperands operands{sums, sum_element(problem), problem.kind.c.element,

@@ -4,7 +4,6 @@
 
 #include "emu/matmul/arithmetic.h"
 #include "emu/matmul/operand.h"
-#include "emu/matmul/result.h"
 
 namespace cairn::emu::matmul {
 namespace {
@@ -129,6 +128,18 @@ void check_output(Core& core, const Problem& problem, const sdk::MatmulOutput& o
     check_axis(core, 'N', problem.single.n, problem.tiling.baseN, column_unit(problem));
   }
   core.require_range("enAtomic", output.atomic, 0, 3);
+}
+
+void check_placing(const Problem& problem, const Destination& to, const Placing& placing, Site site) {
+  const bool is_nz = problem.kind.c.format == CubeFormat::NZ;
+  const std::int64_t lines = is_nz ? placing.columns / column_unit(problem) : placing.rows;
+  const std::int64_t length = is_nz ? placing.rows : placing.columns;
+  if (to.is_sequential || lines <= 1 || to.pitch >= length) return;
+  Core::begin("Matmul", Pipe::kScalar, site)
+      .fault("bad-tiling",
+             fmt::format("a block of C has {} {}, but the whole matrix is taken to have {}", length,
+                         is_nz ? "rows" : "columns", to.pitch),
+             "Set M and N in the tiling, or call SetOrgShape.");
 }
 
 }  // namespace cairn::emu::matmul

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "emu/core.h"
-#include "emu/matmul/blocks.h"
+#include "emu/matmul/result.h"
 
 namespace cairn::emu::matmul {
 
@@ -12,5 +12,8 @@ void check_problem(Core& core, const Problem& problem);
 void check_output(Core& core, const Problem& problem, const sdk::MatmulOutput& output);
 
 [[nodiscard]] bool uses_bias(const Problem& problem);
+
+/// Refuses a block of C whose rows would overlap.
+void check_placing(const Problem& problem, const Destination& to, const Placing& placing, Site site);
 
 }  // namespace cairn::emu::matmul
