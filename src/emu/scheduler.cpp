@@ -150,7 +150,7 @@ class Launch {
         [&] {
           for (CoreParts* core : cores_) {
             const GlobalLog& log = core->checker.global.log();
-            if (!is_trial_) log.update_shadows();
+            if (!is_trial_) log.update_shadows(core->placement);
             has_write = has_write || log.has_change();
           }
         },

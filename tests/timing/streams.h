@@ -53,7 +53,7 @@ class Model : public Timeline {
   LaunchEvent launch(std::size_t cores, const std::function<void(CoreClock&, std::uint64_t)>& block) {
     std::deque<CoreClock> clocks;
     std::vector<CoreClock*> pointers;
-    while (clocks.size() < cores) pointers.push_back(&clocks.emplace_back(chip_));
+    while (clocks.size() < cores) pointers.push_back(&clocks.emplace_back(chip_, kind));
     spans.clear();
     device.start_launch(pointers, keeps_spans ? this : nullptr);
     for (std::size_t core = 0; core < cores; ++core) {
@@ -75,6 +75,7 @@ class Model : public Timeline {
   }
 
   DeviceClock device;
+  CoreKind kind = CoreKind::kVector;
   bool keeps_spans = false;
   std::vector<Span> spans;
 

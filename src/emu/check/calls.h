@@ -17,6 +17,7 @@ struct KernelCall {
   std::uint32_t line = 0;
   std::string kernel;
   bool is_tiled = false;  ///< Its kernel is in the tile IR, so advice must name nothing of Ascend C.
+  bool on_cube_core = false;
 
   [[nodiscard]] Note note(std::string message) const { return {file, line, std::move(message)}; }
 };
@@ -27,7 +28,7 @@ using CallId = std::uint16_t;  ///< Never 0. Calls beyond its range share one nu
 /// Numbers the calls of one core, mostly without taking the table's lock.
 class CallNumbers {
  public:
-  void start_launch(const char* kernel, bool is_tiled);
+  void start_launch(const char* kernel, bool is_tiled, CoreKind kind);
   [[nodiscard]] CallId of(const char* name, Site site);
   [[nodiscard]] CallId of(const Instruction& instruction) { return of(instruction.name, instruction.site); }
 
@@ -41,6 +42,7 @@ class CallNumbers {
 
   std::string kernel_;
   bool is_tiled_ = false;
+  bool on_cube_core_ = false;
   std::array<Known, 64> known_;
 };
 

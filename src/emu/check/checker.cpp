@@ -7,7 +7,7 @@ namespace cairn::emu {
 
 void Checker::start_launch(const CairnLaunch& launch, bool is_tiled) {
   is_tiled_ = is_tiled;
-  calls_.start_launch(launch.kernel, is_tiled);
+  calls_.start_launch(launch.kernel, is_tiled, core_.kind());
   global.start_launch();
   expects_store_ = false;
 }

@@ -32,14 +32,21 @@ void widen(ByteRange& range, std::uint64_t begin, std::uint64_t end) {
   range = {std::min(range.begin, begin), std::max(range.end, end)};
 }
 
-void apply(const Spoilage& spoilage) {
+/// The shadow outlasts the launch, so it names a core by its index, and not by its task.
+GlobalShadow::State with_core(GlobalShadow::State state, const Placement& placement) {
+  state.block = placement.index_of(state.block);
+  return state;
+}
+
+void apply(Spoilage spoilage, const Placement& placement) {
+  spoilage.state = with_core(spoilage.state, placement);
   GlobalShadow& shadow = *spoilage.allocation->shadow;
   if (spoilage.only_if_unwritten)
     return shadow.explain_unwritten(spoilage.bytes.begin, spoilage.bytes.end, spoilage.state);
   shadow.spoil(spoilage.bytes.begin, spoilage.bytes.end, spoilage.state);
 }
 
-void update_shadow(const GlobalAccess& write, ByteRange bytes) {
+void update_shadow(const GlobalAccess& write, ByteRange bytes, const Placement& placement) {
   GlobalShadow& shadow = *write.allocation->shadow;
   const Stamp& stamp = write.stamp;
   if (Provenance* provenance = write.allocation->provenance.get()) {
@@ -48,8 +55,9 @@ void update_shadow(const GlobalAccess& write, ByteRange bytes) {
   }
   shadow.last_store = stamp.call;
   if (!stamp.is_atomic) return shadow.define(bytes.begin, bytes.end);
-  shadow.explain_unwritten(bytes.begin, bytes.end,
-                           {false, {Cause::kAtomicOnUnwritten, stamp.call}, stamp.call, stamp.task});
+  shadow.explain_unwritten(
+      bytes.begin, bytes.end,
+      with_core({false, {Cause::kAtomicOnUnwritten, stamp.call}, stamp.call, stamp.task}, placement));
 }
 
 }  // namespace
@@ -217,17 +225,17 @@ bool GlobalLog::has_change() const {
   });
 }
 
-void GlobalLog::update_shadows() const {
+void GlobalLog::update_shadows(const Placement& placement) const {
   auto spoilage = spoilages_.begin();
   for (std::size_t done = 0;; ++done) {
-    for (; spoilage != spoilages_.end() && spoilage->after_access <= done; ++spoilage) apply(*spoilage);
+    for (; spoilage != spoilages_.end() && spoilage->after_access <= done; ++spoilage) apply(*spoilage, placement);
     if (done == accesses_.size()) return;
     const GlobalAccess& access = accesses_[done];
     if (access.kind == Kind::kRead && access.allocation->provenance)
       access.allocation->provenance->is_being_read = true;
     if (access.kind != Kind::kWrite) continue;
     for_each_row(access.allocation->bytes, access.offset, access.footprint,
-                 [&](ByteRange row) { update_shadow(access, row); });
+                 [&](ByteRange row) { update_shadow(access, row, placement); });
   }
 }
 

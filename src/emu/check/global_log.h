@@ -12,6 +12,7 @@
 #include "emu/check/global_shadow.h"
 #include "emu/check/pipe_order.h"
 #include "emu/check/trail.h"
+#include "emu/placement.h"
 
 namespace cairn::emu {
 
@@ -121,7 +122,7 @@ class GlobalLog {
   [[nodiscard]] const std::vector<GlobalAccess>& accesses() const { return accesses_; }
   [[nodiscard]] std::size_t size() const { return accesses_.size() + spoilages_.size(); }
   /// Between epochs: brings the allocations' shadows up to date.
-  void update_shadows() const;
+  void update_shadows(const Placement& placement) const;
   /// Whether it holds a write, other than a failed try for a lock.
   [[nodiscard]] bool has_change() const;
   void end_epoch();

@@ -44,6 +44,10 @@ constexpr std::array<Wording, 10> kWordings = {{
      "Put PipeBarrier<PIPE_MTE2>() between the two copies, or keep their destinations apart."},
 }};
 
+constexpr Wording kUnwrittenOnCubeCore = {
+    "uninitialized-output", "reads bytes of the cube core's memory that nothing has written",
+    "Check the sizes and strides of the copies that fill it, and that the first Mmad initialises its sums."};
+
 /// The undefined bytes of an output that have one origin.
 struct Damage {
   GlobalShadow::State state;
@@ -54,9 +58,10 @@ struct Damage {
 
 Finding describe(const Damage& damage, CallId last_store) {
   const Origin& origin = damage.state.origin;
-  const Wording& wording = kWordings[static_cast<std::size_t>(origin.cause)];
   const bool is_unwritten = origin.cause == Cause::kNeverWritten;
   const KernelCall& call = call_of(is_unwritten ? last_store : origin.call);
+  const bool is_cube_operand = call.on_cube_core && origin.cause == Cause::kUnwrittenUb;
+  const Wording& wording = is_cube_operand ? kUnwrittenOnCubeCore : kWordings[static_cast<std::size_t>(origin.cause)];
   std::string bytes = fmt::format("bytes {} to {}", damage.first, damage.first_end - 1);
   if (const std::uint64_t rest = damage.bytes - (damage.first_end - damage.first); rest > 0) {
     bytes += fmt::format(" and {} more", rest);
@@ -69,7 +74,8 @@ Finding describe(const Damage& damage, CallId last_store) {
                   .line = call.line,
                   .kernel = call.kernel,
                   .core = is_unwritten ? -1 : damage.state.block,
-                  .fix = call.is_tiled && wording.tile_fix != nullptr ? wording.tile_fix : wording.fix};
+                  .fix = call.is_tiled && wording.tile_fix != nullptr ? wording.tile_fix : wording.fix,
+                  .on_cube_core = call_of(damage.state.store).on_cube_core};
   finding.message = is_unwritten
                         ? fmt::format("{}: writes an output of which nothing writes {}", call.name, bytes)
                         : fmt::format("{}: {}, and that reaches {} of an output", call.name, wording.deed, bytes);
