@@ -51,6 +51,24 @@ TEST_F(CoreRaces, OverlappingWritesAreAnErrorUnlessTheyAgree) {
   }
 }
 
+TEST_F(CoreRaces, StoringTheSameAgainUnderAReaderIsAWarning) {
+  const auto kernel = [&](float second, bool syncs) {
+    const DeviceArray<float> shared(std::vector<float>(8, 5));
+    return launch(
+        [&] {
+          if (GetBlockIdx() == 0) store(shared.tensor(), 1, 8);
+          if (syncs) SyncAll();
+          if (GetBlockIdx() == 0) return AT(other, store(shared.tensor(), second, 8));
+          AT(line, DataCopy(ub_tensor(8), shared.tensor(), 8));
+        },
+        2);
+  };
+  EXPECT_OUTCOME(kernel(1, true), has_race("core-race", line, other, Severity::kWarning));
+  EXPECT_OUTCOME(kernel(2, true), has_race("core-race", line, other));
+  EXPECT_THAT(kernel(1, false).findings,
+              ::testing::Contains(::testing::Field(&emu::Finding::severity, Severity::kError)));
+}
+
 TEST_F(CoreRaces, AReadOfAnotherCoresWriteNeedsABarrierWhicheverRanFirst) {
   for (const int reader : {0, 1}) {
     const auto kernel = [&](bool syncs) {

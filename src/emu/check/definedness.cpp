@@ -99,7 +99,7 @@ void Definedness::read_as_scalar(const Origin& origin, Memory memory, ByteRange 
   const Instruction& instruction = core_.instruction();
   const bool is_first_use = origin.call == calls_.of(instruction);
   // Tiling values and running sums are read from GM to be used. A loop over UB may well take padding and drop it.
-  const Severity severity = is_first_use && memory == Memory::kGm ? Severity::kError : Severity::kWarning;
+  const Severity severity = is_first_use && origin.cause == Cause::kUnwrittenGm ? Severity::kError : Severity::kWarning;
   if (core_.parts().findings.count_repeat("uninitialized-read", instruction.site, severity)) return;
   const std::string message = fmt::format(
       "{}: reads bytes {} to {} of {}, which {}", instruction.name, bytes.begin, bytes.end - 1,

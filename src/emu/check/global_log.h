@@ -25,6 +25,7 @@ struct Stamp {
   bool is_atomic : 1 = false;
   bool is_cached : 1 = false;  ///< It went through the scalar unit's cache.
   bool is_dirty : 1 = false;   ///< And is a write whose line has not been flushed by its address.
+  bool is_idle : 1 = false;    ///< A copy that stored what was there already.
   std::uint16_t task = 0;
   CallId call = 0;  ///< 0 if nobody did.
   bool operator==(const Stamp&) const = default;

@@ -108,7 +108,7 @@ void GlobalRaces::merge_read(History& history, const GlobalAccess& access) {
     return;
   }
   const auto check_write = [&](std::uint64_t begin, std::uint64_t end, const Stamp& write) {
-    check(write, true, access, {begin, end});
+    check(write, true, access, {begin, end}, write.is_idle);
   };
   for_each_row(allocation.bytes, access.offset, access.footprint, [&](ByteRange row) {
     history.writes.latest.visit(row.begin, row.end, check_write);
@@ -117,16 +117,29 @@ void GlobalRaces::merge_read(History& history, const GlobalAccess& access) {
   });
 }
 
+/// Values that an earlier launch or the host left are equal only by luck.
+bool GlobalRaces::was_copied_before(const Accesses& writes, const GlobalAccess& access) {
+  std::uint64_t missing_bytes = 0;
+  for_each_row(access.allocation->bytes, access.offset, access.footprint, [&](ByteRange row) {
+    missing_bytes += row.end - row.begin;
+    writes.latest.visit(row.begin, row.end, [&](std::uint64_t begin, std::uint64_t end, const Stamp& old) {
+      if (old.call != 0 && !old.is_cached) missing_bytes -= end - begin;
+    });
+  });
+  return missing_bytes == 0;
+}
+
 void GlobalRaces::merge_write(History& history, const GlobalAccess& access) {
   enter_put_off_reads(history, *access.allocation);
   Accesses& writes = history.writes;
   const Accesses& reads = history.reads;
-  const Stamp& stamp = access.stamp;
+  Stamp stamp = access.stamp;
+  stamp.is_idle = stamp.is_idle && was_copied_before(writes, access);
   writes.is_empty = false;
   history.has_cached_writes = history.has_cached_writes || stamp.is_cached;
 
   const auto check_read = [&](std::uint64_t begin, std::uint64_t end, const Stamp& read) {
-    check(read, false, access, {begin, end});
+    check(read, false, access, {begin, end}, stamp.is_idle);
   };
   const auto check_write = [&](std::uint64_t begin, std::uint64_t end, const Stamp& write) {
     if (!write.is_atomic || !stamp.is_atomic) check(write, true, access, {begin, end});
@@ -137,7 +150,9 @@ void GlobalRaces::merge_write(History& history, const GlobalAccess& access) {
     if (writes.has_displaced && !stamp.is_atomic) writes.displaced.visit(row.begin, row.end, check_write);
     writes.latest.update(row.begin, row.end, [&](std::uint64_t begin, std::uint64_t end, const Stamp& old) {
       check_write(begin, end, old);
-      if (old.is_atomic && stamp.is_atomic && old.task != stamp.task) {
+      // An idle store excuses only itself: a reader must still be ordered after the one that brought the values.
+      const bool brought_values = stamp.is_idle && !old.is_idle;
+      if (brought_values || (old.is_atomic && stamp.is_atomic && old.task != stamp.task)) {
         writes.displaced.assign(begin, end, old);
         writes.has_displaced = true;
       }
@@ -180,7 +195,8 @@ Hazard GlobalRaces::hazard_of(const Stamp& earlier, const GlobalAccess& access) 
                                                                                           : Hazard::kNone;
 }
 
-void GlobalRaces::check(const Stamp& earlier, bool earlier_writes, const GlobalAccess& access, ByteRange bytes) {
+void GlobalRaces::check(const Stamp& earlier, bool earlier_writes, const GlobalAccess& access, ByteRange bytes,
+                        bool is_write_idle) {
   if (earlier.call == 0) return;
   const bool writes = access.kind == Kind::kWrite;
   Hazard hazard = hazard_of(earlier, access);
@@ -191,9 +207,10 @@ void GlobalRaces::check(const Stamp& earlier, bool earlier_writes, const GlobalA
     if (is_newer) hazard = Hazard::kStale;
   }
   if (hazard == Hazard::kNone) return;
-  const bool is_same = writes && earlier_writes &&
-                       !conflicts_.are_known_to_differ(hazard, earlier.call, access.stamp.call) &&
-                       wrote_same_values(earlier, access, bytes);
+  const bool is_same = writes && earlier_writes
+                           ? !conflicts_.are_known_to_differ(hazard, earlier.call, access.stamp.call) &&
+                                 wrote_same_values(earlier, access, bytes)
+                           : hazard == Hazard::kCores && is_write_idle;
   conflicts_.add({hazard, earlier, access.stamp, earlier_writes, writes, is_same, bytes, access.allocation->bytes});
 }
 

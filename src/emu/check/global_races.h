@@ -57,7 +57,9 @@ class GlobalRaces {
   /// How far the horizon, which may be null, reaches into the stamp's task. Null unless it reaches past the stamp.
   [[nodiscard]] const Horizon::Reach* reach_past(const Stamp& earlier, const Horizon* horizon) const;
   [[nodiscard]] Hazard hazard_of(const Stamp& earlier, const GlobalAccess& access) const;
-  void check(const Stamp& earlier, bool earlier_writes, const GlobalAccess& access, ByteRange bytes);
+  void check(const Stamp& earlier, bool earlier_writes, const GlobalAccess& access, ByteRange bytes,
+             bool is_write_idle = false);
+  [[nodiscard]] static bool was_copied_before(const Accesses& writes, const GlobalAccess& access);
   [[nodiscard]] bool wrote_same_values(const Stamp& earlier, const GlobalAccess& access, ByteRange bytes);
   [[nodiscard]] bool is_in_memory(const GlobalAccess& access);
 

@@ -30,6 +30,10 @@ void for_each_undefined(const Access& read, const Visit& visit) {
   }
 }
 
+Cause cause_of_unwritten(const Allocation& allocation) {
+  return allocation.shadow->is_input() ? Cause::kUnfilledInput : Cause::kUnwrittenGm;
+}
+
 }  // namespace
 
 void GlobalTracker::start_launch() {
@@ -83,7 +87,7 @@ std::vector<GlobalTracker::UndefinedBytes> GlobalTracker::find_undefined(const A
   bring_shadow_up_to_date(source);
   const Footprint& rows = source.footprint;
   const std::uint64_t offset = source.address - source.allocation->begin;
-  const Cause unwritten = source.allocation->shadow->is_input() ? Cause::kUnfilledInput : Cause::kUnwrittenGm;
+  const Cause unwritten = cause_of_unwritten(*source.allocation);
   std::vector<UndefinedBytes> found;
   const auto add = [&](std::uint32_t row, std::uint64_t begin, std::uint64_t end, Origin origin) {
     const std::uint64_t first = offset + row * rows.run_stride_bytes;
@@ -191,7 +195,7 @@ void GlobalTracker::before_scalar_access(Instruction& instruction, const Access&
                        origin = state.origin;
                      });
   if (undefined_bytes < access.footprint.run_bytes) return;  // A struct may be copied with its padding.
-  if (origin.cause == Cause::kNeverWritten) origin = definedness_.origin_here(Cause::kUnwrittenGm);
+  if (origin.cause == Cause::kNeverWritten) origin = definedness_.origin_here(cause_of_unwritten(*access.allocation));
   definedness_.read_as_scalar(origin, Memory::kGm, {offset, offset + access.footprint.run_bytes});
 }
 
@@ -231,6 +235,7 @@ void GlobalTracker::observe(Instruction& instruction, const Access& access) {
   } else if (access.is_write) {
     record.stamp.is_atomic = access.is_atomic;
     record.values = std::exchange(stored_values_, {});
+    record.stamp.is_idle = !access.is_atomic && record.values.changed_rows.end == 0;
   } else {
     const Access& loaded = instruction.accesses.front();
     polls_.load({loaded.address, loaded.address + loaded.footprint.extent()});
