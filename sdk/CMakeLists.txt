@@ -8,8 +8,10 @@ cairn_forwarding_headers(${CMAKE_CURRENT_SOURCE_DIR}/toolkit/headers.txt ${forwa
 install(DIRECTORY ${forwarding_headers} include DESTINATION ${toolkit})
 install(DIRECTORY toolkit/cmake DESTINATION ${toolkit}/lib64)
 install(FILES toolkit/cairn_gdb.py toolkit/set_env.sh toolkit/unsupported.txt DESTINATION ${toolkit})
+install(FILES toolkit/setenv.bash DESTINATION ${toolkit}/bin)
 foreach(folder ${CMAKE_SYSTEM_PROCESSOR}-linux compiler tools)
   install(PROGRAMS toolkit/bisheng.sh DESTINATION ${toolkit}/${folder}/ccec_compiler/bin RENAME bisheng)
+  install(FILES toolkit/ascendc.cmake DESTINATION ${toolkit}/${folder}/tikcpp/ascendc_kernel_cmake)
 endforeach()
 
 # A wheel cannot hold symbolic links, so the other names that projects link or load are libraries of their own.

@@ -43,8 +43,8 @@ bool steers_the_build(const fs::path& file) {
          name == "CMakeLists.txt" || name == "Makefile" || name == "setup.py" || name == "setup.cfg";
 }
 
-/// The kind of project, if its CMake files need a part of the vendor's toolkit that Cairn lacks.
-std::optional<std::string> find_unsupported_form(const Submission& submission) {
+/// Such a project may fail before it reaches the command that names what Cairn lacks.
+bool is_aclnn_project(const Submission& submission) {
   std::string code;
   for (const auto& [name, content] : submission.files) {
     if (!name.ends_with("CMakeLists.txt") && !name.ends_with(".cmake")) continue;
@@ -52,11 +52,7 @@ std::optional<std::string> find_unsupported_form(const Submission& submission) {
       code += replace_all(to_lower(line.substr(0, line.find('#'))), " ", "");
     }
   }
-  for (const auto& [call, form] :
-       {std::pair("npu_op_package(", "aclnn projects"), std::pair("ascendc_library(", "ascendc_library")}) {
-    if (code.find(call) != std::string::npos) return form;
-  }
-  return std::nullopt;
+  return code.find("npu_op_package(") != std::string::npos;
 }
 
 /// The kept build of one submission folder. The sandbox may write in source/ and journal/ only.
@@ -156,8 +152,8 @@ class Workspace {
     fs::create_directories(journal_);
     for (const auto& [name, content] : submission_.files) copy_submission_file(submission_, name, source_);
     if (!run({"bash", "build.sh"}, "build.sh")) {
-      if (const auto form = find_unsupported_form(submission_); form && !request_.has_vendors_toolkit)
-        fail(Outcome::kNotSupported, "not supported by Cairn: " + *form);
+      if (!request_.has_vendors_toolkit && is_aclnn_project(submission_))
+        fail(Outcome::kNotSupported, "not supported by Cairn: aclnn projects");
       return;
     }
     const fs::path wheel = find_wheel(source_, submission_.is_for_models);

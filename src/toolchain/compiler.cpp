@@ -13,6 +13,7 @@
 #include "toolchain/builds.h"
 #include "toolchain/dependency_file.h"
 #include "toolchain/diagnostics.h"
+#include "toolchain/launchers.h"
 #include "toolchain/shared_header.h"
 #include "toolchain/source_scan.h"
 #include "toolchain/toolkit.h"
@@ -99,6 +100,15 @@ Words clang_flags(const Source& source, const Invocation& invocation, const Sour
   return flags + Words{"-fPIC", "-isystem" + (toolkit_folder() / "include").string()};
 }
 
+/// In an ascendc_library these two macros say which parameter of each kernel is its workspace.
+std::size_t workspace_from_end(const Invocation& invocation) {
+  const auto defines = [&](const std::string& option) {
+    return std::ranges::any_of(invocation.compile_flags, [&](const std::string& flag) { return flag == option || flag.starts_with(option + "="); });
+  };
+  if (invocation.launchers_folder.empty() || !defines("-DHAVE_WORKSPACE")) return 0;
+  return defines("-DHAVE_TILING") ? 2 : 1;
+}
+
 BuildPlan plan_builds(const Invocation& invocation, const SourceScan& scan) {
   const bool seems_cube_only = scan.names_cube_core && !scan.names_vector_core && !invocation.links_across_files;
   return {.first = invocation.only_build.value_or(seems_cube_only ? Build::kCube : Build::kVector),
@@ -117,18 +127,34 @@ class Job {
  public:
   Job(const Source& source, const Invocation& invocation)
       : source_(source),
-        scan_(scan_source(source.path, user_include_folders(invocation.include_folders))),
+        scan_(scan_source(source.path, user_include_folders(invocation.include_folders), workspace_from_end(invocation))),
         flags_(clang_flags(source, invocation, scan_)),
         plan_(plan_builds(invocation, scan_)),
         keeps_debug_information_(asks_for_debug_information(invocation.compile_flags)) {}
+
+  /// Gives each kernel a C function, and writes its header into `folder`.
+  void add_launchers(const fs::path& folder) {
+    is_in_library_ = true;
+    const TempDir scratch;
+    const fs::path output = scratch.path() / "preprocessed";
+    const auto done = sandbox::run({.arguments = command(scratch) + Words{"-E", "-P", "-o", output}});
+    if (!done.status.succeeded()) return;  // The compilation says why.
+    std::string& text = scan_.rewritten.try_emplace(scan_.files.front(), read_file(source_.path)).first->second;
+    text += "\n\n";
+    for (const KernelLauncher& launcher : find_launchers(read_file(output, 4 * kGiB))) {
+      text += launcher.definition();
+      // An untouched header keeps the host's objects.
+      const fs::path header = fs::absolute(folder / launcher.header_name());
+      if (!fs::exists(header) || read_file(header) != launcher.header()) write_file(header, launcher.header());
+    }
+  }
 
   /// All that decides the object, but for the content of headers.
   [[nodiscard]] std::string key() const {
     Words pieces = flags_ + Words{scan_.files.begin(), scan_.files.end()};
     pieces = pieces + Words{source_.path, read_file(source_.path), std::to_string(static_cast<int>(source_.language))};
     pieces.emplace_back(keeps_debug_information_ ? "debug" : "");
-    pieces.push_back(
-        fmt::format("{} {} {}", static_cast<int>(plan_.first), plan_.is_first_the_only, plan_.links_across_files));
+    pieces.push_back(fmt::format("{} {} {} {}", static_cast<int>(plan_.first), plan_.is_first_the_only, plan_.links_across_files, is_in_library_));
     // Relative paths and debug information both depend on the current folder.
     const bool is_rooted = is_within(fs::current_path(), root_.folder()) && source_.path.is_absolute();
     if (!is_rooted) pieces.push_back(fs::current_path());
@@ -143,6 +169,7 @@ class Job {
     if (!root_.folder().empty()) words.push_back(fmt::format("-fmacro-prefix-map={}/=", root_.folder().string()));
     if (source_.language == Language::kAscendC) {
       words = words + Words{"-include", "cairn/builtins.h", "-include", "cairn/launch.h", "-include", "cairn/fits.h"};
+      if (is_in_library_) words = words + Words{"-include", "cairn/kernel_library.h"};
       if (build != Build::kVector)
         words.emplace_back(build == Build::kCube ? "-DCAIRN_CUBE_BUILD" : "-DCAIRN_HOST_BUILD");
       // Remapping keeps each file's own name in messages and findings.
@@ -312,11 +339,16 @@ class Job {
   Words flags_;
   BuildPlan plan_;
   bool keeps_debug_information_;
+  bool is_in_library_ = false;
 };
 
 }  // namespace
 
-Compilation compile(const Source& source, const Invocation& invocation) { return Job(source, invocation).compile(); }
+Compilation compile(const Source& source, const Invocation& invocation) {
+  Job job(source, invocation);
+  if (!invocation.launchers_folder.empty() && source.language == Language::kAscendC) job.add_launchers(invocation.launchers_folder);
+  return job.compile();
+}
 
 sandbox::Completion run_uncached(const Source& source, const Invocation& invocation) {
   const TempDir scratch;

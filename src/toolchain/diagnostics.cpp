@@ -36,6 +36,9 @@ std::optional<std::string> lacking_name_in(const std::string& message) {
     return message.substr(at + kDeclared.size());
   }
   if (message.size() > kLongestLine) return std::nullopt;
+  for (const char* name : {"AscendC::MicroAPI", "AscendC::Simt"}) {  // lacking.h declares them, empty.
+    if (message.find(fmt::format("in namespace '{}'", name)) != std::string::npos) return name;
+  }
   // A member counts only in a namespace or a class of the toolkit's: the user's own class may lack a Sort too.
   static const std::regex kMissing(
       R"(no (?:member|template|type) named '(\w+)'(?! in '(?!AscendC|platform_ascendc|cairn)))"
@@ -64,7 +67,8 @@ std::string strip_colours(std::string_view text) {
 
 std::vector<CompileError> find_errors(std::string_view log) {
   static const std::regex kPlaced(R"(([^:]+):(\d{1,9}):(\d{1,9}): (error|fatal error|warning|note): (.*))");
-  static const std::regex kUnplaced(R"((?:bisheng|ld\.lld): error: (.*)|.*(undefined reference to .*))");
+  static const std::regex kUnplaced(R"((?:bisheng|ld\.lld): error: (.*)|.*(undefined reference to .*))"
+  R"(|  (not supported by Cairn: .*))");  // The last is how CMake prints a message.
   constexpr std::size_t kMostErrors = 100;
 
   std::vector<CompileError> errors;
@@ -83,7 +87,7 @@ std::vector<CompileError> find_errors(std::string_view log) {
         seeks_users_line = false;
       }
     } else if (std::regex_match(line, match, kUnplaced)) {
-      errors.push_back({.message = match[1].matched ? match[1] : match[2]});
+      errors.push_back({.message = match.str(1) + match.str(2) + match.str(3)});
       seeks_users_line = false;
     }
   }

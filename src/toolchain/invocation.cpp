@@ -106,6 +106,8 @@ class Parser {
   bool take_driver_option(const std::string& word) {
     if (word == "-c") {
       if (result_.goal == Invocation::Goal::kLink) result_.goal = Invocation::Goal::kCompile;
+    } else if (word.starts_with("--cairn-launchers")) {
+      result_.launchers_folder = value_of("--cairn-launchers");
     } else if (word.starts_with("-o")) {
       result_.output = value_of("-o");
     } else if (word.starts_with("-x")) {

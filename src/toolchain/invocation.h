@@ -38,6 +38,7 @@ struct Invocation {
   bool auto_sync_off = false;       ///< --cce-auto-sync=off
   std::optional<Build> only_build;  ///< --cce-aicore-arch=dav-c220-cube, or -vec
   bool links_across_files = false;  ///< -dc
+  fs::path launchers_folder;  ///< --cairn-launchers, which ascendc_library gives: where the aclrtlaunch headers go.
   bool wants_dependency_file = false;
   fs::path dependency_file;
   std::string dependency_target;

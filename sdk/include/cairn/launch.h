@@ -18,12 +18,13 @@
 
 // Both lambdas are marked as device code, so that what they name is instrumented even if it is not marked itself.
 // Neither is optimised, since a kernel that does nothing in this build may do something in another.
-#define CAIRN_KERNEL(...)                                                                                        \
+#define CAIRN_NAME_KERNEL(...)                                                                                        \
   ::cairn::sdk::name_kernel(                                                                                     \
       #__VA_ARGS__, __FILE__, __LINE__, CAIRN_AUTO_SYNC_OFF,                                                     \
       [&](auto keep) __attribute__((hot, optnone)) -> decltype(keep(__VA_ARGS__)) { return keep(__VA_ARGS__); }, \
       [&](auto&... cairn_arguments)                                                                              \
           __attribute__((hot, optnone, annotate("cairn.launch"))) { __VA_ARGS__(cairn_arguments...); })
+#define CAIRN_KERNEL CAIRN_NAME_KERNEL
 
 namespace cairn::sdk {
 

@@ -10,3 +10,11 @@
 #define GET_TILING_DATA_MEMBER(...) CAIRN_REFUSE_MACRO("GET_TILING_DATA_MEMBER")
 #define REGISTER_TILING_DEFAULT(...) CAIRN_REFUSE_MACRO("REGISTER_TILING_DEFAULT")
 #define REGISTER_TILING_FOR_TILINGKEY(...) CAIRN_REFUSE_MACRO("REGISTER_TILING_FOR_TILINGKEY")
+
+namespace AscendC {
+
+// The 950's. The compiler would not name them in a using directive's error.
+namespace MicroAPI {}
+namespace Simt {}
+
+}  // namespace AscendC
