@@ -6,6 +6,19 @@ install(TARGETS ascendcl DESTINATION ${toolkit}/lib64)
 set(forwarding_headers ${CMAKE_CURRENT_BINARY_DIR}/include)
 cairn_forwarding_headers(${CMAKE_CURRENT_SOURCE_DIR}/toolkit/headers.txt ${forwarding_headers})
 install(DIRECTORY ${forwarding_headers} include DESTINATION ${toolkit})
+
+# What the headers declare, so that the compiler driver can leave out those that a file does not use.
+add_executable(list_declarations ${PROJECT_SOURCE_DIR}/tools/list_declarations.cpp)
+target_link_libraries(list_declarations PRIVATE cairn_toolchain)
+set(headers ${CMAKE_CURRENT_SOURCE_DIR}/include)
+set(declarations ${CMAKE_CURRENT_BINARY_DIR}/declarations.txt)
+add_custom_command(OUTPUT ${declarations} DEPENDS list_declarations DEPFILE ${declarations}.d VERBATIM
+  COMMAND ${CMAKE_CXX_COMPILER} -x c++ -std=c++17 -E -dD -I${headers} -I${forwarding_headers} -o ${declarations}.ii
+          -MD -MT ${declarations} -MF ${declarations}.d ${CMAKE_CURRENT_SOURCE_DIR}/toolkit/public_headers.h
+  COMMAND list_declarations ${declarations}.ii ${declarations})
+add_custom_target(declarations ALL DEPENDS ${declarations})
+install(FILES ${declarations} DESTINATION ${toolkit})
+
 install(DIRECTORY toolkit/cmake DESTINATION ${toolkit}/lib64)
 install(FILES toolkit/cairn_gdb.py toolkit/set_env.sh toolkit/unsupported.txt DESTINATION ${toolkit})
 install(FILES toolkit/setenv.bash DESTINATION ${toolkit}/bin)

@@ -6,6 +6,10 @@
 #include <cstdint>
 #include <limits>
 
+// The compiler driver first tries with only the parts that the file names.
+#ifdef CAIRN_CHOSEN_HEADERS
+#include CAIRN_CHOSEN_HEADERS
+#else
 #include "cairn/ascendc/copy.h"
 #include "cairn/ascendc/cross_core.h"
 #include "cairn/ascendc/cube.h"
@@ -24,3 +28,4 @@
 #include "cairn/ascendc/traits.h"
 #include "cairn/ascendc/utilities.h"
 #include "cairn/ascendc/vector.h"
+#endif

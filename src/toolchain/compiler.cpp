@@ -13,9 +13,11 @@
 #include "toolchain/builds.h"
 #include "toolchain/dependency_file.h"
 #include "toolchain/diagnostics.h"
+#include "toolchain/header_choice.h"
 #include "toolchain/launchers.h"
 #include "toolchain/shared_header.h"
 #include "toolchain/source_scan.h"
+#include "toolchain/tokens.h"
 #include "toolchain/toolkit.h"
 #include "toolchain/words.h"
 
@@ -103,17 +105,25 @@ Words clang_flags(const Source& source, const Invocation& invocation, const Sour
 /// In an ascendc_library these two macros say which parameter of each kernel is its workspace.
 std::size_t workspace_from_end(const Invocation& invocation) {
   const auto defines = [&](const std::string& option) {
-    return std::ranges::any_of(invocation.compile_flags, [&](const std::string& flag) { return flag == option || flag.starts_with(option + "="); });
+    return std::ranges::any_of(invocation.compile_flags, [&](const std::string& flag) {
+      return flag == option || flag.starts_with(option + "=");
+    });
   };
   if (invocation.launchers_folder.empty() || !defines("-DHAVE_WORKSPACE")) return 0;
   return defines("-DHAVE_TILING") ? 2 : 1;
 }
 
 BuildPlan plan_builds(const Invocation& invocation, const SourceScan& scan) {
-  const bool seems_cube_only = scan.names_cube_core && !scan.names_vector_core && !invocation.links_across_files;
+  const auto names = [&](std::initializer_list<std::string_view> prefixes) {
+    return std::ranges::any_of(scan.words, [&](const std::string& word) { return starts_with_any(word, prefixes); });
+  };
+  const bool names_cube_kernel = names({"__cube__", "KERNEL_TYPE_AIC_ONLY", "KERNEL_TYPE_MIX_AIC_1_0"});
+  const bool names_vector_core = names({"__vector__", "__mix__", "KERNEL_TYPE_AIV_", "KERNEL_TYPE_MIX_AIV_",
+                                        "KERNEL_TYPE_MIX_AIC_1_1", "KERNEL_TYPE_MIX_AIC_1_2"});
+  const bool seems_cube_only = names_cube_kernel && !names_vector_core && !invocation.links_across_files;
   return {.first = invocation.only_build.value_or(seems_cube_only ? Build::kCube : Build::kVector),
           .is_first_the_only = invocation.only_build.has_value(),
-          .tests_core_kind = scan.tests_core_kind || scan.names_cube_core,
+          .tests_core_kind = names_cube_kernel || scan.uses_matmul || names({"g_coreType", "ASCEND_IS_", "__DAV_"}),
           .has_host_branches = !scan.host_branches.empty(),
           .links_across_files = invocation.links_across_files && !invocation.only_build};
 }
@@ -127,7 +137,8 @@ class Job {
  public:
   Job(const Source& source, const Invocation& invocation)
       : source_(source),
-        scan_(scan_source(source.path, user_include_folders(invocation.include_folders), workspace_from_end(invocation))),
+        scan_(
+            scan_source(source.path, user_include_folders(invocation.include_folders), workspace_from_end(invocation))),
         flags_(clang_flags(source, invocation, scan_)),
         plan_(plan_builds(invocation, scan_)),
         keeps_debug_information_(asks_for_debug_information(invocation.compile_flags)) {}
@@ -154,7 +165,8 @@ class Job {
     Words pieces = flags_ + Words{scan_.files.begin(), scan_.files.end()};
     pieces = pieces + Words{source_.path, read_file(source_.path), std::to_string(static_cast<int>(source_.language))};
     pieces.emplace_back(keeps_debug_information_ ? "debug" : "");
-    pieces.push_back(fmt::format("{} {} {} {}", static_cast<int>(plan_.first), plan_.is_first_the_only, plan_.links_across_files, is_in_library_));
+    pieces.push_back(fmt::format("{} {} {} {}", static_cast<int>(plan_.first), plan_.is_first_the_only,
+                                 plan_.links_across_files, is_in_library_));
     // Relative paths and debug information both depend on the current folder.
     const bool is_rooted = is_within(fs::current_path(), root_.folder()) && source_.path.is_absolute();
     if (!is_rooted) pieces.push_back(fs::current_path());
@@ -234,9 +246,15 @@ class Job {
   }
 
   [[nodiscard]] std::string compile_kernels(const TempDir& scratch, CompiledObject& object) const {
+    std::optional<std::string> header_choice = choose_headers_option(scratch);
     const auto emit = [&](Build build, bool is_optimised) -> std::optional<std::string> {
       Words words = command(scratch, build) + Words{"-S", "-emit-llvm"};
       if (!is_optimised) words.emplace_back("-O0");
+      try {
+        if (header_choice) return run_front_end(scratch, words + Words{*header_choice}, object, is_optimised);
+      } catch (const CompileFailure&) {
+        header_choice.reset();
+      }
       try {
         return run_front_end(scratch, words, object, is_optimised);
       } catch (const CompileFailure& failure) {
@@ -255,6 +273,20 @@ class Job {
     (void)run_front_end(scratch, command(scratch) + Words{"-c"}, object);
     throw InternalError(
         fmt::format("clang refused the instrumented code of {}:\n{}", source_.path.string(), generated.output));
+  }
+
+  /// Makes kernel_operator.h include only the parts that the file names. Matmul's header needs most of them.
+  [[nodiscard]] std::optional<std::string> choose_headers_option(const TempDir& scratch) const {
+    const fs::path list = toolkit_folder() / "declarations.txt";
+    if (scan_.uses_matmul || !fs::exists(list)) return std::nullopt;
+    std::unordered_set<std::string> words = scan_.words;
+    for (const std::string& flag : flags_) {
+      if (flag == "-include") return std::nullopt;
+      for (const Token& token : tokenize(flag)) words.emplace(token.text);
+    }
+    const fs::path file = scratch.path() / "chosen_headers.h";
+    write_file(file, choose_headers(parse_declarations(read_file(list)), words));
+    return fmt::format("-DCAIRN_CHOSEN_HEADERS=\"{}\"", file.string());
   }
 
   [[nodiscard]] bool is_in_host_branch(const CompileFailure& failure) const {
@@ -346,7 +378,8 @@ class Job {
 
 Compilation compile(const Source& source, const Invocation& invocation) {
   Job job(source, invocation);
-  if (!invocation.launchers_folder.empty() && source.language == Language::kAscendC) job.add_launchers(invocation.launchers_folder);
+  if (!invocation.launchers_folder.empty() && source.language == Language::kAscendC)
+    job.add_launchers(invocation.launchers_folder);
   return job.compile();
 }
 

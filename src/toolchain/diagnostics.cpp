@@ -68,7 +68,7 @@ std::string strip_colours(std::string_view text) {
 std::vector<CompileError> find_errors(std::string_view log) {
   static const std::regex kPlaced(R"(([^:]+):(\d{1,9}):(\d{1,9}): (error|fatal error|warning|note): (.*))");
   static const std::regex kUnplaced(R"((?:bisheng|ld\.lld): error: (.*)|.*(undefined reference to .*))"
-  R"(|  (not supported by Cairn: .*))");  // The last is how CMake prints a message.
+                                    R"(|  (not supported by Cairn: .*))");  // The last is how CMake prints a message.
   constexpr std::size_t kMostErrors = 100;
 
   std::vector<CompileError> errors;

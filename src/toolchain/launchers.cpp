@@ -128,6 +128,8 @@ std::string KernelLauncher::definition() const {
                      signature_of(*this), scope, name, name, join(arguments, ", "));
 }
 
-std::vector<KernelLauncher> find_launchers(std::string_view preprocessed) { return LauncherFinder(preprocessed).find(); }
+std::vector<KernelLauncher> find_launchers(std::string_view preprocessed) {
+  return LauncherFinder(preprocessed).find();
+}
 
 }  // namespace cairn::toolchain

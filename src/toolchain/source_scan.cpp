@@ -9,7 +9,6 @@
 #include "toolchain/kernel_rewriter.h"
 #include "toolchain/launch_rewriter.h"
 #include "toolchain/tokens.h"
-#include "toolchain/words.h"
 
 namespace cairn::toolchain {
 namespace {
@@ -52,7 +51,9 @@ class Scanner {
     rewritten = rewrite_launches(mark_count_casts(rewrite_bracket_qualifiers(rewritten)));
     if (rewritten != text) scan_.rewritten[file] = std::move(rewritten);
     if (auto ranges = find_host_branches(text); !ranges.empty()) scan_.host_branches[file] = std::move(ranges);
-    for (const Token& token : tokenize(text)) note_core_kinds(token.text);
+    for (const Token& token : tokenize(text)) {
+      if (token.kind == Token::Kind::kWord) scan_.words.emplace(token.text);
+    }
 
     const std::vector<Directive> all = find_directives(text);
     const bool has_guard = all.size() >= 2 && all[0].name == "ifndef" && all[1].name == "define" &&
@@ -69,19 +70,14 @@ class Scanner {
   SourceScan take() { return std::move(scan_); }
 
  private:
-  void note_core_kinds(std::string_view word) {
-    scan_.tests_core_kind |= word == "g_coreType" || starts_with_any(word, {"ASCEND_IS_", "__DAV_"});
-    scan_.names_cube_core |= is_any(word, {"__cube__", "KERNEL_TYPE_AIC_ONLY", "KERNEL_TYPE_MIX_AIC_1_0"});
-    scan_.names_vector_core |= is_any(word, {"__vector__", "__mix__", "KERNEL_TYPE_AIV_ONLY", "KERNEL_TYPE_MIX_AIV_1_0",
-                                             "KERNEL_TYPE_MIX_AIC_1_1", "KERNEL_TYPE_MIX_AIC_1_2"});
-  }
-
   void include(const std::string& header, const fs::path& includer, bool is_conditional) {
     if (is_torch_header(header) || header.starts_with("torch_npu/")) {
       scan_.uses_torch = true;
       if (!is_conditional && !macros_changed_ && is_torch_header(header)) scan_.leading_torch_headers.push_back(header);
     } else if (const std::optional<fs::path> file = resolve(header, includer)) {
       visit(*file, is_conditional);
+    } else if (header.find("matmul") != std::string::npos) {
+      scan_.uses_matmul = true;
     }
   }
 

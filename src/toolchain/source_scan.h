@@ -3,6 +3,7 @@
 
 #include <map>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "base/files.h"
@@ -16,9 +17,8 @@ struct SourceScan {
   /// The new text of those files that hold what a stock compiler cannot do, such as a launch.
   std::map<fs::path, std::string> rewritten;
   std::map<fs::path, std::vector<LineRange>> host_branches;
-  bool tests_core_kind = false;  ///< As ASCEND_IS_AIC does.
-  bool names_cube_core = false;  ///< In a kernel's type.
-  bool names_vector_core = false;
+  std::unordered_set<std::string> words;  ///< All their identifiers.
+  bool uses_matmul = false;
   bool uses_torch = false;
   /// The PyTorch headers that are included unconditionally and before any macro that could change them.
   std::vector<std::string> leading_torch_headers;

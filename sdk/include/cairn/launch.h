@@ -18,7 +18,7 @@
 
 // Both lambdas are marked as device code, so that what they name is instrumented even if it is not marked itself.
 // Neither is optimised, since a kernel that does nothing in this build may do something in another.
-#define CAIRN_NAME_KERNEL(...)                                                                                        \
+#define CAIRN_NAME_KERNEL(...)                                                                                   \
   ::cairn::sdk::name_kernel(                                                                                     \
       #__VA_ARGS__, __FILE__, __LINE__, CAIRN_AUTO_SYNC_OFF,                                                     \
       [&](auto keep) __attribute__((hot, optnone)) -> decltype(keep(__VA_ARGS__)) { return keep(__VA_ARGS__); }, \
