@@ -43,6 +43,7 @@ def output_of(*command: str | Path) -> str:
 def user_flags() -> list[str]:
     torch = output_of(sys.executable, "python/torch_npu/_backend.py", "--cmake").strip().split(";")[3:]
     system = [*torch, sysconfig.get_path("include"), ROOT / "sdk/include", ROOT / "sdk/torch_npu/include"]
+    system.append(ROOT / "build/sdk/include")
     own = [ROOT / "examples/submission/csrc", ROOT / "tests/e2e/kernels"]
     return ["-std=c++20", *(f"-isystem{folder}" for folder in system), *(f"-I{folder}" for folder in own)]
 
@@ -97,7 +98,9 @@ def tidy(sources: list[Path], flags: list[str]) -> list[str]:
 
 
 def main() -> int:
-    sources = [ROOT / name for name in output_of("git", "ls-files", "*.cpp", "*.asc").splitlines()]
+    # Those projects compile only through their own CMake files.
+    names = output_of("git", "ls-files", "*.cpp", "*.asc", ":!tests/e2e/projects").splitlines()
+    sources = [ROOT / name for name in names]
     chosen = [source for source in sources if len(sys.argv) == 1 or any(part in str(source) for part in sys.argv[1:])]
     batches = sorted(batches_of(chosen), key=lambda batch: -len(batch.sources))
     with ThreadPoolExecutor(os.cpu_count()) as pool:

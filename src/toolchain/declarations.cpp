@@ -71,6 +71,11 @@ class Finder {
     }
   }
 
+  [[nodiscard]] Word word() const { return at_ < words_.size() ? words_[at_] : Word(); }
+  [[nodiscard]] Word word_before(std::size_t back = 1) const {
+    return at_ - back < words_.size() ? words_[at_ - back] : Word();
+  }
+
   [[nodiscard]] std::string_view next(std::size_t ahead = 0) const {
     return at_ + ahead < words_.size() ? words_[at_ + ahead].text : ";";
   }
@@ -108,7 +113,7 @@ class Finder {
     if (is_any(next(), {"inline", "typedef"})) ++at_;
     if (next() == "}" && !scopes_.empty()) scopes_.pop_back();
     if (is_any(next(), {"}", ";"})) return skip();
-    if (is_any(next(), {"public", "protected", "private"})) {
+    if (is_in_class() && is_any(next(), {"public", "protected", "private"})) {
       scopes_.back().is_public = next() == "public";
       at_ += 2;
     } else if (next() == "namespace" || (next() == "extern" && next(2) == "{")) {
@@ -125,10 +130,10 @@ class Finder {
   void read_namespace() {
     std::string name;
     for (++at_; !is_any(next(), {"{", "=", ";"}); ++at_) {
-      if (words_[at_].is_name || next() == ":") name += next();
+      if (word().is_name || next() == ":") name += next();
     }
     // A namespace that holds names needs no entry of its own.
-    if (next() == "=" || next(1) == "}") add(words_[at_ - 1], next() == "=" ? Kind::kName : Kind::kUnavailable);
+    if (next() == "=" || next(1) == "}") add(word_before(), next() == "=" ? Kind::kName : Kind::kUnavailable);
     if (next() != "{") return skip_until({";"});
     scopes_.push_back({name});
     ++at_;
@@ -137,13 +142,14 @@ class Finder {
   void read_enumeration() {
     const bool is_scoped = is_any(next(1), {"class", "struct"});
     at_ += is_scoped ? 2 : 1;
-    const Word name = words_.at(at_);
+    const Word name = word();
     if (name.is_name) add(name);
     skip_until({"{", ";"});
     if (next() == ";") return;
     if (is_scoped) scopes_.push_back({std::string(name.text), true});
     while (at_ < words_.size() && next() != "}") {
-      if (words_.at(++at_).is_name) add(words_[at_]);
+      ++at_;
+      if (word().is_name) add(word());
       skip_until({",", "}"});
     }
     if (is_scoped) scopes_.pop_back();
@@ -154,13 +160,13 @@ class Finder {
     Scope scope{.is_class = true, .is_public = next() != "class"};
     ++at_;
     skip_decorations();
-    if (words_.at(at_).is_name) {
-      add(words_[at_], next(1) == "<" ? Kind::kExtension : Kind::kName);
+    if (word().is_name) {
+      add(word(), next(1) == "<" ? Kind::kExtension : Kind::kName);
       scope.name = next();
     }
     std::vector<Word> bases;
     for (; !is_any(next(), {"{", ";"}); next() == "<" ? skip_angles() : skip()) {
-      if (words_[at_].is_name && next() != scope.name && is_any(next(1), {"<", ",", "{"})) bases.push_back(words_[at_]);
+      if (word().is_name && next() != scope.name && is_any(next(1), {"<", ",", "{"})) bases.push_back(word());
     }
     if (next() == ";") return;
     scopes_.push_back(scope);
@@ -175,10 +181,10 @@ class Finder {
       next() == "<" ? skip_angles() : skip();
       skip_decorations();
     }
-    const Word& last = words_[at_ - 1];
-    const bool is_qualified = at_ >= 2 && words_[at_ - 2].text == ":" && !is_using && !is_in_class();
+    const Word last = word_before();
+    const bool is_qualified = word_before(2).text == ":" && !is_using && !is_in_class();
     const bool is_extension = next() == "operator" || last.text == ">" || is_qualified;
-    if (declares && is_extension) add(words_.at(at_), Kind::kExtension);
+    if (declares && is_extension) add(word(), Kind::kExtension);
     if (declares && !is_extension && last.is_name && (!is_in_class() || last.text != scopes_.back().name)) add(last);
     // It ends with its body, which may follow braces that initialise members.
     for (bool has_value = next() == "="; at_ < words_.size() && next() != ";";) {

@@ -41,7 +41,7 @@ std::optional<KernelDefinition> read_kernel_definition(const std::vector<Token>&
       if (kernel) kernel->body = at;
       return kernel;
     }
-    if (tokens[at].text != "(") {
+    if (tokens[at].text != "(" || at == specifier) {
       ++at;
       continue;
     }

@@ -65,7 +65,13 @@ class TestCase(unittest.TestCase):
         self._expect(far <= x.numel() * tolerance, f"{far} of {x.numel()} values differ by over {tolerance}", message)
 
     def assertEqual(  # type: ignore[override]
-        self, x: Any, y: Any, prec: Any = None, message: str = "", allow_inf: bool = False, exact_dtype: bool | None = None
+        self,
+        x: Any,
+        y: Any,
+        prec: Any = None,
+        message: str = "",
+        allow_inf: bool = False,
+        exact_dtype: bool | None = None,
     ) -> None:
         """Numbers and tensors may differ by `prec`."""
         if isinstance(prec, str):

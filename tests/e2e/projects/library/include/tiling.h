@@ -1,0 +1,6 @@
+#pragma once
+
+struct Tiling {
+  int first;
+  int second;
+};
