@@ -18,6 +18,7 @@ struct Group {
   bool has_else = false;
   bool has_host_code = false;
   bool has_device_code = false;
+  bool has_else_for_other_chips = false;  ///< It holds device code, or an #error.
 };
 
 bool is_device_macro(std::string_view word) {
@@ -55,6 +56,7 @@ class GroupFinder {
     Group& group = open_.back();
     group.has_several_branches |= name.starts_with("el");
     group.has_else |= name == "else";
+    group.has_else_for_other_chips |= group.has_else && name == "error";
     for (std::size_t at = first + 1; at < at_ && starts_with_any(name, {"if", "elif"}); ++at) {
       const std::string_view word = tokens_[at].text;
       group.is_negated |= is_any(word, {"ifndef", "!", "<"}) || is_host_macro(word);
@@ -72,6 +74,7 @@ class GroupFinder {
                                                tokens_[at_ + 1].text == "<");
     for (Group& group : open_) {
       group.has_device_code |= marks_device;
+      group.has_else_for_other_chips |= group.has_else && marks_device;
       group.has_host_code |= marks_host;
     }
     is_declaring_device_function_ |= marks_device;
@@ -98,7 +101,8 @@ std::vector<LineRange> find_host_branches(std::string_view source) {
   const auto line_of = [&](const char* place) { return 1 + static_cast<int>(std::count(source.data(), place, '\n')); };
   std::vector<LineRange> ranges;
   for (const Group& group : GroupFinder(source).find()) {
-    if ((group.is_negated || group.has_else) && !holds_only_host_code(group)) {
+    const bool has_hosts_else = group.has_else && (group.has_host_code || !group.has_else_for_other_chips);
+    if ((group.is_negated || has_hosts_else) && !holds_only_host_code(group)) {
       ranges.push_back({line_of(group.begin), line_of(group.end)});
     }
   }

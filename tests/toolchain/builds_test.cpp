@@ -22,9 +22,11 @@ TEST(HostBranches, AreThoseThatTheHostMayTakeOutsideDeviceFunctions) {
   EXPECT_THAT(find_host_branches("int a;\n#if __NPU_ARCH__ == 2201\nint b;\n#else\nint c;\n#endif\n"),
               ElementsAre(FieldsAre(2, 6)));
   EXPECT_THAT(find_host_branches("#ifndef __CCE_AICORE__\r\nvoid tile();\r\n#endif"), ElementsAre(FieldsAre(1, 3)));
-  for (const char* source : {"#if __NPU_ARCH__ == 2201\n#elif __NPU_ARCH__ == 3510\n#endif",
-                             "__aicore__ void f() { if (a) {}\n#ifdef __DAV_VEC__\n#else\n#endif\n}",
-                             "#ifndef OTHER\n#else\n#endif", "#ifndef __NPU_ARCH__\nint main() {}\n#endif"}) {
+  for (const char* source :
+       {"#if __NPU_ARCH__ == 2201\n#elif __NPU_ARCH__ == 3510\n#endif",
+        "__aicore__ void f() { if (a) {}\n#ifdef __DAV_VEC__\n#else\n#endif\n}",
+        "#if __NPU_ARCH__ == 2201\n#else\n__aicore__ void f();\n#endif", "#ifdef __DAV_VEC__\n#else\n#error\n#endif",
+        "#ifndef OTHER\n#else\n#endif", "#ifndef __NPU_ARCH__\nint main() {}\n#endif"}) {
     EXPECT_THAT(find_host_branches(source), IsEmpty()) << source;
   }
 }
