@@ -161,7 +161,10 @@ class Finder {
     ++at_;
     skip_decorations();
     if (word().is_name) {
-      add(word(), next(1) == "<" ? Kind::kExtension : Kind::kName);
+      const bool extends_other_header = next(1) == "<" && std::ranges::none_of(found_, [&](const Declaration& one) {
+                                          return one.name == next() && one.header == word().header;
+                                        });
+      add(word(), extends_other_header ? Kind::kExtension : Kind::kName);
       scope.name = next();
     }
     std::vector<Word> bases;

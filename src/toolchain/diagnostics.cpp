@@ -7,7 +7,9 @@
 #include <regex>
 
 #include "base/text.h"
+#include "toolchain/tokens.h"
 #include "toolchain/toolkit.h"
+#include "toolchain/words.h"
 
 namespace cairn::toolchain {
 namespace {
@@ -49,6 +51,29 @@ std::optional<std::string> lacking_name_in(const std::string& message) {
   return is_lacking(name) ? std::optional(name) : std::nullopt;
 }
 
+/// The vendor's qualifiers in a line that the compiler quotes.
+std::vector<std::string_view> qualifiers_in(const std::string& line) {
+  std::vector<std::string_view> found;
+  for (const Token& token : tokenize(line)) {
+    if (is_any(token.text,
+               {"__aicore__", "__gm__", "__ubuf__", "__cbuf__", "__ca__", "__cb__", "__cc__", "__fbuf__"})) {
+      found.push_back(token.text);
+    }
+  }
+  return found;
+}
+
+/// The error at `at` quotes a definition, and the note after it quotes the earlier one.
+bool clashes_only_here(const std::vector<std::string>& lines, std::size_t at) {
+  const auto says = [](const std::string& line, const char* words) { return line.find(words) != std::string::npos; };
+  if (!says(lines[at], "error: redefinition of") && !says(lines[at], "error: class member cannot be redeclared"))
+    return false;
+  for (std::size_t note = at + 2; note + 1 < lines.size() && !says(lines[note], "error: "); ++note) {
+    if (says(lines[note], "note: previous")) return qualifiers_in(lines[at + 1]) != qualifiers_in(lines[note + 1]);
+  }
+  return false;
+}
+
 }  // namespace
 
 std::string CompileError::format() const {
@@ -73,12 +98,14 @@ std::vector<CompileError> find_errors(std::string_view log) {
 
   std::vector<CompileError> errors;
   bool seeks_users_line = false;
-  for (std::string line : split(strip_colours(log), '\n')) {
-    if (errors.size() == kMostErrors) break;
-    line.resize(std::min(line.size(), kLongestLine));
+  const std::vector<std::string> lines = split(strip_colours(log), '\n');
+  for (std::size_t at = 0; at < lines.size() && errors.size() < kMostErrors; ++at) {
+    const std::string line = lines[at].substr(0, kLongestLine);
     std::smatch match;
     if (std::regex_match(line, match, kPlaced)) {
       CompileError here{match[1], std::stoi(match[2]), std::stoi(match[3]), match[5]};
+      if (clashes_only_here(lines, at))
+        here.message += "; not supported by Cairn: overloads that differ only in a qualifier";
       if (match[4] != "note") {
         if (match[4] != "warning") errors.push_back(here);
         seeks_users_line = match[4] != "warning" && !is_users_file(here.file);

@@ -93,6 +93,20 @@ TEST(Diagnostics, AnErrorInAHeaderMovesToTheUsersCall) {
   EXPECT_EQ(errors[2].format(), "error: undefined symbol: f");
 }
 
+TEST(Diagnostics, AClashThatAQualifierWouldSettleIsNotTheUsersFault) {
+  const auto lacking = [](const std::string& earlier) {
+    return find_errors(
+               "k.asc:2:6: error: redefinition of 'f'\n  2 | void f(__gm__ int* p) {}\n    | ^\n"
+               "k.asc:1:6: note: previous definition is here\n  1 | " +
+               earlier + "\n")
+        .at(0)
+        .message;
+  };
+  EXPECT_EQ(lacking("void f(__ubuf__ int* p) {}"),
+            "redefinition of 'f'; not supported by Cairn: overloads that differ only in a qualifier");
+  EXPECT_EQ(lacking("void f(__gm__ int* q) {}"), "redefinition of 'f'");
+}
+
 TEST(Diagnostics, AcceptsAnyBytes) {
   std::mt19937 random(5);
   for (int trial = 0; trial < 2000; ++trial) {

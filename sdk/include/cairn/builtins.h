@@ -64,6 +64,13 @@
 using half = _Float16;
 using bfloat16_t = __bf16;
 
+inline constexpr uint64_t ASC_UB_SIZE = (192 << 10) - 256;
+inline constexpr uint64_t ASC_L1_SIZE = (512 << 10) - 256;
+inline constexpr uint64_t ASC_L0A_SIZE = 64 << 10;
+inline constexpr uint64_t ASC_L0B_SIZE = 64 << 10;
+inline constexpr uint64_t ASC_L0C_SIZE = 128 << 10;
+inline constexpr uint64_t ASC_BT_SIZE = 1 << 10;
+
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX };
 enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 enum mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
