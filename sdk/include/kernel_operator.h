@@ -14,6 +14,7 @@
 #include "cairn/ascendc/cross_core.h"
 #include "cairn/ascendc/cube.h"
 #include "cairn/ascendc/debug.h"
+#include "cairn/ascendc/hccl.h"
 #include "cairn/ascendc/lacking.h"
 #include "cairn/ascendc/layout.h"
 #include "cairn/ascendc/layout_transpose.h"

@@ -96,6 +96,7 @@ Words clang_flags(const Source& source, const Invocation& invocation, const Sour
                           "-Wno-missing-template-arg-list-after-template-kw"};
     // In unoptimised code, clang 19's quick instruction selector garbles a bfloat16 passed from one call to the next.
     flags = flags + Words{"-mllvm", "-fast-isel=false"};
+    if (scan.words.contains("__ubuf__")) flags.emplace_back("-fno-delete-null-pointer-checks");  // UB starts at address 0.
     if (invocation.auto_sync_off) flags.emplace_back("-DCAIRN_AUTO_SYNC_OFF=true");
     if (invocation.goal != Invocation::Goal::kOther) flags = flags + instrumentation_flags(invocation.compile_flags);
   }

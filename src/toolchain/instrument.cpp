@@ -42,6 +42,21 @@ class Rewriter {
                                                      at.location.empty() ? "" : ", !dbg ", at.location));
   }
 
+  /// Makes `at` use the emulator's pointer in place of its operand `pointer`, which may be a bare address in UB.
+  std::string resolve(const ir::Instruction& at, std::string_view pointer) {
+    constexpr std::string_view kHook = "@cairnResolveAddress";
+    const auto [entry, is_new] =
+        resolved_.try_emplace(pointer.data(), fmt::format("%cairn.address.{}", resolved_.size()));
+    if (!is_new) return entry->second;
+    if (module_.function(kHook) == nullptr) declarations_[kHook] = fmt::format("declare ptr {}(ptr) nounwind\n", kHook);
+    edits_.replace(at.text.substr(0, 0), fmt::format("  {} = call ptr {}(ptr {})\n", entry->second, kHook, pointer));
+    edits_.replace(pointer, entry->second);
+    return entry->second;
+  }
+
+  /// Whether small pointers are addresses in UB, and not null ones gone astray.
+  [[nodiscard]] bool has_bare_addresses() const { return has_bare_addresses_; }
+
   /// Lets the emulator tell the function from host code.
   void mark(const ir::Function& function) {
     const ir::Views words = ir::split_outside_brackets(function.header, ' ');
@@ -79,6 +94,11 @@ class Rewriter {
   const ir::Module& module_;
   std::map<std::string, std::string> constants_;
   std::map<std::string_view, std::string> declarations_;
+  std::map<const char*, std::string> resolved_;
+  bool has_bare_addresses_ = std::ranges::any_of(module_.functions(), [](const ir::Function& function) {
+    return function.name.starts_with("@_ZN5cairn3sdk3raw") &&
+           function.name.find("on_vector_core") != std::string_view::npos;
+  });
 };
 
 struct Access {
@@ -218,9 +238,11 @@ class FunctionInstrumenter {
     const auto flag = [](bool is_set) { return ir::Operand{"i8", is_set ? "1" : "0"}; };
     for (const Access& access : accesses_of(instruction)) {
       if (!flow_.needs_check(access.pointer)) continue;
+      const std::string pointer =
+          rewriter_.has_bare_addresses() ? rewriter_.resolve(instruction, access.pointer) : std::string(access.pointer);
       rewriter_.call_before(instruction, "@cairnPointerAccess", place,
                             {flag(access.is_write), flag(access.is_integer), flag(access.is_volatile)},
-                            {{"ptr", access.pointer}, {"i64", access.bytes}});
+                            {{"ptr", pointer}, {"i64", access.bytes}});
     }
   }
 

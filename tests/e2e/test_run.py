@@ -122,3 +122,8 @@ def test_doctor_passes_here_and_names_what_is_missing_elsewhere():
     done = cairn("doctor", env={**os.environ, "CAIRN_CLANG": "/nowhere/clang++"})
     assert done.returncode == 4
     assert "apt-get install clang" in done.stdout
+
+
+def test_raw_intrinsics_need_no_header_and_scalar_code_follows_bare_addresses(tmp_path):
+    done = run(tmp_path, KERNELS / "raw_intrinsics.asc")
+    assert (done.returncode, done.stdout, done.places) == (0, "100 4 35 3\n", [])

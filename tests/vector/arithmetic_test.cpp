@@ -1,4 +1,5 @@
 // Each element-wise instruction, in each form, against its formula.
+#include "cairn/ascendc/tuple.h"
 #include "vector/harness.h"
 
 namespace cairn::testing {

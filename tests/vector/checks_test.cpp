@@ -101,7 +101,7 @@ TEST_F(Checks, Casts) {
   EXPECT_ERROR("rounding-mode", "bfloat16_t", Cast(h.ReinterpretCast<bfloat16_t>(), x, CAST_NONE, 8));
   EXPECT_ERROR("rounding-mode", "no CAST_RINT from half to float", Cast(x, h, CAST_RINT, 8));
   EXPECT_CLEAN(SetDeqScale(half(1)), Cast(h, n, CAST_NONE, 8));
-  EXPECT_ERROR("scale-not-set", "int32_t to half", Cast(h, n, CAST_NONE, 8));
+  EXPECT_ERROR("scale-not-set", "has not set", Cast(h, n, CAST_NONE, 8));
   EXPECT_CLEAN(Cast(n.ReinterpretCast<int4b_t>(), h, CAST_RINT, 8));
   EXPECT_WARNING("mask-range", "int4b_t", Cast(n.ReinterpretCast<int4b_t>(), h, CAST_RINT, 7));
 }
@@ -132,7 +132,8 @@ TEST_F(Checks, SelectNeedsTheEndOfUb) {
 
 TEST_F(Checks, Overlap) {
   EXPECT_CLEAN(Add(x, x, x, 256), Add(x, x, x[128], 128), Abs(x, x[64], 192));
-  EXPECT_ERROR("overlap", "earlier repeat", Abs(x[64], x, 128));
+  EXPECT_ERROR("overlap", "earlier repeat", Abs(x[64], x, 192));
+  EXPECT_WARNING("overlap", "old values", Abs(x[64], x, 128));
   EXPECT_WARNING("overlap", "within a repeat", Abs(x, x[8], 128));
   EXPECT_WARNING("overlap", "within a repeat", Abs(x[8], x, 64));
   EXPECT_CLEAN(Abs(x[8], x, 64, 2, {2, 2, 16, 16}));  // Their blocks alternate.

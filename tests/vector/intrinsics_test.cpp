@@ -205,7 +205,7 @@ TEST(Intrinsics, AKernelOfNothingElse) {
     set_atomic_f32();
     set_atomic_add();
     copy_ubuf_to_gm(out.data(), odd, 0, 1, 1, 0, 0);
-    copy_ubuf_to_gm_align_b32(out.data() + 9, odd + 8, 0, 2, 4, 0, 0, 4, 0);
+    copy_ubuf_to_gm_align_b32(out.data() + 9, odd + 8, 0, 2, 4, 0, 0, 0, 4);
     set_atomic_none();
     dcci(out.data(), ENTIRE_DATA_CACHE, CACHELINE_OUT);
   });

@@ -1,7 +1,7 @@
-// Sorting, against std::stable_sort.
+// Sorting, against the standard library's stable sort.
 #include "cairn/ascendc/sort.h"
 
-#include <numeric>
+#include <list>
 
 #include "cairn/tiling/sort.h"
 #include "vector/harness.h"
@@ -21,13 +21,14 @@ struct Record {
 using Records = std::vector<Record>;
 
 /// The largest or the smallest first, after any NaN.
-Records in_order(Records records, Element type, bool is_descending = true) {
-  std::ranges::stable_sort(records, [&](const Record& a, const Record& b) {
+Records in_order(const Records& records, Element type, bool is_descending = true) {
+  std::list<Record> sorted(records.begin(), records.end());
+  sorted.sort([&](const Record& a, const Record& b) {
     const Real first = decode(type, a.score), second = decode(type, b.score);
     if (std::isnan(first) || std::isnan(second)) return !std::isnan(second);
     return is_descending ? first > second : first < second;
   });
-  return records;
+  return {sorted.begin(), sorted.end()};
 }
 
 Records random_records(Element type, std::size_t count, std::mt19937_64& random) {
@@ -64,14 +65,14 @@ Records columns_of(const Image& image, Place scores, std::size_t indices, std::s
 template <class T>
 class Sorting : public ::testing::Test {
  protected:
-  static constexpr Element kType = kElement<T>;
-  std::mt19937_64 random{sizeof(T)};
+  static constexpr Element kType = kElement<typename T::type>;
+  std::mt19937_64 random{element_bits(kType)};
 };
-using ScoreTypes = ::testing::Types<half, float>;
+using ScoreTypes = ::testing::Types<std::type_identity<half>, std::type_identity<float>>;  // half has no typeinfo.
 TYPED_TEST_SUITE(Sorting, ScoreTypes);
 
 TYPED_TEST(Sorting, GroupsOf32) {
-  using T = TypeParam;
+  using T = TypeParam::type;
   for (const std::size_t repeats : {0, 1, 7, 200}) {
     const Records records = random_records(this->kType, 32 * repeats, this->random);
     const Image image = with_columns(records, this->kType);
@@ -84,7 +85,7 @@ TYPED_TEST(Sorting, GroupsOf32) {
 }
 
 TYPED_TEST(Sorting, MergesListsOfAnyLengths) {
-  using T = TypeParam;
+  using T = TypeParam::type;
   for (int round = 0; round < 24; ++round) {
     const std::size_t lists = 2 + round % 3;
     const bool stops = round % 2 == 0;
@@ -125,7 +126,7 @@ TYPED_TEST(Sorting, MergesListsOfAnyLengths) {
 }
 
 TYPED_TEST(Sorting, SortsFullyAndExtracts) {
-  using T = TypeParam;
+  using T = TypeParam::type;
   for (const std::size_t repeats : {1, 2, 4, 5, 16, 17, 23, 65, 130, 240}) {
     const std::size_t count = 32 * repeats;
     const Records records = random_records(this->kType, count, this->random);
@@ -157,7 +158,7 @@ void call_top_k(const TopKCase& shape, std::size_t values, std::size_t places, s
 }
 
 TYPED_TEST(Sorting, TopKOfEachRow) {
-  using T = TypeParam;
+  using T = TypeParam::type;
   constexpr std::size_t kValues = kRecords, kPlaces = kRecords + 24 * 1024, kFinished = kRecords + 48 * 1024;
   constexpr TopKCase kCases[] = {{false, false, true, 3, 32, 1},      {false, true, false, 5, 160, 19},
                                  {false, false, false, 2, 4096, 100}, {false, true, true, 4, 544, 543},

@@ -66,13 +66,9 @@ TEST(Sources, FormsThatCairnLacksAreNotSupported) {
     const char *statement, *name;
   };
   constexpr Case kCases[] = {
-      {"DataCopy(h, h, Nd2NzParams())", "DataCopy from UB to L1"},
-      {"DataCopyPad(h, h, DataCopyExtParams(), Nd2NzParams())", "DataCopyPad from UB to L1"},
-      {"SetDeqScale(1.0f, 0, true)", "SetDeqScale with an offset"},
       {"GET_TILING_DATA(data, address)", "GET_TILING_DATA"},
       {"GET_TILING_DATA_WITH_STRUCT(Tiling, data, address)", "GET_TILING_DATA_WITH_STRUCT"},
       {"REGISTER_TILING_DEFAULT(Tiling)", "REGISTER_TILING_DEFAULT"},
-      {"EXTERN_IMPL_BUFPOOL(Pool, TPosition::VECCALC, 4)", "EXTERN_IMPL_BUFPOOL"},
   };
   std::string body;
   std::vector<::testing::Matcher<std::string>> expected;

@@ -1,4 +1,7 @@
 // Tuples and layouts, tensors that are placed by hand, and the rarer ways to divide UB.
+#include <numeric>
+
+#include "cairn/plain_code.h"
 #include "kernel_operator.h"
 #include "support/device.h"
 
@@ -113,6 +116,43 @@ TEST(Utilities, SpillsComeBackInOrder) {
   EXPECT_THAT(outcome, is_clean());
   EXPECT_EQ(restored, 119);
   EXPECT_EQ(workspace.to_host()[8], 10);
+}
+
+TEST(Hccl, OneRankCopiesAndOrdersEveryCore) {
+  constexpr std::size_t kCount = 70001;
+  std::vector<float> values(2 * kCount);
+  std::iota(values.begin(), values.end(), 1.0F);
+  const DeviceArray<float> in(values), out(2 * kCount);
+  const auto run = [&](int waits, std::array<float, 3>& seen) {
+    const auto kernel = [&] {
+      Hccl hccl;
+      hccl.InitV2(GetHcclContext<HCCL_GROUP_ID_0>(), nullptr);
+      const HcclHandle handle =
+          hccl.AllReduce<true>(reinterpret_cast<std::uint8_t*>(in.data()), reinterpret_cast<std::uint8_t*>(out.data()),
+                               kCount, HCCL_DATA_TYPE_FP32, HCCL_REDUCE_SUM, 2);
+      for (int round = 0; round < waits; ++round) EXPECT_EQ(hccl.Wait(handle), 0);
+      seen.at(GetBlockIdx()) = out.tensor().GetValue(2 * kCount - 1);
+      EXPECT_EQ(hccl.Query(handle), 2);
+      hccl.Finalize();
+    };
+    return launch(kernel, 3);
+  };
+  std::array<float, 3> seen{};
+  EXPECT_THAT(run(2, seen), is_clean());
+  EXPECT_THAT(seen, ::testing::Each(2 * kCount));
+  EXPECT_EQ(out.to_host(), values);
+  EXPECT_THAT(run(1, seen), ::testing::Not(is_clean()));
+}
+
+TEST(Hccl, TheContextIsTheKernelsOwnOrNotSupported) {
+  std::uint8_t own = 0;
+  const Outcome outcome = launch([&] {
+    SetHcclContext<1>(&own);
+    EXPECT_EQ(GetHcclContext<1>(), &own);
+    static constexpr CairnPointerAccess kLoad{__FILE__, __LINE__};
+    cairnPointerAccess(&kLoad, GetHcclContext<0>() + 16, 4);
+  });
+  EXPECT_EQ(outcome.unsupported.size(), 1) << outcome;
 }
 
 }  // namespace

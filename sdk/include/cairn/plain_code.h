@@ -36,6 +36,8 @@ struct CairnConversion {
 CAIRN_EXPORT void cairnScalarWork(const CairnScalarWork* work);
 /// Comes before the access. A memcpy is a read and a write.
 CAIRN_EXPORT void cairnPointerAccess(const CairnPointerAccess* access, const void* address, uint64_t bytes);
+/// In a file that uses raw intrinsics, each such access goes where this says: a bare address in UB leads there.
+CAIRN_EXPORT const void* cairnResolveAddress(const void* address);
 /// An implicit conversion has changed `value`. `check` is the record of clang's -fsanitize=implicit-integer-truncation.
 CAIRN_EXPORT void cairnNarrowed(const CairnConversion* conversion, const void* check, uint64_t value);
 /// An explicit cast to an unsigned type of `bits` has changed a count.

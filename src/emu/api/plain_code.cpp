@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include "cairn/ascendc/hccl_calls.h"
+#include "cairn/ascendc/ub_address.h"
 #include "emu/core_parts.h"
 #include "emu/host/scored_call.h"
 #include "emu/signals.h"
@@ -55,6 +57,8 @@ void follow_pointer(CoreParts& parts, const CairnPointerAccess& access, const vo
   } else if (parts.memory.find(address) != nullptr) {
     const GlobalRef place{address, address};
     access.is_write != 0 ? core.write(place, role, {bytes}) : core.read(place, role, {bytes});
+  } else if (address - sdk::kOpaqueContext <= UINT32_MAX) {
+    core.unsupported("the fields of an Hccl context");
   } else {
     core.fault("out-of-bounds",
                fmt::format("the access {} {}", access.is_write != 0 ? "writes" : "reads",
@@ -89,6 +93,13 @@ void cairnPointerAccess(const CairnPointerAccess* access, const void* address, u
   if (!cairn::emu::is_static(*parts, at)) return cairn::emu::follow_pointer(*parts, *access, address, bytes);
   if (ScoredCall* call = ScoredCall::current())
     call->kernels().note_global(parts->index, at, bytes, access->is_write != 0);
+}
+
+const void* cairnResolveAddress(const void* address) {
+  CoreParts* parts = CoreParts::running();
+  const auto at = reinterpret_cast<std::uintptr_t>(address);
+  if (parts == nullptr || at >= parts->chip.ub_bytes) return address;
+  return reinterpret_cast<const void*>(cairn::sdk::local_pointer(cairn::sdk::ub_at(at), Site()));
 }
 
 void cairnCallOut(const CairnConversion* place, const void* function) {

@@ -133,6 +133,8 @@ class AscendCUtils {
 
 }  // namespace AscendC
 
+inline void SetSysWorkSpacePtr(uint8_t* workspace) { AscendC::SetSysWorkspace(workspace); }
+
 namespace cairn::builtins {
 
 using float16_t = half;

@@ -90,17 +90,20 @@ int64_t get_vms4_sr(Site site) { return static_cast<std::int64_t>(vec::merged_co
 
 void vbrcb(Ub dst, Ub src, uint16_t dst_block, uint16_t dst_repeat, int64_t repeats) {
   if (!takes("vbrcb", dst, kMovable)) return;
+  const Core::Enclosure named(Core::current(), "vbrcb");
   vec::broadcast_blocks(operand(dst, dst_block, dst_repeat), ub_at(src.address), repeats, dst.site);
 }
 
 void vgather(Ub dst, Ub offsets, uint64_t base, uint16_t dst_repeat, int64_t repeats) {
   if (!takes("vgather", dst, kMovable)) return;
+  const Core::Enclosure named(Core::current(), "vgather");
   vec::gather(operand(dst, 1, dst_repeat), ub_at(0), ub_at(offsets.address), static_cast<std::uint32_t>(base),
               over(repeats), dst.site);
 }
 
 void vgatherb(Ub dst, Ub offsets, uint64_t base, uint16_t dst_repeat, uint8_t dst_block, int64_t repeats) {
   if (!takes("vgatherb", dst, kMovable)) return;
+  const Core::Enclosure named(Core::current(), "vgatherb");
   vec::gather_blocks(operand(dst, std::max<int>(dst_block, 1), dst_repeat), ub_at(base), ub_at(offsets.address),
                      repeats, dst.site);
 }
@@ -108,6 +111,7 @@ void vgatherb(Ub dst, Ub offsets, uint64_t base, uint16_t dst_repeat, uint8_t ds
 void vreducev2(Ub dst, Ub src0, Ub src1, uint16_t repeats, uint8_t src0_block, uint8_t pattern, uint16_t src0_repeat,
                uint8_t src1_repeat) {
   if (!takes("vreducev2", src0, kMovable)) return;
+  const Core::Enclosure named(Core::current(), "vreducev2");
   const emu::VectorState& state = Core::current().vector_state();
   const vec::Operand own_pattern = operand(src1, 1, src1_repeat);
   const auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(state.mask_low, UINT32_MAX));
@@ -169,16 +173,19 @@ void scatter_vnchwconv_b32(ub_addr8_t dst, ub_addr8_t src, int64_t repeats, uint
 
 void copy_gm_to_ubuf(Ub dst, const volatile void* src, uint8_t /*sid*/, uint16_t rows, uint16_t row_blocks,
                      uint16_t src_gap, uint16_t dst_gap) {
+  const Core::Enclosure named(Core::current(), "copy_gm_to_ubuf");
   copy_blocks(transfer(dst, src, false), {rows, row_blocks, src_gap, dst_gap}, dst.site);
 }
 
 void copy_ubuf_to_gm(volatile void* dst, Ub src, uint8_t /*sid*/, uint16_t rows, uint16_t row_blocks, uint16_t src_gap,
                      uint16_t dst_gap) {
+  const Core::Enclosure named(Core::current(), "copy_ubuf_to_gm");
   copy_blocks(transfer(src, dst, true), {rows, row_blocks, src_gap, dst_gap}, src.site);
 }
 
 void copy_ubuf_to_ubuf(Ub dst, Ub src, uint8_t /*sid*/, uint16_t rows, uint16_t row_blocks, uint16_t src_gap,
                        uint16_t dst_gap) {
+  const Core::Enclosure named(Core::current(), "copy_ubuf_to_ubuf");
   copy_local_blocks(ub_at(dst.address), ub_at(src.address), {rows, row_blocks, src_gap, dst_gap}, dst.site);
 }
 
@@ -186,11 +193,13 @@ void copy_ubuf_to_ubuf(Ub dst, Ub src, uint8_t /*sid*/, uint16_t rows, uint16_t 
   void copy_gm_to_ubuf_align_b##bits(Ub dst, const volatile void* src, uint8_t, uint16_t rows, uint32_t row_bytes,    \
                                      uint8_t left_padding, uint8_t right_padding, uint32_t src_gap,                   \
                                      uint32_t dst_gap) {                                                              \
+    const Core::Enclosure named(Core::current(), "copy_gm_to_ubuf_align_b" #bits);                                    \
     copy_padded(transfer(dst, src, false, (bits) / 8), {rows, row_bytes, src_gap, dst_gap, 0},                        \
                 {false, left_padding, right_padding, 0}, dst.site);                                                   \
   }                                                                                                                   \
   void copy_ubuf_to_gm_align_b##bits(volatile void* dst, Ub src, uint8_t, uint16_t rows, uint32_t row_bytes, uint8_t, \
                                      uint8_t, uint32_t src_gap, uint32_t dst_gap) {                                   \
+    const Core::Enclosure named(Core::current(), "copy_ubuf_to_gm_align_b" #bits);                                    \
     copy_padded(transfer(src, dst, true), {rows, row_bytes, src_gap, dst_gap, 0}, {}, src.site);                      \
   }
 CAIRN_UNALIGNED_COPIES(8)
