@@ -219,6 +219,12 @@ TEST(Intrinsics, AKernelOfNothingElse) {
                                                     1067, 1000, 1000, 1000, 1000));
 }
 
+TEST(Intrinsics, WordsPassTheScalarCache) {
+  const DeviceArray<std::uint32_t> words(std::vector<std::uint32_t>{1, 2, 3});
+  EXPECT_THAT(launch([&] { st_dev(ld_dev(words.data(), 4) + 5, words.data(), 8); }), is_clean());
+  EXPECT_THAT(words.to_host(), ::testing::ElementsAre(1, 2, 7));
+}
+
 TEST(Intrinsics, FindingsNameTheCallAndItsLine) {
   auto* const words = bare<std::int32_t>(0);
   EXPECT_ERROR("element-type", "vexp: an operand points to int32_t", vexp(words, words, 1, 1, 1, 8, 8));

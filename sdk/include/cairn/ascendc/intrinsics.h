@@ -68,11 +68,20 @@ using Load = void(Ub dst, const volatile void* src, uint8_t sid, uint16_t rows, 
 using Store = void(volatile void* dst, Ub src, uint8_t sid, uint16_t rows, uint32_t row_bytes, uint8_t left_padding,
                    uint8_t right_padding, uint32_t src_gap, uint32_t dst_gap);
 
+CAIRN_EXPORT uint64_t load_around_cache(uintptr_t address, uint32_t bytes, Site site);
+CAIRN_EXPORT void store_around_cache(uintptr_t address, uint32_t bytes, uint64_t bits, Site site);
+CAIRN_EXPORT void refuse(const char* name, Site site);
+
 }  // namespace cairn::sdk::arguments
 
 // Kernels see this whole namespace, so it holds only the compiler's own names.
 namespace cairn::sdk::raw {
 
+using float16_t = _Float16;
+using float32_t = float;
+
+enum atomic_type_t { ATOMIC_NONE, ATOMIC_F32, ATOMIC_F16, ATOMIC_S16, ATOMIC_S32, ATOMIC_S8, ATOMIC_BF16 };
+enum atomic_op_t { ATOMIC_SUM };
 enum Order_t { VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX };
 enum ub_addr8_t { VA0, VA1, VA2, VA3, VA4, VA5, VA6, VA7 };
 enum cache_line_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
@@ -173,6 +182,23 @@ CAIRN_EXPORT void dcci(const volatile void* address, uint64_t lines, uint64_t me
                        Site site = Site());
 /// Gives a pointer that scalar code may follow, and whose low 32 bits are the address.
 CAIRN_EXPORT uint64_t get_imm(uint64_t address, Site site = Site());
+
+/// Integers in GM, past the scalar cache. The offset counts bytes.
+template <class T>
+T ld_dev(T* address, int16_t offset, Site site = Site()) {
+  return static_cast<T>(arguments::load_around_cache(reinterpret_cast<uintptr_t>(address) + offset, sizeof(T), site));
+}
+template <class T>
+void st_dev(uint64_t value, T* address, int16_t offset, Site site = Site()) {
+  arguments::store_around_cache(reinterpret_cast<uintptr_t>(address) + offset, sizeof(T), value, site);
+}
+
+CAIRN_EXPORT void set_st_atomic_cfg(atomic_type_t type, atomic_op_t operation);
+/// Compiles, and is not supported when it runs.
+template <class T>
+void st_atomic(T /*value*/, T* /*address*/, Site site = Site()) {
+  arguments::refuse("st_atomic", site);
+}
 
 // Templates, so as to lose to a function of the kernel's own.
 

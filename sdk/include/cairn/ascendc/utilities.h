@@ -42,7 +42,7 @@ bool GetSaturationFlag(cairn::sdk::Site site = cairn::sdk::Site()) {
 enum class AtomicDtype { ATOMIC_NONE, ATOMIC_F32, ATOMIC_F16, ATOMIC_S16, ATOMIC_S32, ATOMIC_S8, ATOMIC_BF16 };
 enum class AtomicOp { ATOMIC_SUM };
 
-/// Only sets the register: the scalar unit's atomic store, which reads it, is not supported.
+/// Only sets the register: st_atomic, which reads it, is not supported.
 template <AtomicDtype type, AtomicOp op>
 void SetStoreAtomicConfig() {
   cairn_vec::scalar_atomic_type() = static_cast<uint16_t>(type);
@@ -136,9 +136,6 @@ class AscendCUtils {
 inline void SetSysWorkSpacePtr(uint8_t* workspace) { AscendC::SetSysWorkspace(workspace); }
 
 namespace cairn::builtins {
-
-using float16_t = half;
-using float32_t = float;
 
 inline void asc_prof_start() {}
 inline void asc_prof_stop() {}

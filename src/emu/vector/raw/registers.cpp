@@ -1,7 +1,9 @@
 // The raw intrinsics that set or read a core's modes.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
+#include <cstring>
 #include <utility>
 
 #include "cairn/ascendc/copy_calls.h"
@@ -75,7 +77,27 @@ void dcci(const volatile void* address, uint64_t lines, uint64_t memory, Site si
 
 uint64_t get_imm(uint64_t address, Site site) { return local_pointer(ub_at(address), site); }
 
+void set_st_atomic_cfg(atomic_type_t type, atomic_op_t /*operation*/) { vec::scalar_atomic_type() = type; }
+
 }  // namespace cairn::sdk::raw
+
+namespace cairn::sdk::arguments {
+
+uint64_t load_around_cache(uintptr_t address, uint32_t bytes, Site site) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, global_element({address, address}, bytes, true, ScalarAccess::kReadAround, site),
+              std::min(bytes, 8U));
+  return bits;
+}
+
+void store_around_cache(uintptr_t address, uint32_t bytes, uint64_t bits, Site site) {
+  std::memcpy(global_element({address, address}, bytes, true, ScalarAccess::kWriteAround, site), &bits,
+              std::min(bytes, 8U));
+}
+
+void refuse(const char* name, Site site) { emu::Core::begin(name, Pipe::kScalar, site).unsupported(name); }
+
+}  // namespace cairn::sdk::arguments
 
 namespace cairn::sdk::vec {
 
