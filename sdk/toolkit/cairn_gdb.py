@@ -97,17 +97,18 @@ class Tensor:
         self.element = value.type.strip_typedefs().template_argument(0).strip_typedefs()
         if str(self.element).startswith("AscendC::TensorTrait<"):
             self.element = self.element.template_argument(0).strip_typedefs()
-        offset = int(value["ref_"]["address"])
+        ref = value["address_"]["whole"]["ref"] if is_local else value["ref_"]
+        offset = int(ref["address"])
         self.address = None
         if not is_local:
             self.address = offset or None
             self.count = int(value["count_"])  # 0 if SetGlobalBuffer was not told.
             self.place = f"GM at {offset:#x}"
             return
-        self.count = int(value["bytes_"]) // self.element.sizeof
+        self.count = int(value["address_"]["whole"]["bytes"]) // self.element.sizeof
         self.place = f"UB at {offset}"
         core = current_core()
-        if core and int(value["ref_"]["memory"]) == MEMORY_UB and 0 <= offset < core.ub_bytes:
+        if core and int(ref["memory"]) == MEMORY_UB and 0 <= offset < core.ub_bytes:
             self.address = core.ub + offset
             self.count = min(self.count, (core.ub_bytes - offset) // self.element.sizeof)
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "toolchain/words.h"
 
@@ -94,6 +95,28 @@ std::string rewrite_bracket_qualifiers(std::string_view source) {
     rewritten.append(copied, tokens[open].text.begin()).append(" CAIRN_DEVICE_FUNCTION ");
     copied = tokens[at + 1].text.end();
     rewritten.append(std::count(tokens[open].text.begin(), copied, '\n'), '\n');
+  }
+  return rewritten.append(copied, source.end());
+}
+
+std::string rewrite_space_specialisations(std::string_view source) {
+  constexpr std::array<std::string_view, 7> kSpaces = {"__gm__", "__ubuf__", "__cbuf__", "__ca__",
+                                                       "__cb__", "__cc__",   "__fbuf__"};
+  if (source.find("<__") == std::string_view::npos) return std::string(source);
+  const std::vector<Token> tokens = tokenize(source);
+  std::string rewritten;
+  const char* copied = source.data();
+  for (std::size_t at = 3; at + 3 < tokens.size(); ++at) {
+    const auto* const space = std::ranges::find(kSpaces, tokens[at].text);
+    if (space == kSpaces.end() || (tokens[at - 3].text != "struct" && tokens[at - 3].text != "class") ||
+        tokens[at - 1].text != "<" || tokens[at + 2].text != ">" ||
+        (tokens[at + 3].text != "{" && tokens[at + 3].text != ":")) {
+      continue;
+    }
+    rewritten.append(copied, tokens[at].text.begin());
+    rewritten += fmt::format("cairn::sdk::InAddressSpace<{},", space - kSpaces.begin());
+    rewritten.append(tokens[at].text.end(), tokens[at + 1].text.end()).append(">");
+    copied = tokens[at + 1].text.end();
   }
   return rewritten.append(copied, source.end());
 }

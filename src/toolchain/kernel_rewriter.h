@@ -28,4 +28,7 @@ struct KernelDefinition {
 /// Turns the qualifiers `[aicore]` and `[host, aicore]` into a macro.
 [[nodiscard]] std::string rewrite_bracket_qualifiers(std::string_view source);
 
+/// Makes a specialisation such as `struct Plain<__gm__ T>` match no type, and so differ from its primary template.
+[[nodiscard]] std::string rewrite_space_specialisations(std::string_view source);
+
 }  // namespace cairn::toolchain

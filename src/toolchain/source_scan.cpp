@@ -48,6 +48,7 @@ class Scanner {
     scan_.files.push_back(file);
     const std::string text = read_file(file);
     std::string rewritten = rewrite_workspaces(reveal_host_code(text), workspace_from_end_);
+    rewritten = rewrite_space_specialisations(rewritten);
     rewritten = rewrite_launches(mark_count_casts(rewrite_bracket_qualifiers(rewritten)));
     if (rewritten != text) scan_.rewritten[file] = std::move(rewritten);
     if (auto ranges = find_host_branches(text); !ranges.empty()) scan_.host_branches[file] = std::move(ranges);

@@ -47,6 +47,12 @@
 #define __in_pipe__(...)
 #define __out_pipe__(...)
 
+// The tile extension, as far as kernels that place their tiles by hand use it: a tile is a pointer.
+#define __tf__
+#define __in__
+#define __out__
+#define __cce_get_tile_ptr(tile) (tile)
+
 #define __gm__
 #define __ubuf__
 #define __cbuf__
@@ -54,6 +60,7 @@
 #define __cb__
 #define __cc__
 #define __fbuf__
+#define __biasbuf__
 #define __kfc_workspace__
 // The compiler driver gives each block on each core its own copy of a variable of this model.
 #define __BLOCK_LOCAL__ __attribute__((tls_model("local-dynamic"))) __thread
@@ -159,3 +166,19 @@ constexpr T convert_from_bytes(const uint8_t* bytes) {
 }  // namespace cairn::builtins
 
 using namespace cairn::builtins;
+
+/// Some code names the compiler's own types and intrinsics through this.
+namespace __cce_scalar {
+
+using namespace cairn::builtins;
+using namespace cairn::sdk::raw;
+
+}  // namespace __cce_scalar
+
+namespace cairn::sdk {
+
+/// No type has an address space here. The compiler driver makes a specialisation for one match this instead.
+template <int kSpace, class T>
+struct InAddressSpace;
+
+}  // namespace cairn::sdk
