@@ -360,7 +360,7 @@ void copy_local_blocks(const LocalRef& to, const LocalRef& from, const AscendC::
 void require_plain_copy(bool is_plain, Site site) {
   if (!is_plain)
     Core::begin("DataCopy", Pipe::kScalar, site)
-        .unsupported("a copy's padMode, clipReluPre, eltWiseOp or reluPre above 1");
+        .unsupported("DataCopy with padMode, an enhanced conversion, clipReluPre, eltWiseOp or reluPre above 1");
 }
 
 void set_pad_bits(std::uint64_t bits, Site site) {

@@ -82,13 +82,26 @@ void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCo
   cairn::sdk::copy_widening(dst.ref(), src.ref(), bursts, site);
 }
 
-template <class To, class From>
-void DataCopy(const To& dst, const From& src, const DataCopyParams& blocks, const DataCopyEnhancedParams& enhanced,
-              cairn::sdk::Site site = cairn::sdk::Site()) {
-  static_assert(std::is_same_v<typename To::PrimType, typename From::PrimType>,
-                "not supported by Cairn: DataCopy from L0C to UB");
+template <class T>
+void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& blocks,
+              const DataCopyEnhancedParams& enhanced, cairn::sdk::Site site = cairn::sdk::Site()) {
   cairn::sdk::require_plain_copy(enhanced.padMode == PAD_NONE, site);
   DataCopy(dst, src, blocks, site);
+}
+
+template <class T>
+void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& blocks,
+              const DataCopyEnhancedParams& enhanced, cairn::sdk::Site site = cairn::sdk::Site()) {
+  cairn::sdk::require_plain_copy(enhanced.padMode == PAD_NONE, site);
+  DataCopy(dst, src, blocks, site);
+}
+
+/// Between two types it is not supported: only other chips' copies from L0C to UB convert.
+template <class T, class U = T>
+void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& blocks,
+              const DataCopyEnhancedParams& enhanced, cairn::sdk::Site site = cairn::sdk::Site()) {
+  cairn::sdk::require_plain_copy(enhanced.padMode == PAD_NONE && std::is_same_v<PrimT<T>, PrimT<U>>, site);
+  cairn::sdk::copy_local_blocks(dst.ref(), src.ref(), blocks, site);
 }
 
 /// From UB to L1. Like every copy that a vector core makes into L1, it needs REGIST_MATMUL_OBJ.
@@ -124,7 +137,7 @@ void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Slice
                          {dst_slice, dst.GetShapeInfo().shape}, rank, site);
 }
 
-template <class T>
+template <class T, class = PrimT<T>>
 void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& rows,
                  const DataCopyPadExtParams<PrimT<T>>& padding, cairn::sdk::Site site = cairn::sdk::Site()) {
   const DataCopyPadParams bits(padding.isPad, padding.leftPadding, padding.rightPadding,

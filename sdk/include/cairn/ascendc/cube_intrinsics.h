@@ -59,6 +59,10 @@ CAIRN_CUBE_CALL arguments::ToNz copy_gm_to_cbuf_multi_nd2nz_b8, copy_gm_to_cbuf_
     copy_gm_to_cbuf_multi_nd2nz_b32s;
 CAIRN_CUBE_CALL void copy_cbuf_to_bt(uint64_t dst, arguments::Bare src, bool widens_halves, uint16_t rows,
                                      uint16_t length, uint16_t src_gap, uint16_t dst_gap);
+inline void copy_cbuf_to_bt(arguments::Bare dst, arguments::Bare src, bool widens_halves, uint16_t rows,
+                            uint16_t length, uint16_t src_gap, uint16_t dst_gap) {
+  copy_cbuf_to_bt(dst.address, src, widens_halves, rows, length, src_gap, dst_gap);
+}
 CAIRN_CUBE_CALL void copy_cbuf_to_fbuf(arguments::Bare dst, arguments::Bare src, uint16_t rows, uint16_t length,
                                        uint16_t src_gap, uint16_t dst_gap);
 
