@@ -397,6 +397,30 @@ TEST_F(MatmulObject, AnyTilingGivesTheProductOrSaysWhyNot) {
   }
 }
 
+TEST_F(MatmulObject, WarnsOfWhatOnlyTheChipMinds) {
+  const auto multiply_twice = [&](bool ends, bool transposes) {
+    return launch_on(kCube, [&] {
+      Direct objects[2];
+      const TCubeTiling square = tiling_of(32, 32, 32);
+      for (Direct& mm : objects) {
+        mm.Init(&square);
+        mm.SetTensorA(a_gm.tensor());
+        mm.SetTensorB(b_gm.tensor(), transposes);
+        mm.IterateAll(c_gm.tensor()[&mm == objects ? 0 : kBlock]);
+        if (ends) mm.End();
+      }
+    });
+  };
+  const auto warnings_of = [](const Outcome& outcome) {
+    std::string messages;
+    for (const auto& finding : outcome.findings) messages += finding.kind == "matmul-misuse" ? finding.message : "";
+    return outcome.status == 0 ? messages : "failed";
+  };
+  EXPECT_EQ(warnings_of(multiply_twice(true, false)), "");
+  EXPECT_THAT(warnings_of(multiply_twice(false, false)), ::testing::HasSubstr("has not called End"));
+  EXPECT_THAT(warnings_of(multiply_twice(true, true)), ::testing::HasSubstr("B is transposed, but ISTRANS"));
+}
+
 TEST_F(MatmulObject, CallsOutOfOrderAreNamed) {
   const auto overwritten = [&] {
     Direct objects[2];

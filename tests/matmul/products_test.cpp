@@ -32,8 +32,8 @@ class Trial {
     config.doMultiDataLoad = flip();
     config.enUnitFlag = flip();
     config.isEnableChannelSplit = flip();
-    transposes_a_ = bits != 4 && flip();
-    transposes_b_ = flip();
+    kind_.a.is_transposable = transposes_a_ = bits != 4 && flip();
+    kind_.b.is_transposable = transposes_b_ = flip();
 
     const int even = bits == 4 ? 2 : 1;
     m_ = pick({1, from(1, 40), from(1, 150)});

@@ -78,6 +78,7 @@ class Call {
     const CoreRange clients = is_joint ? core_.placement().partners(core_.index(), CoreKind::kVector) : self();
     const Channel channel = answer_kind == MatmulAnswer::kNow ? kDoneChannel : kFirstWaitChannel + state_.number;
     const bool is_answered = answer_kind != MatmulAnswer::kNever;
+    if (answer_kind == MatmulAnswer::kNow) take_turn();
     if (is_dual) meet(site_);
     if (core_.kind() == CoreKind::kCube) {
       work(problem());
@@ -169,6 +170,14 @@ class Call {
   }
 
  private:
+  /// Asynchronous calls are left out: working kernels overlap those of two objects.
+  void take_turn() const {
+    const void* before = std::exchange(unended_object(), &state_);
+    if (before == nullptr || before == &state_) return;
+    core().warn("matmul-misuse", "another Matmul object has computed, and has not called End since",
+                "Call End on one object before you turn to another.");
+  }
+
   Core& core_;
   Core::Enclosure enclosure_;
   MatmulState& state_;
@@ -420,6 +429,7 @@ void end_matmul(MatmulState& state, Site site) {
   Core& core = Core::begin("End", Pipe::kScalar, site);
   state.restarts = true;
   core.issue();
+  if (unended_object() == &state) unended_object() = nullptr;
   const Core::Enclosure enclosure(core, "End");
   if (state.role == MatmulRole::kClient && release_sums(&state)) send({}, site);
 }

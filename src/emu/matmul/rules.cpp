@@ -37,6 +37,19 @@ void check_types(Core& core, const Problem& problem) {
   if (kind.constants.cfg.intraBlockPartSum) core.unsupported("MatmulConfig::intraBlockPartSum");
 }
 
+/// The reference forbids a transpose that the type does not declare for all types, but the vendor's own examples
+/// do it with half.
+void check_transpose(Core& core, const Operand& operand, const sdk::MatrixKind& kind) {
+  const bool is_transposed = operand.tensor().is_transposed;
+  if (is_transposed == kind.is_transposable || sdk::element_bits(kind.element) == 16) return;
+  if (operand.tensor().source != Tensor::Source::kGlobal) return;
+  core.warn(
+      "matmul-misuse",
+      fmt::format("{} is {}transposed, but ISTRANS of its MatmulType is {}; with {} the chip's result can be wrong",
+                  operand.name(), is_transposed ? "" : "not ", kind.is_transposable, element_name(kind.element)),
+      fmt::format("Give the MatmulType, SetTensor{0} and the tiling's Set{0}Type the same value.", operand.name()));
+}
+
 void check_axis(Core& core, char name, std::int64_t size, std::int64_t base, std::int64_t unit) {
   if (size < 0) {
     core.fault("bad-tiling", fmt::format("this core's {} is {}", name, size),
@@ -99,6 +112,8 @@ void check_problem(Core& core, const Problem& problem) {
   a.check(core);
   b.check(core);
   check_room(core, problem, a, b);
+  check_transpose(core, a, problem.kind.a);
+  check_transpose(core, b, problem.kind.b);
   if (problem.bias.source != Tensor::Source::kNone && !uses_bias(problem)) {
     core.warn("matmul-misuse",
               fmt::format("the bias is not added, since {} is off", tiling.isBias == 0 ? "isBias" : "enableSetBias"),

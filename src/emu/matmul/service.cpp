@@ -37,6 +37,7 @@ struct Link {
 
 struct Shared {
   std::uint32_t runs = 0;
+  const void* unended = nullptr;
   Engine engine;
   Link link;
 };
@@ -106,6 +107,8 @@ void await_reads(Site site) {
 }  // namespace
 
 Engine& engine() { return shared().engine; }
+
+const void*& unended_object() { return shared().unended; }
 
 std::uint64_t next_run_id() { return std::uint64_t{Core::current().index()} << 32 | ++shared().runs; }
 

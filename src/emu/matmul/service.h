@@ -14,6 +14,8 @@ namespace cairn::emu::matmul {
 
 /// The current cube core's.
 [[nodiscard]] Engine& engine();
+/// The object that this core last computed with synchronously, until its End. Else null.
+[[nodiscard]] const void*& unended_object();
 /// An ID for a Run.
 [[nodiscard]] std::uint64_t next_run_id();
 

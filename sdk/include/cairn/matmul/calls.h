@@ -14,6 +14,7 @@ struct MatrixKind {
   CubeFormat format = CubeFormat::ND;
   LayoutMode layout = LayoutMode::NONE;
   bool is_shared = false;  ///< By the two vector cores.
+  bool is_transposable = false;
 };
 
 /// Which base blocks of C are computed.

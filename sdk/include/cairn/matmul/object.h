@@ -14,7 +14,7 @@ inline constexpr bool kIsSparse<Type, decltype(void(Type::indexPosition))> = tru
 
 template <class Type>
 constexpr MatrixKind matrix_kind() {
-  return {element_of<typename Type::T>(), Type::format, Type::layout, Type::ibShare};
+  return {element_of<typename Type::T>(), Type::format, Type::layout, Type::ibShare, Type::isTrans};
 }
 
 constexpr MatmulApiStaticTiling constants_of(const MatmulApiStaticTiling& tiling) { return tiling; }
