@@ -159,6 +159,7 @@ TEST_F(CubeChecks, RangesOfImages) {
 /// The findings' kinds and severities, in a word each.
 std::vector<std::string> kinds_of(const Outcome& outcome) {
   std::vector<std::string> kinds;
+  kinds.reserve(outcome.findings.size());
   for (const emu::Finding& finding : outcome.findings)
     kinds.push_back(finding.kind + (finding.severity == emu::Severity::kWarning ? "?" : ""));
   return kinds;

@@ -112,7 +112,7 @@ inline Bytes contents_after(Memory memory, std::size_t fractals, const Bytes& l1
                 look();
               }),
               is_clean());
-  const Bytes sums = out.to_host();
+  Bytes sums = out.to_host();
   if (memory == Memory::kL1) return sums;
   Bytes bytes(fractals * kFractal);
   const std::uint8_t* const words = sums.data();

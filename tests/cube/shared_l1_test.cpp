@@ -46,9 +46,11 @@ std::vector<float> copied(const Copy& copy, int defined = kInUb) {
 }
 
 std::vector<float> matrix(int row_stride, int block_stride) {
-  std::vector<float> values;
-  for (int at = 0; at < kSide * kSide; ++at)
-    values.push_back(static_cast<float>(at / kSide * row_stride + at % kSide / 8 * block_stride + at % 8));
+  std::vector<float> values(kSide * kSide);
+  for (int at = 0; at < kSide * kSide; ++at) {
+    const int index = at / kSide * row_stride + at % kSide / 8 * block_stride + at % 8;
+    values[at] = static_cast<float>(index);
+  }
   return values;
 }
 

@@ -119,9 +119,11 @@ void spread_sparse(std::uint32_t* to, const std::byte* values, const std::byte* 
   for (std::size_t at = 0; at < kFractalBytes; at += 2, to += 2) {
     const unsigned places = std::to_integer<unsigned>(indices[at / 4]) >> at % 4 * 2;
     std::int16_t four[5] = {};  // A second index of 3 names no element.
-    four[places & 3] = static_cast<std::int16_t>(static_cast<std::int8_t>(values[at]));
-    std::int16_t& second = four[(places >> 2 & 3) + 1];
-    second = static_cast<std::int16_t>(second + static_cast<std::int8_t>(values[at + 1]));
+    const auto add = [&](unsigned place, std::byte value) {
+      four[place] = static_cast<std::int16_t>(four[place] + static_cast<std::int8_t>(value));
+    };
+    add(places & 3, values[at]);
+    add((places >> 2 & 3) + 1, values[at + 1]);
     std::memcpy(to, four, 2 * sizeof(*to));
   }
 }
