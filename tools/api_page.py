@@ -50,7 +50,8 @@ def read_declarations() -> list[Declaration]:
 
 def is_public(entry: Declaration) -> bool:
     is_own = re.search(r"cairn|detail", entry.scope + entry.name, re.I) is not None
-    is_builtin = entry.scope in ("cairn::builtins", "cairn::sdk::raw") and entry.name[0] != "k"
+    opened = ("cairn::builtins", "cairn::sdk::raw", "cairn::sdk::undocumented")
+    is_builtin = entry.scope in opened and entry.name[0] != "k"
     return entry.kind in "nd" and (is_builtin or not is_own)
 
 

@@ -27,6 +27,7 @@
 #include "cairn/ascendc/sync.h"
 #include "cairn/ascendc/system.h"
 #include "cairn/ascendc/traits.h"
+#include "cairn/ascendc/undocumented.h"
 #include "cairn/ascendc/utilities.h"
 #include "cairn/ascendc/vector.h"
 #endif

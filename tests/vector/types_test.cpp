@@ -13,10 +13,10 @@ namespace {
 using ::testing::HasSubstr;
 
 /// The compiler's messages for a function with this body, after this text.
-std::string compile(const std::string& body, const std::string& before = "") {
+std::string compile(const std::string& body, const std::string& before = "", const std::string& flags = "") {
   const std::string command =
-      "'" CAIRN_COMPILER "' -std=c++17 -fsyntax-only -ferror-limit=0 -I'" CAIRN_SOURCE_DIR
-      "/sdk/include' -xc++ - 2>&1 <<'END'\n"
+      "'" CAIRN_COMPILER "' -std=c++17 -fsyntax-only -ferror-limit=0 -I'" CAIRN_SOURCE_DIR "/sdk/include' " + flags +
+      " -xc++ - 2>&1 <<'END'\n"
       "#include \"kernel_operator.h\"\n" +
       before +
       "using namespace AscendC;\n"
@@ -101,6 +101,20 @@ TEST(Sources, HostCodeMayShareNamesAndLeanOnOtherHeaders) {
     Exp<float, false>(f, Std::move(f), MASK_PLACEHOLDER, 1, {});
   )";
   EXPECT_EQ(compile(body, host), "");
+}
+
+TEST(Sources, LibrariesMayUseWhatTheReferenceLeavesOut) {
+  const std::string own_names = "namespace AscendC { constexpr int HALF_FACTOR = 7, kInside = HALF_FACTOR; }\n";
+  const std::string body = R"(
+    static_assert(K_MAX_SHAPE_DIM == 0 && kInside == 7 && AscendC::HALF_FACTOR == 7);
+    static_assert(AscendC::FLOAT_REPEAT_SIZE == 64 && AscendC::DT_BF16 == 27 && FORMAT_FRACTAL_NZ == 29);
+    static_assert(SizeOfBits<int4b_t>::value == 4 && GetBitSize<half>() == 16 && AuxGetC0Size<float>() == 8);
+    static_assert(ConstCeil(17, 16) == 2 && IsTypeOneOfV<half, float, half> && !IsSameTypeV<half, float>);
+    SetSyncBaseAddr(0);
+    icache_preload(8);
+    DumpAccChkPoint<float>(f, 0, 0, 8);
+  )";
+  EXPECT_EQ(compile(body, own_names, "-DK_MAX_SHAPE_DIM=0"), "");
 }
 
 }  // namespace

@@ -39,6 +39,8 @@ template <pipe_t = PIPE_S>
 void WaitEvent(uint16_t id, cairn::sdk::Site site = cairn::sdk::Site()) {
   CrossCoreWaitFlag(id, site);
 }
+/// Has no effect: the emulator's flags need no memory.
+inline void SetSyncBaseAddr(uint64_t /*address*/) {}
 /// The word that ffts_cross_core_sync takes.
 constexpr uint16_t GetffstMsg(uint16_t mode, uint16_t id) { return 1 | (mode & 3) << 4 | (id & 15) << 8; }
 

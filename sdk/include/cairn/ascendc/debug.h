@@ -21,7 +21,7 @@ auto printable(T value) {
 template <class T>
 Dump dump_of(uint32_t label, uint32_t count, const AscendC::ShapeInfo& info) {
   static_assert(element_bits(element_of<T>()) >= 8, "DumpTensor does not take this type");
-  const bool has_rows = info.shapeDim > 1 && info.shapeDim <= AscendC::K_MAX_SHAPE_DIM;
+  const bool has_rows = info.shapeDim > 1 && info.shapeDim <= AscendC::K_MAX_DIM;
   return {element_of<T>(), label, count, has_rows ? info.shape[info.shapeDim - 1] : 0};
 }
 
@@ -99,8 +99,8 @@ void DumpTensor(const GlobalTensor<T>& tensor, uint32_t label, uint32_t count, c
   cairn::sdk::dump_global(tensor.ref(), cairn::sdk::dump_of<T>(label, count, shape), site);
 }
 
-template <class Tensor>
-void DumpAccChkPoint(const Tensor& tensor, uint32_t label, uint32_t offset, uint32_t count,
+template <class T, template <class> class Tensor>
+void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t label, uint32_t offset, uint32_t count,
                      cairn::sdk::Site site = cairn::sdk::Site()) {
   DumpTensor(tensor[offset], label, count, {}, site);
 }

@@ -40,9 +40,9 @@ Shape softmax_shape(const AscendC::SoftMaxShapeInfo& given, const Shaped& src, c
   Shape shape{given.srcM, given.srcK, given.oriSrcK, 0, is_nz};
   const AscendC::ShapeInfo own = src.GetShapeInfo();
   if ((given.srcM == 0 || given.srcK == 0) && own.shapeDim != 0) {
-    shape.width = own.shape[(own.shapeDim - 1) % AscendC::K_MAX_SHAPE_DIM];
+    shape.width = own.shape[(own.shapeDim - 1) % AscendC::K_MAX_DIM];
     shape.rows = shape.width == 0 ? 0 : AscendC::GetShapeSize(own) / shape.width;
-    shape.valid_width = own.originalShape[(own.originalShapeDim + 7) % AscendC::K_MAX_SHAPE_DIM];
+    shape.valid_width = own.originalShape[(own.originalShapeDim + 7) % AscendC::K_MAX_DIM];
   } else if (given.srcM == 0 && given.srcK == 0) {
     shape = {tiling.srcM, tiling.srcK, 0, 0, is_nz};
   }

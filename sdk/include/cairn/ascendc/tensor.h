@@ -14,22 +14,22 @@ struct ShapeInfo {
   ShapeInfo(uint8_t rank, const uint32_t sizes[], uint8_t original_rank, const uint32_t original_sizes[],
             DataFormat format)
       : shapeDim(rank), originalShapeDim(original_rank), dataFormat(format) {
-    for (int i = 0; i < rank && i < K_MAX_SHAPE_DIM; ++i) shape[i] = sizes[i];
-    for (int i = 0; i < original_rank && i < K_MAX_SHAPE_DIM; ++i) originalShape[i] = original_sizes[i];
+    for (int i = 0; i < rank && i < K_MAX_DIM; ++i) shape[i] = sizes[i];
+    for (int i = 0; i < original_rank && i < K_MAX_DIM; ++i) originalShape[i] = original_sizes[i];
   }
   ShapeInfo(uint8_t rank, const uint32_t sizes[], DataFormat format = DataFormat::ND)
       : ShapeInfo(rank, sizes, rank, sizes, format) {}
 
   uint8_t shapeDim = 0;
   uint8_t originalShapeDim = 0;
-  uint32_t shape[K_MAX_SHAPE_DIM] = {};
-  uint32_t originalShape[K_MAX_SHAPE_DIM] = {};
+  uint32_t shape[K_MAX_DIM] = {};
+  uint32_t originalShape[K_MAX_DIM] = {};
   DataFormat dataFormat = DataFormat::ND;
 };
 
 inline uint64_t GetShapeSize(const ShapeInfo& info) {
   uint64_t size = 1;
-  for (int i = 0; i < info.shapeDim && i < K_MAX_SHAPE_DIM; ++i) size *= info.shape[i];
+  for (int i = 0; i < info.shapeDim && i < K_MAX_DIM; ++i) size *= info.shape[i];
   return size;
 }
 

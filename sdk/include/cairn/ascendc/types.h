@@ -11,6 +11,11 @@
 #define GM_ADDR __gm__ uint8_t*
 #endif
 
+#ifndef K_MAX_SHAPE_DIM
+/// Kernels lower it to shrink their tensors. Here a ShapeInfo always has room for 8.
+#define K_MAX_SHAPE_DIM 8
+#endif
+
 namespace AscendC {
 
 enum class TPosition : int32_t {
@@ -103,7 +108,6 @@ inline constexpr uint32_t TMP_UB_SIZE = 8 * 1024;
 inline constexpr uint32_t TMP_UB_OFFSET = TOTAL_UB_SIZE - TMP_UB_SIZE;
 inline constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = TMP_UB_OFFSET;
 inline constexpr uint32_t RESERVED_WORKSPACE = 16 * 1024 * 1024;
-inline constexpr int32_t K_MAX_SHAPE_DIM = 8;
 inline constexpr int32_t K_MAX_DIM = 8;
 
 }  // namespace AscendC
