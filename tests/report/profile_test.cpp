@@ -105,6 +105,9 @@ TEST(Bottleneck, NamesWhatKeepsThePipesIdle) {
   totals.activities.pop_back();
   totals.buffers = {{.place = {"k.asc", 2}, .buffers = 1, .is_queue = true}};
   EXPECT_THAT(verdict(totals), HasSubstr("The queue at k.asc:2 has one buffer"));
+  KernelTotals issuing = totals;
+  issuing.activities.push_back(work(5, "Add", Lane::kScalar, {.time_us = 140}));
+  EXPECT_THAT(verdict(issuing), HasSubstr("works for 70% of a core's time.|Most goes into issuing calls"));
   Chip larger = test_chip();
   larger.vector_cores = 48;
   EXPECT_THAT(verdict(totals, larger), HasSubstr("only 2 of the 48 cores run.|Launch a block for each core."));

@@ -15,6 +15,7 @@ constexpr double kHbmBound = 0.8;
 constexpr double kImbalanced = 0.3;
 constexpr double kSyncAllBound = 0.3;
 constexpr double kPipeBound = 0.75;
+constexpr double kIssueBound = 0.5;
 constexpr double kWorthAdvice = 0.2;
 
 // Below these, an instruction's fixed cost shows.
@@ -97,6 +98,8 @@ std::string overlap_advice(const Analysis& kernel, Lane scalar) {
           short_name(wait.longest_at));
     }
   }
+  // More buffers would not help: the other pipes are idle because the scalar unit is slow to give them work.
+  if (kernel.busiest_lane() == scalar && kernel.busy_share(scalar) >= kIssueBound) return scalar_advice(kernel, scalar);
   for (const emu::profile::BufferUse& use : kernel.totals.buffers) {
     if (!use.is_queue || use.buffers != 1) continue;
     return fmt::format(

@@ -21,9 +21,8 @@ std::string count_text(double count) { return fmt::format("{:.{}f}", count, coun
 
 std::string limit_remark(const eval::ProfiledRun& run) {
   if (!run.anchors) {
-    return "The limit is derived from the bytes that each launch moved and its vector work, at the chip's peaks, and "
-           "is "
-           "at least 1 us a launch. Needless work raises it too.";
+    return "The limit is derived from the bytes that each launch moved and its arithmetic, at the chip's peaks, and "
+           "is at least 1 us a launch. Needless work raises it too.";
   }
   const task::Anchors& anchors = *run.anchors;
   std::string text = fmt::format("The limit is the case's own ({})", task::anchor_source_name(anchors.t_hw.source));
