@@ -7,6 +7,7 @@
 
 #include "emu/core_parts.h"
 #include "emu/profile/core_usage.h"
+#include "emu/workspace.h"
 
 namespace cairn::emu {
 namespace {
@@ -196,6 +197,12 @@ std::byte* Core::access(GlobalRef tensor, const char* role, const Footprint& foo
   if (allocation == nullptr && tensor.base == 0) {
     fault("uninitialized-tensor", fmt::format("{} has no address", role),
           "Call SetGlobalBuffer first, with a pointer that is not null.");
+  }
+  if (allocation == nullptr && is_missing_workspace(tensor.address)) {
+    fault("out-of-bounds",
+          fmt::format("{} {} the user's workspace, but the workspace ends within the 16 MiB that the system takes",
+                      role, verb(is_write)),
+          "Allocate GetLibApiWorkSpaceSize() bytes more than the kernel uses.");
   }
   if (allocation == nullptr) {
     fault("out-of-bounds", fmt::format("{} {} memory outside every allocation on the device", role, verb(is_write)),

@@ -92,6 +92,28 @@ TEST_F(CrossCore, AFlagOrdersOnlyTheWorkOfItsPipe) {
   const Outcome early = kernel(PIPE_MTE2);
   EXPECT_THAT(early.findings, ElementsAre(::testing::Field(&emu::Finding::kind, "core-race")));
   EXPECT_THAT(early.findings.at(0).message, HasSubstr("cross-core flag"));
+  EXPECT_THAT(early.findings.at(0).fix, HasSubstr("PIPE_MTE3 on the cube core or PIPE_MTE2 on the vector core"));
+}
+
+TEST_F(CrossCore, TheUsersWorkspaceFollowsTheSystems) {
+  constexpr std::size_t kSystemFloats = std::size_t{4} << 20;
+  const auto kernel = [&](const DeviceArray<float>& whole, bool is_used) {
+    return launch_on(CairnCoreType::kVector, [&] {
+      GlobalTensor<float> own;
+      own.SetGlobalBuffer(
+          reinterpret_cast<float*>(GetUserWorkspace(reinterpret_cast<GM_ADDR>(whole.tensor().GetPhyAddr()))));
+      if (is_used) AT(line, own[8].SetValue(0, 5));
+    });
+  };
+  const DeviceArray<float> enough{std::vector<float>(kSystemFloats + kRow)};
+  EXPECT_OUTCOME(kernel(enough, true), is_clean());
+  EXPECT_EQ(enough.to_host()[kSystemFloats + 8], 5);
+
+  // The plain sum for `gm` may well lie in `enough`.
+  EXPECT_OUTCOME(kernel(gm, false), is_clean());
+  const Outcome missing = kernel(gm, true);
+  EXPECT_THAT(missing.findings, ElementsAre(::testing::Field(&emu::Finding::line, line)));
+  EXPECT_THAT(missing.findings.at(0).message, HasSubstr("the workspace ends within the 16 MiB that the system takes"));
 }
 
 TEST_F(CrossCore, AFlagOfModeTwoDoesNotOrderAnotherGroup) {

@@ -9,6 +9,7 @@
 #include "cairn/ascendc/cross_core_calls.h"
 #include "cairn/ascendc/cube_intrinsics.h"
 #include "cairn/ascendc/intrinsics.h"
+#include "cairn/ascendc/workspace_calls.h"
 
 // An Atlas A2. The compiler driver says which build of the file this is.
 #define __CCE__ 1
@@ -84,14 +85,12 @@ enum mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
 
 namespace cairn::sdk {
 
-inline constexpr uint64_t kSystemWorkspaceBytes = 16 << 20;
-
 /// Keeps the start of the workspace for the system, and leaves the kernel the rest.
 template <class T>
 void enter_workspace(T*& workspace) {
   auto* const start = static_cast<uint8_t*>(const_cast<void*>(static_cast<const volatile void*>(workspace)));
   core_pointer(CorePointer::kSystemWorkspace) = start;
-  if (start != nullptr) workspace = reinterpret_cast<T*>(start + kSystemWorkspaceBytes);
+  if (start != nullptr) workspace = reinterpret_cast<T*>(user_workspace(start));
 }
 
 }  // namespace cairn::sdk

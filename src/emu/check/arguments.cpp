@@ -15,30 +15,42 @@ namespace {
 constexpr std::uint64_t kMaxShownBytes = 128;
 constexpr std::size_t kMaxShownArguments = 32;
 
-/// A struct's fields are unknown, so it is shown as 32-bit words.
-std::string describe_words(const void* data, std::uint64_t bytes) {
+std::string describe_place(const Allocation& allocation, std::uintptr_t address) {
+  std::string text = fmt::format("GM of {} B", allocation.bytes);
+  if (address == allocation.begin) return text;
+  return text + fmt::format(" + {}", static_cast<std::int64_t>(address - allocation.begin));
+}
+
+/// A struct's fields are unknown, so it is shown as 32-bit words, apart from its pointers to the device.
+std::string describe_words(const void* data, std::uint64_t bytes, GlobalMemory& memory) {
   std::vector<std::int32_t> words((std::min(bytes, kMaxShownBytes) + 3) / 4);
   std::memcpy(words.data(), data, std::min(bytes, kMaxShownBytes));
-  return fmt::format("{{{}{}}}", fmt::join(words, ", "), bytes > kMaxShownBytes ? ", ..." : "");
+  std::vector<std::string> texts;
+  for (std::size_t at = 0; at < words.size();) {
+    std::uintptr_t address = 0;
+    if (at % 2 == 0 && at + 1 < words.size()) std::memcpy(&address, &words[at], sizeof address);
+    const Allocation* const allocation = memory.find(address);
+    texts.push_back(allocation != nullptr ? describe_place(*allocation, address) : std::to_string(words[at]));
+    at += allocation != nullptr ? 2 : 1;
+  }
+  return fmt::format("{{{}{}}}", fmt::join(texts, ", "), bytes > kMaxShownBytes ? ", ..." : "");
 }
 
 std::string describe_pointer(std::uintptr_t address, GlobalMemory& memory) {
   if (address == 0) return "null";
   Allocation* allocation = memory.find(address);
   if (allocation == nullptr) return "a pointer that is not to the device";
-  std::string text = fmt::format("GM of {} B", allocation->bytes);
-  if (address != allocation->begin)
-    return text + fmt::format(" + {}", static_cast<std::int64_t>(address - allocation->begin));
-  if (allocation->shadow->last_store != 0) return text;
+  std::string text = describe_place(*allocation, address);
+  if (address != allocation->begin || allocation->shadow->last_store != 0) return text;
   if (!allocation->shadow->is_all_defined()) return text + ", unwritten";
   if (allocation->bytes > kMaxShownBytes) return text;
   memory.open(*allocation);
-  return text + ' ' + describe_words(reinterpret_cast<const void*>(address), allocation->bytes);
+  return text + ' ' + describe_words(reinterpret_cast<const void*>(address), allocation->bytes, memory);
 }
 
 std::string describe(const CairnArgument& argument, GlobalMemory& memory) {
   if (argument.kind == CairnArgument::kOther || argument.bytes > sizeof(std::uint64_t) || argument.bytes == 0) {
-    return describe_words(argument.value, argument.bytes);
+    return describe_words(argument.value, argument.bytes, memory);
   }
   std::uint64_t bits = 0;
   std::memcpy(&bits, argument.value, argument.bytes);

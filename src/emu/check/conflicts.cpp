@@ -12,6 +12,34 @@ namespace {
 constexpr const char* kFlushFix =
     "Call DataCacheCleanAndInvalid on the line after the store, or write the value from UB with DataCopyPad.";
 
+/// How to order a cube core and a vector core. Either may be meant to come first.
+std::string cross_core_fix(const Conflict& conflict, const Placement& placement) {
+  const bool is_cube_earlier = placement.is_cube_task(conflict.earlier.task);
+  const Stamp& cube = is_cube_earlier ? conflict.earlier : conflict.later;
+  const Stamp& vector = is_cube_earlier ? conflict.later : conflict.earlier;
+  // No flag can be set on the scalar pipe, and one on any other follows its work.
+  const auto pipe_of = [](const Stamp& stamp) {
+    return pipe_name(stamp.pipe == Pipe::kScalar ? Pipe::kMte3 : stamp.pipe);
+  };
+  std::string fix = fmt::format(
+      "Put CrossCoreSetFlag after the one that is to come first, with PIPE_{} on the cube core or PIPE_{} on the "
+      "vector "
+      "core, and CrossCoreWaitFlag before the other.",
+      pipe_of(cube), pipe_of(vector));
+  if (const std::string& call = call_of(cube.call).name; call == "IterateAll" || call.ends_with("Batch")) {
+    fix += fmt::format(" If the vector core calls {}<false>, it must call {} before it uses these bytes.", call,
+                       call == "IterateAll" ? "WaitIterateAll" : "WaitIterateBatch");
+  }
+  return fix;
+}
+
+/// How to part two plain writes of cores of one kind.
+const char* overlap_fix(const Conflict& conflict) {
+  return conflict.later.pipe == Pipe::kFixpipe
+             ? "Give each core its own part of the result. If the cores split K, clear it and add atomically."
+             : "Give each core its own bytes. If a length was rounded up to 32 B, use DataCopyPad.";
+}
+
 /// The kind, what follows the later access in the message, and the fix.
 void explain(const Conflict& conflict, const KernelCall& earlier, const Placement& placement, Finding& finding) {
   const bool is_own = conflict.earlier.task == conflict.later.task;
@@ -39,13 +67,11 @@ void explain(const Conflict& conflict, const KernelCall& earlier, const Placemen
                                      both_write ? "writes too" : verb_of(conflict.earlier_writes),
                                      placement.is_mixed() ? "cross-core flag or SyncAll" : "SyncAll");
       if (placement.is_cube_task(conflict.earlier.task) != placement.is_cube_task(conflict.later.task)) {
-        finding.fix =
-            "Put CrossCoreSetFlag after the one that is to come first, on its pipe, and CrossCoreWaitFlag before the "
-            "other.";
+        finding.fix = cross_core_fix(conflict, placement);
         break;
       }
       finding.fix = both_write && !conflict.earlier.is_atomic && !conflict.later.is_atomic
-                        ? "Give each core its own bytes. If a length was rounded up to 32 B, use DataCopyPad."
+                        ? overlap_fix(conflict)
                         : "Call SyncAll between the two on every core, or give each core its own bytes.";
       break;
     case Hazard::kUnflushed:

@@ -82,7 +82,7 @@ inline void SetSysWorkspaceForce(uint8_t* workspace) { SetSysWorkspace(workspace
 /// What follows the system's part of the workspace.
 inline uint8_t* GetUserWorkspace(uint8_t* workspace) {
   uint8_t* const system = GetSysWorkSpacePtr();
-  return (system != nullptr ? system : workspace) + cairn::sdk::kSystemWorkspaceBytes;
+  return cairn::sdk::user_workspace(system != nullptr ? system : workspace);
 }
 
 }  // namespace AscendC
