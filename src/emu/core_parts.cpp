@@ -92,10 +92,14 @@ void CoreParts::fail() {
 
 void CoreParts::report(Severity severity, std::string_view kind, std::string message, std::string_view fix,
                        std::vector<Note> notes) {
+  findings.add(make_finding(severity, kind, std::move(message), fix, std::move(notes)), severity == Severity::kError);
+}
+
+Finding CoreParts::make_finding(Severity severity, std::string_view kind, std::string message, std::string_view fix,
+                                std::vector<Note> notes) const {
   const Site site = core.instruction().site;
-  findings.add({std::string(kind), severity, site.file, site.line, launch->kernel, block.index, std::move(message),
-                std::string(fix), 1, "", std::move(notes), core.kind() == CoreKind::kCube},
-               severity == Severity::kError);
+  return {std::string(kind),  severity,         site.file, site.line, launch->kernel,   block.index,
+          std::move(message), std::string(fix), 1,         "",        std::move(notes), core.kind() == CoreKind::kCube};
 }
 
 }  // namespace cairn::emu

@@ -91,6 +91,8 @@ struct CoreParts {
   /// Places a finding at the current instruction.
   void report(Severity severity, std::string_view kind, std::string message, std::string_view fix,
               std::vector<Note> notes = {});
+  [[nodiscard]] Finding make_finding(Severity severity, std::string_view kind, std::string message,
+                                     std::string_view fix, std::vector<Note> notes) const;
 
   const Chip& chip;
   GlobalMemory& memory;

@@ -169,12 +169,17 @@ class Launch {
     FindingSet findings;
     Polls polls;
     std::uint32_t float_widths = 0;
-    for (CoreParts* core : cores_) {
-      print_output(*core, /*is_last=*/true);
-      for (Finding& finding : core->findings.take()) {
+    clock_.end_launch(launch);
+    const auto add_all = [&](std::vector<Finding> found) {
+      for (Finding& finding : found) {
         const bool is_error = finding.severity == Severity::kError;
         findings.add(std::move(finding), is_error);
       }
+    };
+    for (CoreParts* core : cores_) {
+      print_output(*core, /*is_last=*/true);
+      add_all(core->findings.take());
+      add_all(core->checker.ordering.take_races_across_waits(core->clock.do_waits_outlast_work()));
       polls.add(core->checker.global.polls().polls());
       if (!result.unsupported) result.unsupported = core->unsupported;
       launch.instructions += core->totals.instructions;
@@ -189,7 +194,6 @@ class Launch {
     result.findings = findings.take();
     launch.checked = is_checked_;
     launch.completed = with_status(CoreStatus::kFinished).size() == cores_.size();
-    clock_.end_launch(launch);
   }
 
   DeviceClock& clock_;

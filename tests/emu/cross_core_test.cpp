@@ -7,6 +7,7 @@ namespace cairn::testing {
 namespace {
 
 using namespace AscendC;
+using emu::Severity;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
@@ -157,6 +158,28 @@ TEST_F(CrossCore, ASharedBufferNeedsAFlagBack) {
   EXPECT_OUTCOME(kernel(true), is_clean());
   for (std::size_t row = 0; row < 100; ++row) EXPECT_EQ(first_of(101 + row), row / 2 * kRow);
   EXPECT_THAT(kernel(false).findings, ::testing::Contains(::testing::Field(&emu::Finding::kind, "core-race")));
+}
+
+TEST_F(CrossCore, ARaceThatASlowerCoreHidesIsAWarning) {
+  const auto kernel = [&](int cube_loads, bool orders_store) {
+    return launch_on(CairnCoreType::kMixedOneToOne, [&] {
+      for (int turn = 0; turn < 4; ++turn) {
+        if (is_cube_core()) {
+          for (int i = 0; i < cube_loads; ++i) load(0);
+          CrossCoreSetFlag<2, PIPE_MTE2>(0);
+          continue;
+        }
+        CrossCoreWaitFlag(0);
+        AT(line, Duplicate(stage(), 1.0F, kRow));
+        if (orders_store) order<HardEvent::V_MTE3>();
+        AT(other, store(100 + turn));
+      }
+    });
+  };
+  EXPECT_OUTCOME(kernel(500, true), has_race("pipe-race", line, other, Severity::kWarning));
+  EXPECT_OUTCOME(kernel(0, true), has_race("pipe-race", line, other));
+  EXPECT_THAT(kernel(500, false).findings,
+              ::testing::Contains(::testing::Field(&emu::Finding::severity, Severity::kError)));
 }
 
 TEST_F(CrossCore, AnAnswerOrdersTheCoresOwnPipes) {

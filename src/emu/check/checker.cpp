@@ -22,6 +22,7 @@ void Checker::start_block(std::uint32_t task, bool auto_sync) {
 
 void Checker::acquire(const Horizon& horizon) {
   global.acquire(horizon);
+  ordering.note_wait();
   // An answer to this core's own letter tells it that its earlier work has ended.
   if (const Horizon::Reach* own = horizon.find(core_.index(), core_.parts().block.task))
     ordering.order().learn(Pipe::kScalar, own->pipes);

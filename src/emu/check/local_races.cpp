@@ -14,6 +14,7 @@ void LocalRaces::start_block(CoreKind kind, bool auto_sync) {
   pipes_ = kind == CoreKind::kCube ? std::span<const Pipe>(kCubePipes) : kVectorPipes;
   auto_sync_ = auto_sync;
   last_pipe_ = Pipe::kAll;
+  before_wait_ = {};
   for (const Pipe pipe : pipes_) {
     trails_of(pipe).reads.clear();
     trails_of(pipe).writes.clear();
@@ -49,6 +50,16 @@ bool LocalRaces::find_race(const Access& access, Pipe pipe, const Progress& know
   return false;
 }
 
+/// True for a race with no wait between. Any other is kept too, in case there is none such.
+inline bool LocalRaces::find_open_race(const Access& access, Pipe pipe, const Progress& known) {
+  if (!find_race(access, pipe, known)) [[likely]]
+    return false;
+  Progress waited_for = known;
+  waited_for.join(before_wait_);
+  race_.spans_wait = true;
+  return find_race(access, pipe, waited_for);
+}
+
 bool LocalRaces::is_reload(const Access& access, std::uint64_t source) {
   const Trail::Entry* load = trails_of(Pipe::kMte2).writes.find(access);
   if (load == nullptr || load->source != source) return false;
@@ -66,12 +77,13 @@ const LocalRace* LocalRaces::add(const Instruction& instruction, std::uint32_t n
   const std::uint64_t source = pipe == Pipe::kMte2 ? instruction.accesses.back().address : 0;
   Trails& trails = trails_of(pipe);
   bool has_race = false;
+  race_.spans_wait = false;
   const auto is_followed = [](const Access& access) { return access.memory != Memory::kGm && !access.overruns; };
   if (needs_own_order) {
     for (const Access& access : instruction.accesses) {
-      has_race = has_race || (is_followed(access) && find_race(access, pipe, order.known(pipe)));
+      has_race = has_race || (is_followed(access) && find_open_race(access, pipe, order.known(pipe)));
     }
-    if (has_race && pipe == Pipe::kMte2) race_.reloads = is_reload(*race_.access, source);
+    if ((has_race || race_.spans_wait) && pipe == Pipe::kMte2) race_.reloads = is_reload(*race_.access, source);
   }
 
   for (const Access& access : instruction.accesses) {
@@ -81,7 +93,7 @@ const LocalRace* LocalRaces::add(const Instruction& instruction, std::uint32_t n
     Trail::Entry* const same = trail.find(access);
     // An operand that was looked at since another pipe last worked has no new race.
     if (!needs_own_order && !has_race && (same == nullptr || same->time < last_pipe_since_)) {
-      has_race = find_race(access, pipe, order.known(pipe));
+      has_race = find_open_race(access, pipe, order.known(pipe));
     }
     Trail::Entry& entry = trail.add(access, same, number);
     entry.name = instruction.name;
@@ -89,7 +101,7 @@ const LocalRace* LocalRaces::add(const Instruction& instruction, std::uint32_t n
     entry.source = source;
     entry.time = time_;
   }
-  return has_race ? &race_ : nullptr;
+  return has_race || race_.spans_wait ? &race_ : nullptr;
 }
 
 }  // namespace cairn::emu

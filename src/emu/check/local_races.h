@@ -17,7 +17,8 @@ struct LocalRace {
   Trail::Entry earlier;
   Pipe earlier_pipe = Pipe::kScalar;
   bool earlier_writes = false;
-  bool reloads = false;  ///< The instruction loads what its destination holds already.
+  bool reloads = false;     ///< The instruction loads what its destination holds already.
+  bool spans_wait = false;  ///< The scalar unit has waited for another core between the two.
 };
 
 class LocalRaces {
@@ -25,6 +26,9 @@ class LocalRaces {
   explicit LocalRaces(std::uint64_t local_bytes) : local_bytes_(local_bytes) {}
 
   void start_block(CoreKind kind, bool auto_sync);
+
+  /// The scalar unit has waited for another core, after issuing so much.
+  void note_wait(const Progress& issued) { before_wait_ = issued; }
 
   /// The pipes that the scalar unit must wait for before it makes this access, a bit for each.
   [[nodiscard]] std::uint8_t pipes_in_the_way(const Access& access, const PipeOrder& order);
@@ -43,6 +47,7 @@ class LocalRaces {
     return trail.latest() > known ? trail.find_unordered(access, observer, known, local_bytes_) : nullptr;
   }
   bool find_race(const Access& access, Pipe pipe, const Progress& known);
+  bool find_open_race(const Access& access, Pipe pipe, const Progress& known);
   [[nodiscard]] bool is_reload(const Access& access, std::uint64_t source);
 
   std::uint64_t local_bytes_;
@@ -51,6 +56,7 @@ class LocalRaces {
   std::uint64_t time_ = 0;
   Pipe last_pipe_ = Pipe::kAll;
   std::uint64_t last_pipe_since_ = 0;  ///< No other pipe has touched them from this time on.
+  Progress before_wait_;
   LocalRace race_;
   std::array<Trails, kPipes> trails_;
 };

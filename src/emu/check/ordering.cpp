@@ -15,6 +15,21 @@ void Ordering::start_block(CoreKind kind, bool auto_sync) {
   races_.start_block(kind, auto_sync);
 }
 
+void Ordering::note_wait() {
+  (void)order_.when_done(Pipe::kVector);  // Later vector instructions get a new number.
+  races_.note_wait(order_.issued());
+}
+
+std::vector<Finding> Ordering::take_races_across_waits(bool do_waits_outlast_work) {
+  std::vector<Finding> findings = across_waits_.take();
+  if (!do_waits_outlast_work) return findings;
+  for (Finding& finding : findings) {
+    finding.severity = Severity::kWarning;
+    finding.message += "; in modelled time, a long wait for another core keeps the two apart";
+  }
+  return findings;
+}
+
 void Ordering::await(std::uint8_t pipes) {
   for (; pipes != 0; pipes &= pipes - 1) order_.await(static_cast<Pipe>(std::countr_zero(pipes)));
 }
@@ -47,7 +62,8 @@ void Ordering::report(const Instruction& instruction, const LocalRace& race) {
   if (are_loads) definedness_.spoil_overlapping_loads(access, earlier);
   const Severity severity = are_loads || race.reloads ? Severity::kWarning : Severity::kError;
   CoreParts& parts = core_.parts();
-  if (parts.findings.count_repeat("pipe-race", instruction.site, severity, earlier.site.line)) return;
+  FindingSet& findings = race.spans_wait && severity == Severity::kError ? across_waits_ : parts.findings;
+  if (findings.count_repeat("pipe-race", instruction.site, severity, earlier.site.line)) return;
 
   const ByteRange shared =
       first_shared(access.address, access.footprint, earlier.address, earlier.footprint).value_or(ByteRange());
@@ -61,11 +77,12 @@ void Ordering::report(const Instruction& instruction, const LocalRace& race) {
   message += unordered_text(fmt::format("the {} at line {}", earlier.name, earlier.site.line), race.earlier_writes,
                             race.earlier_pipe, instruction.pipe);
   if (race.reloads) message += "; it loads the same data again";
-  parts.report(severity, "pipe-race", std::move(message),
-               ordering_fix(race.earlier_pipe, instruction.pipe, access.memory),
-               {{earlier.site.file, earlier.site.line,
-                 fmt::format("{} {} them here, on {}", earlier.name, verb_of(race.earlier_writes),
-                             pipe_name(race.earlier_pipe))}});
+  findings.add(parts.make_finding(severity, "pipe-race", std::move(message),
+                                  ordering_fix(race.earlier_pipe, instruction.pipe, access.memory),
+                                  {{earlier.site.file, earlier.site.line,
+                                    fmt::format("{} {} them here, on {}", earlier.name, verb_of(race.earlier_writes),
+                                                pipe_name(race.earlier_pipe))}}),
+               severity == Severity::kError);
 }
 
 }  // namespace cairn::emu

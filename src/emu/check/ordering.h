@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "emu/check/local_races.h"
 #include "emu/check/pipe_order.h"
+#include "emu/log.h"
 
 namespace cairn::emu {
 
@@ -32,6 +34,12 @@ class Ordering {
     }
   }
 
+  /// The scalar unit has waited for another core.
+  void note_wait();
+  /// The races with such a wait between their two sides, which the launch's end judges. They are harmless for as long
+  /// as the other core is the slower.
+  [[nodiscard]] std::vector<Finding> take_races_across_waits(bool do_waits_outlast_work);
+
   /// Whether the compiler orders this scalar access against the other pipes.
   [[nodiscard]] bool is_synced(const Instruction& instruction) const {
     return instruction.pipe == Pipe::kScalar && (auto_sync_ ? !instruction.scalar.is_raw : instruction.scalar.is_dump);
@@ -49,6 +57,7 @@ class Ordering {
   bool auto_sync_ = true;
   PipeOrder order_;
   LocalRaces races_;
+  FindingSet across_waits_;
 };
 
 }  // namespace cairn::emu

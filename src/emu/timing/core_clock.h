@@ -34,6 +34,9 @@ class CoreClock {
   /// The scalar unit's time, once there is no backlog.
   [[nodiscard]] double now() const { return scheduled_until_ + scalar_cycles_; }
 
+  /// At the launch's end: whether each wait for another core would have outlasted twice the work issued before it.
+  [[nodiscard]] bool do_waits_outlast_work() const { return schedule_.pipelines.do_waits_outlast_work(); }
+
   /// False while the core has ended or waits for a letter: the other cores' copies need not wait for its next.
   bool expects_steps = false;
 

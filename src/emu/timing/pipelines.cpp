@@ -113,8 +113,13 @@ class Pipelines::Turn {
   }
 
   void exchange(const Step& step, Signal& signal) {
-    if (step.kind == StepKind::kCollect)
-      return hold_scalar(signal.sent_at.value_or(0) + step.cycles, Wait::kSyncAll, Pipe::kAll);
+    if (step.kind == StepKind::kCollect) {
+      hold_scalar(signal.sent_at.value_or(0) + step.cycles, Wait::kSyncAll, Pipe::kAll);
+      const double since = std::exchange(core_.last_wait_end_, now_);
+      const double work_end = std::ranges::max_element(core_.pipes_, {}, &PipeState::done_at)->done_at;
+      if (2 * (work_end - since) > now_ - since) core_.do_waits_outlast_work_ = false;
+      return;
+    }
     PipeState& pipe = state_of(step.pipe);
     signal.sent_at = std::max(send(step.pipe, pipe), pipe.done_at);
   }
@@ -149,7 +154,8 @@ class Pipelines::Turn {
 void Pipelines::start_launch(std::uint32_t core, SpanWriter* spans) {
   core_ = core;
   spans_ = spans;
-  now_ = 0;
+  now_ = last_wait_end_ = 0;
+  do_waits_outlast_work_ = true;
   for (PipeState& pipe : pipes_) {
     pipe.free_at = pipe.done_at = pipe.busy_cycles = 0;
     pipe.starts.assign(chip_.pipe_queue_depth, 0);

@@ -28,6 +28,7 @@ class Pipelines {
   void spend(double cycles);
 
   [[nodiscard]] double now() const { return now_; }
+  [[nodiscard]] bool do_waits_outlast_work() const { return do_waits_outlast_work_; }
   [[nodiscard]] double busy_cycles(Pipe pipe) const { return pipes_[static_cast<std::size_t>(pipe)].busy_cycles; }
 
  private:
@@ -50,7 +51,9 @@ class Pipelines {
   const Chip& chip_;
   std::uint32_t core_ = 0;
   SpanWriter* spans_ = nullptr;
-  double now_ = 0;  ///< The scalar unit's time.
+  double now_ = 0;            ///< The scalar unit's time.
+  double last_wait_end_ = 0;  ///< For another core.
+  bool do_waits_outlast_work_ = true;
   std::array<PipeState, kPipes> pipes_;
   std::vector<Flag> flags_;
 };
