@@ -47,6 +47,8 @@ def _report_unsupported(kind: type[BaseException], error: BaseException, trace: 
 _previous_hook, sys.excepthook = sys.excepthook, _report_unsupported
 torch.utils.rename_privateuse1_backend("npu")
 ctypes.CDLL(str(_backend.build()))
+# The vendor's libtorch_npu.so leads to PyTorch's libraries, so extensions may link nothing else.
+ctypes.CDLL("libtorch_python.so", os.RTLD_GLOBAL | os.RTLD_NOLOAD)
 torch._register_device_module("npu", npu)
 torch.utils.generate_methods_for_privateuse1_backend(for_storage=True)
 torch.utils.cmake_prefix_path = str(_backend.PACKAGE / "cmake")

@@ -193,6 +193,7 @@ class Finder {
     for (bool has_value = next() == "="; at_ < words_.size() && next() != ";";) {
       const bool is_braces = next() == "{";
       skip();
+      if (is_using && declares && !has_value && is_any(next(), {",", ";"})) add(word_before());
       if (is_braces && !has_value && !is_any(next(), {",", "{"})) return;
     }
   }

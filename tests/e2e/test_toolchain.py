@@ -162,6 +162,7 @@ def test_every_device_side_name_that_real_kernels_use_is_supported():
         "Get<Api>TmpSize": ["GetSortTmpSize", "GetSoftMaxMinTmpSize", "GetSigmoidMaxMinTmpSize"],
         "Std::<traits>": ["is_same", "conditional", "enable_if", "tuple"],
         "<<<>>>": ["CAIRN_KERNEL"],
+        "ACLRT_LAUNCH_KERNEL": [],  # The generated headers define it.
         "ASCENDC_CUBE_ONLY": [],  # The user defines it.
     }
     with open(usage, encoding="utf-8") as file:
@@ -175,4 +176,4 @@ def test_every_device_side_name_that_real_kernels_use_is_supported():
             is_supported = declared.issuperset(spelled.get(name, [name.rpartition("::")[2]]))
         missing += [] if is_supported else [name]
     assert len(rows) > 250
-    assert missing == []
+    assert not missing, missing

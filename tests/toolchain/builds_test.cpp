@@ -80,7 +80,7 @@ template <class T, bool = (1 > 2)> std::enable_if_t<g<T>(), T> Call(T a = {}) { 
 class C : public Base<int> { int hidden; public: C() : hidden{1}, more(2) {} int Get() const; bool operator<(C); }; }
 # 1 "/x/sdk/include/kernel_operator.h" 2
 # 1 "/x/sdk/include/two.h" 1
-__attribute__((unavailable("no"))) void Lacking(); using A::Call;
+__attribute__((unavailable("no"))) void Lacking(); using A::Call, A::C;
 # 1 "/x/sdk/include/kernel_operator.h" 2
 # 1 "/x/sdk/include/three.h" 1
 inline int A::C::Get() const { return 1; }
@@ -94,7 +94,7 @@ TEST(Declarations, AreListedWithTheirHeadersAndScopes) {
   EXPECT_THAT(lines,
               ::testing::UnorderedElementsAre("one.h d  KEPT", "one.h n A E", "one.h m A::E kOne", "one.h m A::E kTwo",
                                               "one.h n A Call", "one.h n A C", "one.h b A::C Base", "one.h m A::C Get",
-                                              "two.h u  Lacking", "two.h n  Call", "three.h x  ("));
+                                              "two.h u  Lacking", "two.h n  Call", "two.h n  C", "three.h x  ("));
 }
 
 TEST(Declarations, ChooseTheHeadersOfTheNamesAndThoseThatExtendOthers) {
