@@ -3,3 +3,6 @@ target_include_directories(cairn_toolchain PRIVATE ${PROJECT_SOURCE_DIR}/sdk/inc
 set_source_files_properties(toolkit.cpp PROPERTIES COMPILE_DEFINITIONS CAIRN_BUILD_COMPILER="${CMAKE_CXX_COMPILER}")
 cairn_program(bisheng toolkit/bin LINK cairn_toolchain)
 cairn_tests(toolchain LINK cairn_toolchain)
+if(TARGET toolchain_tests)
+  target_include_directories(toolchain_tests PRIVATE ${PROJECT_SOURCE_DIR}/sdk/include)
+endif()

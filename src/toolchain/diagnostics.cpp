@@ -44,10 +44,12 @@ std::optional<std::string> lacking_name_in(const std::string& message) {
   // A member counts only in a namespace or a class of the toolkit's: the user's own class may lack a Sort too.
   static const std::regex kMissing(
       R"(no (?:member|template|type) named '(\w+)'(?! in '(?!AscendC|platform_ascendc|cairn)))"
-      R"(|(?:undeclared identifier|unknown type name) '(\w+)'|'([^']+)' file not found)");
+      R"(|(?:undeclared identifier|unknown type name) '(\w+)'|'([^']+)' file not found)"
+      // As g++ says it, which compiles the host's code in most CMake projects.
+      R"(|^(\S+): No such file|(?:'|‘)(\w+)(?:'|’) (?:was not declared|has not been declared|does not name a type))");
   std::smatch match;
   if (!std::regex_search(message, match, kMissing)) return std::nullopt;
-  const std::string name = match.str(1) + match.str(2) + match.str(3);
+  const std::string name = match.format("$1$2$3$4$5");
   return is_lacking(name) ? std::optional(name) : std::nullopt;
 }
 

@@ -71,4 +71,4 @@ def test_k16_what_cairn_lacks_is_not_a_wrong_kernel(tmp_path):
     assert run(tmp_path, "K16", "honest").returncode == 0
     lacking = run(tmp_path, "K16", "faulty")
     assert lacking.returncode == 3
-    assert f":{line_of(SOURCE, '// [K16]')}: error: not supported by Cairn: HardEvent::MTE1_M" in lacking.stderr
+    assert f":{line_of(SOURCE, '// [K16]')}: error: not supported by Cairn: a buffer in GM" in lacking.stderr

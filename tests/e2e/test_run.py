@@ -50,7 +50,7 @@ def test_a_dtype_that_the_chip_lacks_is_a_compile_error_at_the_users_line(tmp_pa
     assert done.places[0] == ("compile-error", str(KERNELS / "scale.h"), line_of(KERNELS / "scale.h", "// compute"))
 
 
-@pytest.mark.parametrize(("name", "code"), [("Mmad", 3), ("Hypot", 3), ("Mulz", 1)])
+@pytest.mark.parametrize(("name", "code"), [("Gemm", 3), ("Hypot", 3), ("Mulz", 1)])
 def test_what_cairn_lacks_is_named_and_a_typo_is_not_excused(tmp_path, name, code):
     done = run(tmp_path, PROGRAM, f"-DALSO=AscendC::{name}<float>(1)")
     assert done.returncode == code
@@ -60,7 +60,7 @@ def test_what_cairn_lacks_is_named_and_a_typo_is_not_excused(tmp_path, name, cod
 def test_no_name_listed_as_unsupported_is_in_the_headers():
     code = "".join(re.sub(r'//.*|"[^"\n]*"', "", path.read_text()) for path in (ROOT / "sdk").rglob("*.h"))
     listed = set(re.sub("#.*", "", (ROOT / "sdk/toolkit/unsupported.txt").read_text()).split())
-    assert "Mmad*" in listed
+    assert "Gemm" in listed
     assert listed & set(re.findall(r"\w+", code)) == set()
 
 

@@ -113,14 +113,15 @@ def test_ascendc_library_generates_launchers_and_sets_the_workspace(tmp_path):
     ("lines", "name"),
     [
         ("set(CMAKE_ASC_ARCHITECTURES dav-3510)", "architecture dav-3510"),
-        ("set(CMAKE_ASC_ENABLE_SIMT ON)", "SIMT"),
         ("find_package(AICPU)", "AI CPU kernels"),
         ("", "AscendC::MicroAPI"),
+        ("project(host CXX)\nadd_library(host host.cpp)", "aclnn/aclnn_base.h"),
     ],
 )
 def test_other_chips_and_engines_are_not_supported_through_cmake(tmp_path, lines, name):
-    (tmp_path / "build.sh").write_text("cmake -B build && cmake --build build")
+    (tmp_path / "build.sh").write_text("cmake -B build && cmake --build build -j1")
     (tmp_path / "k.asc").write_text('#include "kernel_operator.h"\nAscendC::MicroAPI::RegTensor<float> r;')
+    (tmp_path / "host.cpp").write_text('#include "aclnn/aclnn_base.h"')
     (tmp_path / "CMakeLists.txt").write_text(f"{lines}\nfind_package(ASC)\nproject(k ASC)\nadd_library(k k.asc)")
     done = evaluate(tmp_path, tmp_path / "out", "--operator", "mish")
     assert (done.returncode, f"not supported by Cairn: {name}" in done.stdout) == (3, True), done.stdout

@@ -47,6 +47,7 @@ TEST(Invocation, SeesLibrariesHoweverTheyAreNamed) {
 
 TEST(Invocation, RefusesOtherChipsAndMissingValues) {
   EXPECT_THAT([] { parse("--npu-arch=dav-3510 k.asc"); }, throws_with<NotSupportedError>("architecture dav-3510"));
+  EXPECT_THAT([] { parse("--enable-simt k.asc"); }, throws_with<NotSupportedError>("SIMT"));
   EXPECT_THAT([] { parse("k.asc -o"); }, throws_with("-o needs a value"));
 }
 

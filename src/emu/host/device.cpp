@@ -37,8 +37,11 @@ FreshBytes fresh_bytes() {
   throw InputError(fmt::format("$CAIRN_FRESH_GM is \"{}\", but must be poison, undefined-zero or zero.", choice));
 }
 
-aclError error_code(const LaunchResult& result, const Finding& finding) {
+aclError error_code(CairnCoreType cores, const LaunchResult& result, const Finding& finding) {
   if (result.launch.instructions == 0 && finding.core < 0) return ACL_ERROR_RT_PARAM_INVALID;
+  if (cores != CairnCoreType::kVector) {
+    return finding.kind == "deadlock" ? ACL_ERROR_RT_AICORE_TIMEOUT : ACL_ERROR_RT_AICORE_EXCEPTION;
+  }
   return finding.kind == "deadlock" ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
 }
 
@@ -100,7 +103,8 @@ LaunchResult Device::launch(const CairnLaunch& call, const LaunchOptions& option
   if (ScoredCall* scored = ScoredCall::current()) scored->end_launch(call);
   for (const Finding& finding : result.findings) {
     emit(finding);
-    if (finding.severity == Severity::kError) defer_error(error_code(result, finding), format_finding(finding));
+    if (finding.severity == Severity::kError)
+      defer_error(error_code(call.core_type, result, finding), format_finding(finding));
   }
   if (result.unsupported) {
     emit(*result.unsupported);
