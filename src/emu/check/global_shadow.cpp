@@ -40,7 +40,7 @@ constexpr std::array<Wording, 10> kWordings = {{
      "Mask the elements that lie past the tensor's end."},
     {"unaligned-tail", "rounds its count down to 32 B and leaves the rest uncopied",
      "Use DataCopyPad between GM and UB; within UB, round the count up."},
-    {"pipe-race", "writes UB that an earlier copy may still be writing",
+    {"pipe-race", "writes bytes that an earlier copy may still be writing",
      "Put PipeBarrier<PIPE_MTE2>() between the two copies, or keep their destinations apart."},
 }};
 

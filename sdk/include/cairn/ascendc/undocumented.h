@@ -3,6 +3,14 @@
 
 #include "cairn/ascendc/types.h"
 
+// As <math.h> has them, which may come before or after.
+#ifndef INFINITY
+#define INFINITY (__builtin_inff())
+#endif
+#ifndef NAN
+#define NAN (__builtin_nanf(""))
+#endif
+
 // Releases of the toolkit differ in which of these they have, so a kernel may define its own in namespace AscendC.
 // The using-directive below lets that one win there.
 namespace cairn::sdk::undocumented {
