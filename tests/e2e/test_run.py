@@ -84,8 +84,9 @@ def test_every_form_of_launch_works(tmp_path):
     assert run(tmp_path, KERNELS / "launch_forms.asc").stdout == "4321 1\n"
 
 
-def test_the_example_program_passes(tmp_path):
-    done = run(tmp_path, ROOT / "examples" / "add.asc")
+@pytest.mark.parametrize("name", ["add.asc", "matmul_relu.asc"])
+def test_the_example_programs_pass(tmp_path, name):
+    done = run(tmp_path, ROOT / "examples" / name)
     assert (done.returncode, done.places) == (0, [])
 
 
