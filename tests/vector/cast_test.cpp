@@ -128,14 +128,14 @@ TEST(Cast, InPlaceWhenWritesTrailReads) {
   });
 }
 
-TEST(Cast, TwoRepeatsWidenInPlace) {
+TEST(Cast, AFewRepeatsWidenInPlace) {
   std::mt19937_64 random(2);
   Image image;
-  image.randomise({0, Element::kUInt8}, 512, random);
+  image.randomise({0, Element::kUInt8}, 2048, random);
   Image expected = image;
-  for (std::size_t i = 0; i < 250; ++i)
+  for (std::size_t i = 0; i < 530; ++i)
     expected.set({0, Element::kHalf}, encode(Element::kHalf, image.value({0, Element::kUInt8}, i)), i);
-  expect_result(image, [] { Cast(at<half>(0), at<std::uint8_t>(0), RoundMode::CAST_NONE, 250); }, expected, "overlap");
+  expect_result(image, [] { Cast(at<half>(0), at<std::uint8_t>(0), RoundMode::CAST_NONE, 530); }, expected, "overlap");
 }
 
 }  // namespace

@@ -132,13 +132,14 @@ TEST_F(Checks, SelectNeedsTheEndOfUb) {
 
 TEST_F(Checks, Overlap) {
   EXPECT_CLEAN(Add(x, x, x, 256), Add(x, x, x[128], 128), Abs(x, x[64], 192));
-  EXPECT_ERROR("overlap", "earlier repeat", Abs(x[64], x, 192));
+  EXPECT_ERROR("overlap", "earlier repeat", Abs(big[64], big, 384));
+  EXPECT_ERROR("overlap", "earlier repeat", Abs(big[192], big, 256));
   EXPECT_WARNING("overlap", "old values", Abs(x[64], x, 128));
   EXPECT_WARNING("overlap", "within a repeat", Abs(x, x[8], 128));
   EXPECT_WARNING("overlap", "within a repeat", Abs(x[8], x, 64));
   EXPECT_CLEAN(Abs(x[8], x, 64, 2, {2, 2, 16, 16}));  // Their blocks alternate.
   EXPECT_CLEAN(Cast(x.ReinterpretCast<half>(), x, CAST_NONE, 256));
-  EXPECT_ERROR("overlap", "earlier repeat", Cast(x, x.ReinterpretCast<half>(), CAST_NONE, 256));
+  EXPECT_ERROR("overlap", "earlier repeat", Cast(big, big.ReinterpretCast<half>(), CAST_NONE, 384));
   EXPECT_CLEAN(Add(x, y, x, 64, 4, {1, 1, 1, 0, 8, 0}));
   EXPECT_WARNING("overlap", "only for src1", Add(x, x, y, 64, 4, {1, 1, 1, 0, 0, 8}));
   EXPECT_ERROR("overlap", "src1", Div(x, y, x, 64, 4, {1, 1, 1, 0, 8, 0}));

@@ -127,7 +127,7 @@ TEST(Intrinsics, ComparisonsAndReductions) {
   EXPECT_SAME(kFloat, vcmpvs_gt(d, a, 0, 3, 1, 3, 8, 5), Compares(bits, x, 0.0F, CMPMODE::GT, 64, 3, {1, 3, 8, 5}));
   EXPECT_SAME(kFloat, (vcmp_lt(a, b, 1, 1, 3, 1, 8, 5, 9), get_cmpmask(d)),
               Compare<float, false>(x, y, CMPMODE::LT, 0, strides), GetCmpMask(dst));
-  EXPECT_SAME(kFloat, (set_cmpmask(b), vsel(d, a, b, 3, 2, 3, 1, 17, 5, 9, 0)), SetCmpMask(y),
+  EXPECT_SAME(kFloat, (set_cmpmask(b), vsel(d, a, b, 3, 2, 3, 1, 17, 5, 9, SELMODE::VSEL_CMPMASK_SPR)), SetCmpMask(y),
               Select<float, SELMODE::VSEL_CMPMASK_SPR>(dst, x, y, 3, strides));
   EXPECT_SAME(kFloat, (set_cmpmask(a), vsel(d, a, b, 3, 2, 3, 1, 17, 5, 9, 1)), SetCmpMask(x),
               Select(dst, at<std::uint8_t>(kB), x, 3, strides));

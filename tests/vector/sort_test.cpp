@@ -20,12 +20,15 @@ struct Record {
 };
 using Records = std::vector<Record>;
 
-/// The largest or the smallest first, after any NaN.
+/// The largest or the smallest first. A NaN comes before them all, or after if its sign is set.
 Records in_order(const Records& records, Element type, bool is_descending = true) {
   std::list<Record> sorted(records.begin(), records.end());
   sorted.sort([&](const Record& a, const Record& b) {
     const Real first = decode(type, a.score), second = decode(type, b.score);
-    if (std::isnan(first) || std::isnan(second)) return !std::isnan(second);
+    const auto tier = [&](Real value, std::uint64_t bits) {
+      return !std::isnan(value) ? 1 : bits > all_ones(type) / 2 ? 2 : 0;
+    };
+    if (std::isnan(first) || std::isnan(second)) return tier(first, a.score) < tier(second, b.score);
     return is_descending ? first > second : first < second;
   });
   return {sorted.begin(), sorted.end()};
@@ -230,7 +233,7 @@ TEST(SortChecks, AnUndefinedScoreSpoilsTheOrderAndAnUndefinedIndexOnlyItself) {
         .findings.size();
   };
   EXPECT_EQ(findings(64, 64, 1), 0);
-  EXPECT_EQ(findings(63, 64, 127), 1);
+  EXPECT_EQ(findings(63, 64, 0), 1);
   EXPECT_EQ(findings(64, 63, 0), 0);
   EXPECT_EQ(findings(64, 63, 1), 1);
   EXPECT_EQ(findings(64, 63, 3), 0);

@@ -70,6 +70,7 @@ class SpacedPool {
   }
   EXTERN_IMPL_BUFPOOL(SpacedPool, TPosition::VECCALC, 3);
 };
+static_assert(SpacedPool::poolPos == TPosition::VECCALC && SpacedPool::bufIDSize == 3);
 
 TEST(Utilities, BuffersAtChosenAddresses) {
   std::vector<std::uint32_t> addresses;

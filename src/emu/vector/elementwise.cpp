@@ -55,6 +55,20 @@ void issue(Core& core, const Call& call, std::size_t lanes, std::size_t repeats,
                              instructions, float_bits_of(call)});
 }
 
+/// Code that passes on the chip shows that in a short instruction a repeat reads before the two before it write.
+bool is_read_ahead(const Plan& plan, const Layout& src) {
+  const Sweep& sweep = plan.sweep;
+  if (sweep.repeats > kMostRepeatsAhead) return false;
+  for (std::size_t writer = 0; writer < sweep.repeats; ++writer) {
+    for (std::size_t reader = writer + 3; reader < sweep.repeats; ++reader) {
+      const std::size_t written = plan.dst.block_at(writer, 0), read = src.block_at(reader, 0);
+      if (written < read + src.reach(sweep.mask_of(reader)) && read < written + plan.dst.reach(sweep.mask))
+        return false;
+    }
+  }
+  return true;
+}
+
 void check_overlap(Core& core, Op op, Plan& plan, std::size_t source, const char* role) {
   const Layout& src = plan.src[source];
   const Overlap overlap = find_overlap(plan.sweep, plan.dst, src);
@@ -68,11 +82,11 @@ void check_overlap(Core& core, Op op, Plan& plan, std::size_t source, const char
     return core.warn("overlap", "repeats accumulate into src0, but the API allows that only for src1",
                      "Pass the tensor that is also dst as src1.");
   }
-  if (overlap == Overlap::kAcrossRepeats && !accumulates && plan.sweep.repeats == 2) {
+  if (overlap == Overlap::kAcrossRepeats && !accumulates && is_read_ahead(plan, src)) {
     plan.reads_ahead = true;
     if (core.repeats_warning("overlap")) return;
     return core.warn("overlap",
-                     fmt::format("the second repeat reads bytes of {} that the first writes, which the API does not "
+                     fmt::format("a repeat reads bytes of {} that one just before it writes, which the API does not "
                                  "allow; it gets the old values",
                                  role),
                      "Give dst a buffer of its own: with more repeats, some would get the new values.");

@@ -63,9 +63,10 @@ void execute_repeats(const Plan& plan, std::size_t first, std::size_t last, std:
 }
 
 void execute_reading_ahead(const Plan& plan, std::byte* ub) {
-  std::byte results[2][kRepeatBytes];
-  for (const std::size_t repeat : {0, 1}) execute_repeats(plan, repeat, repeat + 1, ub, results[repeat]);
-  for (const std::size_t repeat : {0, 1})
+  std::byte results[kMostRepeatsAhead][kRepeatBytes];
+  for (std::size_t repeat = 0; repeat < plan.sweep.repeats; ++repeat)
+    execute_repeats(plan, repeat, repeat + 1, ub, results[repeat]);
+  for (std::size_t repeat = 0; repeat < plan.sweep.repeats; ++repeat)
     store_repeat(results[repeat], plan.dst, repeat, touched_bytes(plan.sweep.mask_of(repeat), plan.dst.lane_bits), ub);
 }
 

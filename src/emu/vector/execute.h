@@ -8,6 +8,8 @@
 
 namespace cairn::emu::vec {
 
+inline constexpr std::size_t kMostRepeatsAhead = 5;
+
 /// An element-wise instruction whose operands have been checked to lie inside UB.
 struct Plan {
   Loop loop = nullptr;
@@ -17,7 +19,7 @@ struct Plan {
   std::uint32_t scalar = 0;
   std::uint8_t mode = 0;
   bool overlaps = false;                     ///< Each repeat must read all it needs before it writes.
-  bool reads_ahead = false;                  ///< There are two repeats, and the second reads before the first writes.
+  bool reads_ahead = false;                  ///< All repeats, at most kMostRepeatsAhead, read before any writes.
   const std::byte* register_bits = nullptr;  ///< Stands for the third source in every repeat.
   std::uintptr_t shadow_to_values = 0;
 };

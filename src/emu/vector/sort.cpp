@@ -5,6 +5,7 @@
 #include <array>
 #include <cstring>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "cairn/ascendc/sort_calls.h"
@@ -31,12 +32,12 @@ Word load(const std::byte* from) {
   return word;
 }
 
-/// Orders scores as numbers, with the two zeros equal and every NaN above infinity.
+/// Orders scores as numbers, with the two zeros equal. A NaN lies beyond the infinity of its sign.
 template <class Word>
 std::int32_t rank_of(Word bits) {
   constexpr std::int32_t kInfinity = sizeof(Word) == 2 ? 0x7C00 : 0x7F800000;
   const auto size = static_cast<std::int32_t>(bits & (std::numeric_limits<Word>::max() >> 1));
-  return size > kInfinity ? kInfinity + 1 : static_cast<Word>(size) == bits ? size : -size;
+  return std::min(size, kInfinity + 1) * (static_cast<Word>(size) == bits ? 1 : -1);
 }
 
 /// For each of 32 scores, how many come before it.
@@ -100,20 +101,21 @@ void take_in_order(const std::byte* ub, Lists& lists, bool stops_when_exhausted,
   }
 }
 
-/// Records go to `to` on, in `order`, `each` of them a repeat.
-void follow_merge(Core& core, const Merge& call, const std::vector<std::uint32_t>& order, std::size_t each) {
-  const UndefinedFlow flow(core);
-  if (!flow) return;
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    const std::size_t to = call.dst.address + i * kRecord;
-    if (flow.is_undefined(order[i], size_of(call.element))) {
-      // Poison is a NaN, so it is taken as soon as it heads its list. From then on the order depends on it.
-      const std::size_t rest = std::min(each - i % each, order.size() - i);
-      flow.spoil(to, rest * kRecord);
-      i += rest - 1;
-    } else if (flow.is_undefined(order[i] + kRecord - kIndexBytes, kIndexBytes)) {
-      flow.spoil(to + kRecord - kIndexBytes, kIndexBytes);
-    }
+/// One repeat, whose records go to `to` in `order`. Once an undefined score heads a list, the order depends on it.
+void follow_merge(const UndefinedFlow& flow, const Lists& lists, std::span<const std::uint32_t> order, std::size_t to,
+                  std::size_t score_bytes) {
+  std::size_t sure = order.size();
+  for (const List& list : lists) {
+    std::size_t record = list.next;
+    while (record != list.end && !flow.is_undefined(record, score_bytes)) record += kRecord;
+    if (record == list.end) continue;
+    const std::size_t before = std::ranges::find(order, record - kRecord) - order.begin();
+    sure = record == list.next ? 0 : std::min(sure, before + 1);
+  }
+  flow.spoil(to + sure * kRecord, (order.size() - sure) * kRecord);
+  for (std::size_t i = 0; i < sure; ++i) {
+    if (flow.is_undefined(order[i] + kRecord - kIndexBytes, kIndexBytes))
+      flow.spoil(to + (i + 1) * kRecord - kIndexBytes, kIndexBytes);
   }
 }
 
@@ -192,19 +194,28 @@ void merge_lists(const Merge& call, Site site) {
   }
   std::vector<std::uint32_t> order;
   order.reserve(repeats * step / kRecord);
-  Lists lists;
-  for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
+  const auto lists_of = [&](std::size_t repeat) {
+    Lists whole;
     for (std::size_t list = 0; list < kMergedLists; ++list) {
       const std::size_t begin = call.lists[list].address + repeat * step;
-      lists[list] = {begin, begin + bytes_of_list(list)};
+      whole[list] = {begin, begin + bytes_of_list(list)};
     }
+    return whole;
+  };
+  Lists lists;
+  for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
+    lists = lists_of(repeat);
     const auto take = call.element == Element::kHalf ? take_in_order<std::uint16_t> : take_in_order<std::uint32_t>;
     take(ub, lists, call.stops_when_exhausted, order);
   }
 
   std::byte* const to = core.write(call.dst, "dst", {order.size() * kRecord});
   check_merge_overlap(core, call.dst.address, order);
-  follow_merge(core, call, order, step / kRecord);
+  const UndefinedFlow flow(core);
+  for (std::size_t repeat = 0, each = order.size() / repeats; flow && repeat < repeats; ++repeat) {
+    follow_merge(flow, lists_of(repeat), std::span(order).subspan(repeat * each, each),
+                 call.dst.address + repeat * step, size_of(call.element));
+  }
   for (std::size_t i = 0; i < order.size(); ++i) std::memmove(to + i * kRecord, ub + order[i], kRecord);
   std::uint64_t& counts = core.vector_state().merged_counts = 0;
   for (std::size_t list = 0; list < kMergedLists; ++list)

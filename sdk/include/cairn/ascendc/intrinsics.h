@@ -45,6 +45,14 @@ struct Number {
   Element element;
 };
 
+/// A mode, as a number or as any enumeration.
+struct Code {
+  template <class T, class = decltype(static_cast<uint8_t>(T()))>
+  Code(T code) : value(static_cast<uint8_t>(code)) {}
+
+  uint8_t value;
+};
+
 /// The four lists of a merge.
 struct UbList {
   template <class T>
@@ -118,7 +126,7 @@ CAIRN_VECTOR_CALL arguments::ToRegister vcmp_lt, vcmp_gt, vcmp_eq, vcmp_le, vcmp
 /// The compare register holds the bits in mode 0, the scalar in mode 1, where src1 is the bits, and their address in 2.
 CAIRN_VECTOR_CALL void vsel(arguments::Ub dst, arguments::Ub src0, arguments::Ub src1, int64_t repeats,
                             uint8_t dst_block, uint8_t src0_block, uint8_t src1_block, uint8_t dst_repeat,
-                            uint8_t src0_repeat, uint8_t src1_repeat, uint8_t mode = 0, ...);
+                            uint8_t src0_repeat, uint8_t src1_repeat, arguments::Code mode = 0, ...);
 CAIRN_VECTOR_CALL void get_cmpmask(arguments::Ub dst), set_cmpmask(arguments::Ub src);
 
 CAIRN_VECTOR_CALL arguments::Reduce vcgadd, vcgmax, vcgmin, vcpadd;
@@ -139,7 +147,8 @@ CAIRN_VECTOR_CALL void vgather(arguments::Ub dst, arguments::Ub offsets, uint64_
 CAIRN_VECTOR_CALL void vgatherb(arguments::Ub dst, arguments::Ub offsets, uint64_t base, uint16_t dst_repeat,
                                 uint8_t dst_block, int64_t repeats);
 CAIRN_VECTOR_CALL void vreducev2(arguments::Ub dst, arguments::Ub src0, arguments::Ub src1, uint16_t repeats,
-                                 uint8_t src0_block, uint8_t pattern, uint16_t src0_repeat, uint8_t src1_repeat);
+                                 uint8_t src0_block, arguments::Code pattern, uint16_t src0_repeat,
+                                 uint8_t src1_repeat);
 CAIRN_VECTOR_CALL void vbitsort(arguments::Ub dst, arguments::Ub scores, arguments::Ub indices, int64_t repeats);
 CAIRN_VECTOR_CALL void vmrgsort4(arguments::Ub dst, arguments::UbList lists, uint64_t lengths, uint64_t configuration);
 CAIRN_VECTOR_CALL void vtranspose(arguments::Ub dst, arguments::Ub src);
@@ -201,6 +210,16 @@ void st_atomic(T /*value*/, T* /*address*/, Site site = Site()) {
 }
 
 // Templates, so as to lose to a function of the kernel's own.
+
+/// Hints to the caches, which do nothing.
+template <class = void>
+void preload(const void* /*code*/, int64_t /*lines*/ = 1) {}
+template <class = void>
+int64_t get_icache_prl_st() {
+  return 0;
+}
+template <class = void>
+void dc_preload(const void* /*address*/, int64_t /*offset*/) {}
 
 template <class = void>
 constexpr uint64_t sbitset1(uint64_t bits, int64_t place) {

@@ -280,11 +280,11 @@ void vector_dup(Ub dst, Number scalar, CAIRN_UNARY_STRIDES, ...) {
   run_unary("vector_dup", Op::kDuplicate, kMovable, dst, dst, scalar, CAIRN_UNARY_EXTENT);
 }
 
-void vsel(Ub dst, Ub src0, Ub src1, CAIRN_BINARY_STRIDES, uint8_t mode, ...) {
+void vsel(Ub dst, Ub src0, Ub src1, CAIRN_BINARY_STRIDES, Code mode, ...) {
   if (!takes("vsel", dst, kFloats) || !takes("vsel", src0, types_of({dst.element}))) return;
-  const Op op = static_cast<vec::Selection>(mode) == vec::Selection::kScalar ? Op::kSelectScalar : Op::kSelect;
+  const Op op = static_cast<vec::Selection>(mode.value) == vec::Selection::kScalar ? Op::kSelectScalar : Op::kSelect;
   const Call call = binary("vsel", op, dst, src0, as(dst.element, src1), CAIRN_BINARY_EXTENT);
-  vec::select_by_register(in_mode(call, mode), ub_at(src1.address), dst.site);
+  vec::select_by_register(in_mode(call, mode.value), ub_at(src1.address), dst.site);
 }
 
 // NOLINTEND(modernize-avoid-variadic-functions, cert-dcl50-cpp)

@@ -10,6 +10,7 @@
 
 namespace cairn::sdk::raw {
 
+using arguments::Code;
 using arguments::Number;
 using arguments::Ub;
 using arguments::UbList;

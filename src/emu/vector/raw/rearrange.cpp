@@ -108,7 +108,7 @@ void vgatherb(Ub dst, Ub offsets, uint64_t base, uint16_t dst_repeat, uint8_t ds
                      repeats, dst.site);
 }
 
-void vreducev2(Ub dst, Ub src0, Ub src1, uint16_t repeats, uint8_t src0_block, uint8_t pattern, uint16_t src0_repeat,
+void vreducev2(Ub dst, Ub src0, Ub src1, uint16_t repeats, uint8_t src0_block, Code pattern, uint16_t src0_repeat,
                uint8_t src1_repeat) {
   if (!takes("vreducev2", src0, kMovable)) return;
   const Core::Enclosure named(Core::current(), "vreducev2");
@@ -116,7 +116,7 @@ void vreducev2(Ub dst, Ub src0, Ub src1, uint16_t repeats, uint8_t src0_block, u
   const vec::Operand own_pattern = operand(src1, 1, src1_repeat);
   const auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(state.mask_low, UINT32_MAX));
   vec::gather_mask({ub_at(dst.address), operand(src0, src0_block, src0_repeat), repeats, state.counter_mode, count,
-                    pattern, pattern == 0 ? &own_pattern : nullptr, true},
+                    pattern.value, pattern.value == 0 ? &own_pattern : nullptr, true},
                    dst.site);
 }
 
