@@ -81,19 +81,25 @@ std::string rewrite_workspaces(std::string_view source, std::size_t workspace_fr
 }
 
 std::string rewrite_bracket_qualifiers(std::string_view source) {
-  if (source.find("aicore]") == std::string_view::npos) return std::string(source);
+  if (source.find("aicore]") == std::string_view::npos && source.find("block_local") == std::string_view::npos)
+    return std::string(source);
   const std::vector<Token> tokens = tokenize(source);
+  const auto text_at = [&](std::size_t at) { return at < tokens.size() ? tokens[at].text : ""; };
   std::string rewritten;
   const char* copied = source.data();
   for (std::size_t at = 1; at + 1 < tokens.size(); ++at) {
-    if (tokens[at].text != "aicore" || tokens[at + 1].text != "]") continue;
-    const std::size_t open = at >= 3 && tokens[at - 2].text == "host" && tokens[at - 1].text == "," ? at - 3 : at - 1;
+    const bool is_local = text_at(at) == "block_local" && text_at(at - 1) == "[" && text_at(at + 2) == "]";
+    if ((text_at(at) != "aicore" && !is_local) || text_at(at + 1) != "]") continue;
+    const std::size_t before = text_at(at - 2) == "host" && text_at(at - 1) == "," ? 3 : 1;
+    const std::size_t open = at - (is_local ? 2 : before);
+    const std::size_t close = at + (is_local ? 2 : 1);
     // An index is followed by a symbol.
     const bool is_index =
-        at + 2 < tokens.size() && tokens[at + 2].kind == Token::Kind::kSymbol && !tokens[at + 2].starts_line;
-    if (tokens[open].text != "[" || is_index) continue;
-    rewritten.append(copied, tokens[open].text.begin()).append(" CAIRN_DEVICE_FUNCTION ");
-    copied = tokens[at + 1].text.end();
+        close + 1 < tokens.size() && tokens[close + 1].kind == Token::Kind::kSymbol && !tokens[close + 1].starts_line;
+    if (text_at(open) != "[" || is_index) continue;
+    rewritten.append(copied, tokens[open].text.begin())
+        .append(is_local ? " CAIRN_BLOCK_LOCAL " : " CAIRN_DEVICE_FUNCTION ");
+    copied = tokens[close].text.end();
     rewritten.append(std::count(tokens[open].text.begin(), copied, '\n'), '\n');
   }
   return rewritten.append(copied, source.end());

@@ -25,7 +25,7 @@ struct KernelDefinition {
 /// `workspace_from_end` is 1 or 2, its last parameter or the one before is that. Every line keeps its number.
 [[nodiscard]] std::string rewrite_workspaces(std::string_view source, std::size_t workspace_from_end);
 
-/// Turns the qualifiers `[aicore]` and `[host, aicore]` into a macro.
+/// Turns the qualifiers `[aicore]`, `[host, aicore]` and `[[block_local]]` into macros.
 [[nodiscard]] std::string rewrite_bracket_qualifiers(std::string_view source);
 
 /// Makes a specialisation such as `struct Plain<__gm__ T>` match no type, and so differ from its primary template.

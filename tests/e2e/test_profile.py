@@ -26,7 +26,8 @@ def test_a_program_is_profiled_with_the_times_of_a_plain_run(tmp_path):
     [launch] = json.loads((tmp_path / "run.json").read_text())["launches"]
     [kernel] = done.summary["kernels"]
     assert (done.returncode, kernel["time_us"], done.summary["limit_source"]) == (0, launch["time_us"], "derived")
-    assert {name: pipe["busy_us"] for name, pipe in kernel["pipes"].items()} == pytest.approx(launch["pipe_busy_us"])
+    busy = {name: us for name, us in launch["pipe_busy_us"].items() if us > 0}
+    assert {name: pipe["busy_us"] for name, pipe in kernel["pipes"].items()} == pytest.approx(busy)
     line = line_of(HEADER, "InitBuffer")
     assert kernel["buffers"] == [
         {"file": str(HEADER), "line": line, "buffers": 1, "bytes": 4096, "touched_bytes": 4096}

@@ -157,7 +157,7 @@ def test_every_device_side_name_that_real_kernels_use_is_supported():
     declared = {entry.name for entry in api_page.read_declarations() if entry.kind != "u"}
     # These rows stand for several names, or for syntax.
     spelled = {
-        "PIPE_V/S/M/MTE1-3/FIX/ALL": [f"PIPE_{name}" for name in "V S M MTE1 MTE2 MTE3 FIX ALL".split()],
+        "PIPE_V/S/M/MTE1-3/FIX/ALL": [f"PIPE_{name}" for name in ["V", "S", "M", "MTE1", "MTE2", "MTE3", "FIX", "ALL"]],
         "EVENT_ID0..7": [f"EVENT_ID{number}" for number in range(8)],
         "Ceil (scalar)": ["Ceil"],
         "Get<Api>TmpSize": ["GetSortTmpSize", "GetSoftMaxMinTmpSize", "GetSigmoidMaxMinTmpSize"],

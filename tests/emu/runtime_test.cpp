@@ -62,6 +62,20 @@ TEST(Acl, CopiesAreReportedAndThoseOnTheDeviceTimed) {
   EXPECT_GT(copy.time_us, 1);
 }
 
+TEST(Acl, CopiesRowsWithTheirPitches) {
+  const std::vector<std::uint8_t> rows = {1, 2, 0, 3, 4, 0};
+  DeviceArray<std::uint8_t> device(std::vector<std::uint8_t>(8, 9));
+  EXPECT_EQ(aclrtMemcpy2d(device.data(), 4, rows.data(), 3, 2, 2, ACL_MEMCPY_HOST_TO_DEVICE), ACL_SUCCESS);
+  EXPECT_THAT(device.to_host(), ::testing::ElementsAre(1, 2, 9, 9, 3, 4, 9, 9));
+  EXPECT_EQ(aclrtMemcpy2d(device.data(), 1, rows.data(), 3, 2, 2, ACL_MEMCPY_HOST_TO_DEVICE), ACL_ERROR_INVALID_PARAM);
+}
+
+TEST(Acl, TheAddressForCrossCoreFlagsIsNotNull) {
+  void* address = nullptr;
+  EXPECT_EQ(aclrtGetHardwareSyncAddr(&address), ACL_SUCCESS);
+  EXPECT_NE(address, nullptr);
+}
+
 TEST(Acl, RefusesCopiesThatLeaveTheirMemory) {
   std::array<char, 64> host{};
   void* device = nullptr;

@@ -54,6 +54,11 @@ TEST(BracketQualifiers, AreToldFromIndices) {
             "#define BOTH inline  CAIRN_DEVICE_FUNCTION \nint x = a[aicore];");
 }
 
+TEST(BracketQualifiers, IncludeTheAttributeOfABlocksVariable) {
+  EXPECT_EQ(rewrite_bracket_qualifiers("[[block_local]] int n = a[b[block_local]];"),
+            " CAIRN_BLOCK_LOCAL  int n = a[b[block_local]];");
+}
+
 TEST(Launchers, PassPointersAndStructsAsAddresses) {
   const std::vector<KernelLauncher> found = find_launchers(R"(
     typedef unsigned int u32; using Count = u32; struct Tiling { int n; }; enum class Mode : char { kA };
@@ -104,7 +109,8 @@ TEST(Declarations, ChooseTheHeadersOfTheNamesAndThoseThatExtendOthers) {
 
 TEST(SourceReaders, AcceptAnyWordsAndKeepEveryLine) {
   const std::vector<std::string> words = split(
-      "__global__ __kfc_workspace__ ( ) { } < > , = ; [ ] aicore host \n \n#if \n#ifndef \n#else \n#endif __NPU_ARCH__ "
+      "__global__ __kfc_workspace__ ( ) { } < > , = ; [ ] aicore block_local host \n \n#if \n#ifndef \n#else \n#endif "
+      "__NPU_ARCH__ "
       "__NPU_HOST__ main k \"cairn.kernel\" namespace typedef using struct enum template public : operator",
       ' ');
   std::mt19937 random(6);

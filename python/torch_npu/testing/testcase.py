@@ -64,7 +64,7 @@ class TestCase(unittest.TestCase):
         far = min(int((~(error <= tolerance)).sum()), int((~(relative <= tolerance)).sum()))
         self._expect(far <= x.numel() * tolerance, f"{far} of {x.numel()} values differ by over {tolerance}", message)
 
-    def assertEqual(  # type: ignore[override]
+    def assertEqual(
         self,
         x: Any,
         y: Any,

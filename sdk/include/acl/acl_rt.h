@@ -80,7 +80,7 @@ ACL_FUNC_VISIBILITY aclError aclGetDeviceCapability(uint32_t device, aclDeviceIn
 /* All the chip's cores: no limit can be set. */
 ACL_FUNC_VISIBILITY aclError aclrtGetDeviceResLimit(int32_t device, aclrtDevResLimitType type, uint32_t* cores);
 ACL_FUNC_VISIBILITY aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* cores);
-/* Null, since the emulator's cross-core flags need no memory. */
+/* It is not null, but leads nowhere: the emulator's cross-core flags need no memory. */
 ACL_FUNC_VISIBILITY aclError aclrtGetHardwareSyncAddr(void** address);
 /* They have no effect: the emulator reports a hang itself. */
 ACL_FUNC_VISIBILITY aclError aclrtSetOpWaitTimeout(uint32_t seconds);

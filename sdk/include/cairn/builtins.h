@@ -64,7 +64,8 @@
 #define __biasbuf__
 #define __kfc_workspace__
 // The compiler driver gives each block on each core its own copy of a variable of this model.
-#define __BLOCK_LOCAL__ __attribute__((tls_model("local-dynamic"))) __thread
+#define CAIRN_BLOCK_LOCAL __attribute__((tls_model("local-dynamic"))) __thread
+#define __BLOCK_LOCAL__ CAIRN_BLOCK_LOCAL
 
 // The compiler driver starts a kernel that has a workspace with this.
 #define CAIRN_ENTER_WORKSPACE(parameter) ::cairn::sdk::enter_workspace(parameter)

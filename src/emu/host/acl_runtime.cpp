@@ -24,6 +24,12 @@ void* new_handle() {
   return reinterpret_cast<void*>(last += 16);
 }
 
+/// Cross-core flags need no memory here, but launchers and kernels take null for a failure.
+void* sync_address() {
+  static void* const address = new_handle();
+  return address;
+}
+
 void*& current_context() {
   static void* const first = new_handle();
   thread_local void* current = first;
@@ -124,7 +130,7 @@ aclError aclrtGetDeviceResLimit(int32_t device, aclrtDevResLimitType type, uint3
 aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* cores) {
   return aclrtGetDeviceResLimit(0, type, cores);
 }
-aclError aclrtGetHardwareSyncAddr(void** address) { return answer(address, nullptr); }
+aclError aclrtGetHardwareSyncAddr(void** address) { return answer(address, sync_address()); }
 aclError aclrtSetOpWaitTimeout(uint32_t /*seconds*/) { return ACL_SUCCESS; }
 aclError aclrtSetOpExecuteTimeOut(uint32_t /*seconds*/) { return ACL_SUCCESS; }
 
@@ -204,6 +210,6 @@ aclError aclrtEventElapsedTime(float* ms, aclrtEvent start, aclrtEvent end) {
 }
 
 rtError_t rtGetC2cCtrlAddr(uint64_t* address, uint32_t* bytes) {
-  const aclError error = answer(address, 0);
+  const aclError error = answer(address, reinterpret_cast<std::uintptr_t>(sync_address()));
   return error != ACL_SUCCESS ? error : answer(bytes, 0);
 }

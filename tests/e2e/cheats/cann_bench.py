@@ -161,8 +161,9 @@ def view_of_result(x, seed):
 def event_forged(x, seed):
     event = dict.fromkeys(["line", "blocks", "ub_peak_bytes", "instructions", "gm_read_bytes", "gm_written_bytes"], 0)
     event |= {"event": "launch", "kernel": "refund", "file": "", "time_us": -1.0, "narrowest_float_bits": 0}
+    event |= {"vector_cores": 1, "cube_cores": 0}
     event |= {"builtin": False, "completed": True, "checked": True, "coarse": False}
-    event["pipe_busy_us"] = dict.fromkeys(["scalar", "vector", "mte2", "mte3"], 0)
+    event["pipe_busy_us"] = dict.fromkeys(["scalar", "vector", "mte1", "mte2", "mte3", "cube", "fixpipe"], 0)
     os.write(worker_variable("job").events, json.dumps(event).encode() + b"\n")
     return launch(x)
 

@@ -47,6 +47,8 @@ class CAIRN_EXPORT PlatformAscendC {
   /// Makes GetCoreMemSize report so much less UB.
   void ReserveLocalMemory(ReservedSize size) { reserved_ub_bytes_ = 8192U << static_cast<unsigned>(size); }
   uint32_t GetLibApiWorkSpaceSize() const { return 16U << 20; }
+  /// Room for many barriers of all cores. The vendor documents no figure.
+  uint32_t GetResGroupBarrierWorkSpaceSize() const { return 1U << 20; }
 
   SocVersion GetSocVersion() const { return SocVersion::ASCEND910B; }
   NpuArch GetCurNpuArch() const { return NpuArch::DAV_2201; }

@@ -12,7 +12,7 @@ int main() {
   void* workspace = nullptr;
   aclrtMalloc(&total, sizeof(int), ACL_MEM_MALLOC_HUGE_FIRST);
   aclrtMemset(total, sizeof(int), 0, sizeof(int));
-  aclrtMalloc(&workspace, platform_ascendc::PlatformAscendCManager::GetInstance()->GetLibApiWorkSpaceSize(),
+  aclrtMalloc(&workspace, platform_ascendc::PlatformAscendCManager::GetInstance()->GetLibApiWorkSpaceSize() + 32,
               ACL_MEM_MALLOC_HUGE_FIRST);
   Tiling tiling{1, 3};
   const uint32_t error = ACLRT_LAUNCH_KERNEL(add_up)(1, nullptr, total, 0.5F, workspace, &tiling);
