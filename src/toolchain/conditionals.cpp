@@ -9,8 +9,8 @@ namespace cairn::toolchain {
 namespace {
 
 struct Group {
-  const char* begin = nullptr;
-  const char* end = nullptr;
+  std::string_view begin;  ///< The # of its first line.
+  std::string_view end;
   std::vector<std::string_view> device_macros;  ///< In its conditions.
   bool is_in_device_function = false;
   bool is_negated = false;
@@ -50,7 +50,7 @@ class GroupFinder {
     while (at_ < tokens_.size() && !tokens_[at_].starts_line) ++at_;
     const std::string_view name = first + 1 < at_ ? tokens_[first + 1].text : "";
     if (name.starts_with("if")) {
-      open_.push_back({.begin = tokens_[first].text.data(), .is_in_device_function = device_depth_ > 0});
+      open_.push_back({.begin = tokens_[first].text, .is_in_device_function = device_depth_ > 0});
     }
     if (open_.empty()) return;
     Group& group = open_.back();
@@ -63,7 +63,7 @@ class GroupFinder {
       if (is_device_macro(word) || is_host_macro(word)) group.device_macros.push_back(word);
     }
     if (name != "endif") return;
-    group.end = tokens_[first].text.data();
+    group.end = tokens_[first].text;
     if (!group.device_macros.empty() && !group.is_in_device_function) found_.push_back(group);
     open_.pop_back();
   }
@@ -98,7 +98,9 @@ bool holds_only_host_code(const Group& group) {
 }  // namespace
 
 std::vector<LineRange> find_host_branches(std::string_view source) {
-  const auto line_of = [&](const char* place) { return 1 + static_cast<int>(std::count(source.data(), place, '\n')); };
+  const auto line_of = [&](std::string_view place) {
+    return 1 + static_cast<int>(std::count(source.begin(), place.begin(), '\n'));
+  };
   std::vector<LineRange> ranges;
   for (const Group& group : GroupFinder(source).find()) {
     const bool has_hosts_else = group.has_else && (group.has_host_code || !group.has_else_for_other_chips);

@@ -41,6 +41,7 @@ class Finding:
             **self.place._asdict(),
             "kernel": self.kernel,
             "core": -1,
+            "on_cube_core": False,
             "message": self.message[:1000],
             "fix": self.fix,
             "count": 1,

@@ -88,7 +88,7 @@ def _report(place: Place | None, **event: object) -> None:
 def report_finding(finding: Finding, kernel: str) -> None:
     kind, severity, place, message, fix = finding
     details = {"message": message, "fix": fix, "kernel": kernel, "core": -1, "count": 1, "rule": "", "notes": []}
-    _report(place, event="finding", kind=kind, severity=severity, **details)
+    _report(place, event="finding", kind=kind, severity=severity, on_cube_core=False, **details)
 
 
 def report_lack(lack: NotSupported) -> None:
