@@ -33,9 +33,10 @@ struct Built {
 
 class Joiner {
  public:
-  Joiner(const BuildPlan& plan, const EmitIr& emit) : plan_(plan), emit_(emit) {}
+  Joiner(BuildPlan plan, const EmitIr& emit) : plan_(std::move(plan)), emit_(emit) {}
 
   std::string join() {
+    if (hides_its_kernels_from_the_vector_core()) plan_.first = Build::kCube;
     for (const auto& [name, stated] : built(plan_.first).kernels.stated_types) types_[name] = decide_type(name, stated);
     choose_host();
     KernelRecords records;
@@ -59,9 +60,17 @@ class Joiner {
 
   const Built& host() { return host_ ? *host_ : built(plan_.first); }
 
+  /// As under `#ifdef __DAV_C220_CUBE__`.
+  bool hides_its_kernels_from_the_vector_core() {
+    const auto has_kernels = [&](Build build) { return !built(build).kernels.stated_types.empty(); };
+    return plan_.first == Build::kVector && plan_.tests_core_kind && !plan_.is_first_the_only &&
+           !plan_.links_across_files && !has_kernels(Build::kVector) && has_kernels(Build::kCube);
+  }
+
   CairnCoreType decide_type(std::string_view kernel, std::optional<CairnCoreType> stated) {
     if (plan_.is_first_the_only) return plan_.first == Build::kCube ? CairnCoreType::kCube : CairnCoreType::kVector;
     if (stated) return *stated;
+    if (!built(Build::kVector).kernels.stated_types.contains(kernel)) return CairnCoreType::kCube;
     const KernelCalls on_vector_core = find_calls(built(Build::kVector).module, kernel, plan_.names);
     if (!on_vector_core.needs_cube_unit && !plan_.tests_core_kind) return CairnCoreType::kVector;
     const Built& cube = built(Build::kCube);
@@ -127,7 +136,7 @@ class Joiner {
     text = merge_build(text, further);
   }
 
-  const BuildPlan& plan_;
+  BuildPlan plan_;
   const EmitIr& emit_;
   std::map<Build, Built> builds_;
   std::optional<Built> host_;  ///< Empty if the first build serves as the host's.

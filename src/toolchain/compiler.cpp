@@ -96,7 +96,8 @@ Words clang_flags(const Source& source, const Invocation& invocation, const Sour
                           "-Wno-missing-template-arg-list-after-template-kw"};
     // In unoptimised code, clang 19's quick instruction selector garbles a bfloat16 passed from one call to the next.
     flags = flags + Words{"-mllvm", "-fast-isel=false"};
-    if (scan.words.contains("__ubuf__")) flags.emplace_back("-fno-delete-null-pointer-checks");  // UB starts at address 0.
+    if (scan.words.contains("__ubuf__"))
+      flags.emplace_back("-fno-delete-null-pointer-checks");  // UB starts at address 0.
     if (invocation.auto_sync_off) flags.emplace_back("-DCAIRN_AUTO_SYNC_OFF=true");
     if (invocation.goal != Invocation::Goal::kOther) flags = flags + instrumentation_flags(invocation.compile_flags);
   }
@@ -147,18 +148,22 @@ class Job {
   /// Gives each kernel a C function, and writes its header into `folder`.
   void add_launchers(const fs::path& folder) {
     is_in_library_ = true;
-    const TempDir scratch;
-    const fs::path output = scratch.path() / "preprocessed";
-    const auto done = sandbox::run({.arguments = command(scratch) + Words{"-E", "-P", "-o", output}});
-    if (!done.status.succeeded()) return;  // The compilation says why.
+    std::vector<KernelLauncher> launchers = launchers_of(plan_.first);
+    if (launchers.empty() && plan_.tests_core_kind && !plan_.is_first_the_only) {
+      launchers = launchers_of(Build::kCube);
+      if (!launchers.empty()) plan_.first = Build::kCube;
+    }
     std::string& text = scan_.rewritten.try_emplace(scan_.files.front(), read_file(source_.path)).first->second;
-    text += "\n\n";
-    for (const KernelLauncher& launcher : find_launchers(read_file(output, 4 * kGiB))) {
+    // The other kind of core's build may lack the kernels.
+    text += fmt::format("\n\n#if defined(CAIRN_HOST_BUILD) || {}defined(CAIRN_CUBE_BUILD)\n",
+                        plan_.first == Build::kCube ? "" : "!");
+    for (const KernelLauncher& launcher : launchers) {
       text += launcher.definition();
       // An untouched header keeps the host's objects.
       const fs::path header = fs::absolute(folder / launcher.header_name());
       if (!fs::exists(header) || read_file(header) != launcher.header()) write_file(header, launcher.header());
     }
+    text += "#endif\n";
   }
 
   /// All that decides the object, but for the content of headers.
@@ -216,6 +221,14 @@ class Job {
   }
 
  private:
+  /// None if the file cannot be preprocessed. The compilation then says why.
+  [[nodiscard]] std::vector<KernelLauncher> launchers_of(Build build) const {
+    const TempDir scratch;
+    const fs::path output = scratch.path() / "preprocessed";
+    const auto done = sandbox::run({.arguments = command(scratch, build) + Words{"-E", "-P", "-o", output}});
+    return done.status.succeeded() ? find_launchers(read_file(output, 4 * kGiB)) : std::vector<KernelLauncher>();
+  }
+
   /// Gives what clang writes, and adds to the object's dependencies. Throws CompileFailure.
   [[nodiscard]] std::string run_front_end(const TempDir& scratch, Words words, CompiledObject& object,
                                           bool uses_precompiled_header = true) const {

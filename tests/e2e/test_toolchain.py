@@ -105,7 +105,7 @@ def test_ascendc_library_generates_launchers_and_sets_the_workspace(tmp_path):
     project = shutil.copytree(HERE / "projects" / "library", tmp_path / "my project")
     script = "cmake -B build >&2; cmake --build build >&2; cmake --install build --prefix out >&2; build/demo"
     done = in_environment(script, project)
-    assert (done.returncode, done.stdout) == (0, "0 242\n"), done.stderr
+    assert (done.returncode, done.stdout) == (0, "0 1242\n"), done.stderr
     assert (project / "out/include/kernels/aclrtlaunch_add_up.h").exists()
 
 
