@@ -417,8 +417,8 @@ using AscendC::GetTPipePtr;
 /// Makes a class a pool that TPipe::InitBufPool takes, and whose own code places the buffers.
 #define EXTERN_IMPL_BUFPOOL(Class, position, max_buffers)                    \
  public:                                                                     \
-  static constexpr AscendC::TPosition poolPos = position;                    \
-  static constexpr int bufIDSize = max_buffers;                              \
+  [[maybe_unused]] static constexpr AscendC::TPosition poolPos = position;   \
+  [[maybe_unused]] static constexpr int bufIDSize = max_buffers;             \
   operator cairn::sdk::PoolOwner&() { return cairn_pool; }                   \
   void Init() { cairn_pool = {position, max_buffers}; }                      \
   void Reset(cairn::sdk::Site site = cairn::sdk::Site()) {                   \
