@@ -38,6 +38,9 @@ inline NPUStream getNPUStreamFromPool(c10::DeviceIndex /*device*/ = -1) { return
 inline aclrtStream getCurrentNPUStreamNoWait(c10::DeviceIndex /*device*/ = -1) { return NPUStream().stream(); }
 inline void setCurrentNPUStream(NPUStream /*stream*/) {}
 
+inline aclError GetDevice(int32_t* device) { return aclrtGetDevice(device); }
+inline aclError SetDevice(c10::DeviceIndex device) { return aclrtSetDevice(device); }
+
 inline bool npuSynchronizeDevice(bool /*check_error*/ = true) {
   NPUStream().synchronize();
   return true;
