@@ -1,4 +1,4 @@
-// Synchronisation between cores
+// Synchronisation between cores.
 #pragma once
 
 #include "cairn/ascendc/cross_core_calls.h"
