@@ -23,6 +23,8 @@ using Channel = std::uint64_t;
 inline constexpr Channel kCrossCoreFlags = 16;
 inline constexpr Channel kBarrierChannel = kCrossCoreFlags;
 inline constexpr Channel kFirstMatmulChannel = 32;
+/// Plus n, for a barrier of only the first n vector cores. The others get its letters too, but need not collect them.
+inline constexpr Channel kFirstPartialBarrierChannel = 2048;
 /// From here on, a channel is the address in GM that the chip's cores would poll.
 inline constexpr Channel kFirstAddressChannel = 4096;
 

@@ -212,6 +212,19 @@ TEST_F(CrossCore, SyncAllJoinsBothKindsOnlyIfAsked) {
   EXPECT_OUTCOME(launch([&] { AT(line, SyncAll<false>()); }), has_error("deadlock", line, "both kinds"));
 }
 
+TEST_F(CrossCore, ABarrierOfSomeCoresLetsNoOtherPassTheNext) {
+  const auto kernel = [&] {
+    if (GetBlockIdx() < 2) {
+      SyncAll(workspace.tensor(), ub_tensor<std::int32_t>(256, 1024), 2);
+      move(7 + GetBlockIdx(), 100 + GetBlockIdx());
+    }
+    SyncAll();
+    if (GetBlockIdx() == 3) move(101, 102);
+  };
+  EXPECT_OUTCOME(launch(kernel, 4), is_clean());
+  EXPECT_EQ(first_of(102), 8 * kRow);
+}
+
 TEST_F(CrossCore, AWaitThatCannotEndNamesWhoIsMissing) {
   const Outcome outcome = launch_on(
       kMixed,

@@ -17,10 +17,12 @@ CoreRange with_later_blocks(const emu::Placement& placement, CoreRange cores) {
 
 void meet(Core& core, CoreRange senders, CoreRange receivers) {
   const Site site = core.instruction().site;
+  const emu::Channel channel =
+      senders.count < receivers.count ? emu::kFirstPartialBarrierChannel + senders.count : emu::kBarrierChannel;
   core.issue(emu::Operation::kBarrier);
   if (senders.holds(core.parts().index))
-    emu::post(Core::begin("SyncAll", Pipe::kScalar, site), {senders, receivers, emu::kBarrierChannel});
-  emu::collect(Core::begin("SyncAll", Pipe::kScalar, site), emu::kBarrierChannel,
+    emu::post(Core::begin("SyncAll", Pipe::kScalar, site), {senders, receivers, channel});
+  emu::collect(Core::begin("SyncAll", Pipe::kScalar, site), channel,
                core.chip().sync_all_seconds * core.chip().clock_hz);
 }
 

@@ -60,7 +60,8 @@ void report_endless_wait(CoreParts& core, std::span<CoreParts* const> cores, con
   const auto open = std::ranges::find_if(office.open_rounds(), [&](const auto& each) {
     return each.first.channel == channel && each.first.receivers.holds(core.index);
   });
-  const bool is_barrier = channel == kBarrierChannel;
+  const bool is_barrier =
+      channel == kBarrierChannel || (channel >= kFirstPartialBarrierChannel && channel < kFirstAddressChannel);
   std::string message =
       channel < kCrossCoreFlags ? fmt::format("waits for ever on flag {}", channel) : "waits for ever";
   std::string fix = is_barrier ? "Every block must call SyncAll equally often, even one that has no work."
