@@ -56,7 +56,7 @@ struct Code {
 /// The four lists of a merge.
 struct UbList {
   template <class T>
-  UbList(T* const* lists) : pointers(lists) {}
+  UbList(T* const* lists) : pointers(static_cast<const void*>(lists)) {}
 
   const void* pointers;
 };
