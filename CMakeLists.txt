@@ -11,7 +11,7 @@ include(cmake/Modules.cmake)
 include(cmake/ForwardingHeaders.cmake)
 
 # Each folder depends only on those before it.
-foreach(folder base tensor chip emu tile verify task sandbox toolchain eval report sketch generate mcp cli)
+foreach(folder base tensor chip emu tile verify task sandbox http toolchain eval report store sketch generate mcp server cli)
   add_subdirectory(src/${folder})
 endforeach()
 

@@ -31,12 +31,14 @@ test: developer-build
 	.venv/bin/python -m pytest $(TWO_FILES_AT_ONCE) -m 'not slow'
 
 test-slow: developer-build
+	@tools/install-packages.sh browser
 	.venv/bin/python -m pytest $(TWO_FILES_AT_ONCE) -m slow
 
 check-tasks: deps all
 	.venv/bin/python tools/check_tasks.py --size small
 
 bench: developer-build
+	@tools/install-packages.sh bench
 	cmake --build build --target benchmarks
 	build/bench/compare_bench
 	build/bench/emulator_bench
@@ -49,6 +51,7 @@ bench: developer-build
 	.venv/bin/python bench/generated_bandwidth.py
 	.venv/bin/python bench/planted.py
 	.venv/bin/python bench/evolution.py
+	.venv/bin/python bench/ranking_page.py
 
 lint: developer-build
 	@tools/install-packages.sh lint
@@ -66,7 +69,7 @@ clean:
 
 developer-build: deps all
 	@tools/install-packages.sh test
-	.venv/bin/python -m pip install -q pytest 'pytest-xdist>=3.8' pyyaml 'mcp~=2.4'
+	.venv/bin/python -m pip install -q pytest 'pytest-xdist>=3.8' pyyaml 'mcp~=2.4' playwright 'ray>=2.40'
 	cmake -S . -B build -DCAIRN_TESTS=ON -DCAIRN_BENCHMARKS=ON --log-level=WARNING
 
 $(VENV): tools/make-venv.sh

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the Debian or Ubuntu packages that this machine lacks, saying which first.
 #
-#   install-packages.sh [--check] GROUP...     where a group is build, test or lint
+#   install-packages.sh [--check] GROUP...     where a group is build, test, browser, bench or lint
 #
 # With --check it installs nothing, and fails if something is missing.
 set -euo pipefail
@@ -23,6 +23,11 @@ curl_package() {
   echo libcurl4-openssl-dev
 }
 
+# Ubuntu has Chromium only as a snap. The test then uses Playwright's own.
+browser_package() {
+  if grep -qx 'ID=debian' /etc/os-release; then echo chromium-headless-shell; fi
+}
+
 packages_of() {
   local clang
   clang=$(clang_version)
@@ -31,8 +36,11 @@ packages_of() {
       echo "clang-$clang lld-$clang g++ make cmake ninja-build ccache pkg-config bubblewrap python3-dev python3-venv"
       echo libarchive-dev libboost-context-dev libcli11-dev libfmt-dev libhwy-dev libseccomp-dev libsodium-dev
       echo libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev "$(curl_package)"
+      echo libmd4c-dev libmd4c-html0-dev libmicrohttpd-dev libsqlite3-dev zlib1g-dev
       ;;
     test) echo libgtest-dev libgmock-dev libbenchmark-dev gdb ;;
+    browser) echo "$(browser_package)" fonts-dejavu-core ;;
+    bench) echo wrk ;;
     lint) echo clang-format-19 clang-tidy-19 ;;
   esac
 }

@@ -23,6 +23,11 @@ Action add_sketch_command(CLI::App& app);
 Action add_generate_command(CLI::App& app);
 Action add_mcp_command(CLI::App& app);
 Action add_skill_command(CLI::App& app);
+Action add_serve_command(CLI::App& app);
+Action add_submit_command(CLI::App& app);
+Action add_admin_command(CLI::App& app);
+Action add_judge_command(CLI::App& app);
+Action add_node_command(CLI::App& app);
 Action add_env_command(CLI::App& app);
 Action add_doctor_command(CLI::App& app);
 

@@ -7,7 +7,6 @@
 #include "cli/flag_values.h"
 #include "cli/task_options.h"
 #include "eval/evaluate.h"
-#include "eval/silicon/target.h"
 #include "report/html.h"
 #include "report/json_report.h"
 #include "report/markdown.h"
@@ -43,15 +42,17 @@ std::vector<int> parse_devices(const std::vector<std::string>& texts) try {
 
 ExitCode evaluate(const EvalFlags& options) {
   eval::Settings settings = options.tasks.settings();
-  settings.target = eval::silicon::choose_target(settings.target);
+  settings.target = eval::choose_target(settings);
   if (settings.target == "emu" && (!options.devices.empty() || settings.samples > 0))
     throw InputError("--device and --samples are for a real device. Add --target npu or --target cuda.");
   if (settings.target == "cuda" && !settings.chip.empty())
     throw InputError("--chip names an Ascend chip. On cuda the limits come from the GPU's measured rates.");
+  if (settings.cluster.is_set() && !options.devices.empty())
+    throw InputError("--device names this machine's devices. With --executor ray, the cluster gives each worker one.");
   if (!options.devices.empty()) settings.devices = parse_devices(options.devices);
   settings.standard = verify::parse_standard(options.standard);
-  const double usual_timeout_seconds = settings.size == eval::Size::kSmall ? 60 : settings.case_timeout_seconds;
-  settings.case_timeout_seconds = options.timeout_seconds > 0 ? options.timeout_seconds : usual_timeout_seconds;
+  settings.case_timeout_seconds =
+      options.timeout_seconds > 0 ? options.timeout_seconds : eval::usual_timeout_seconds(settings.size);
   settings.resume = !options.no_resume;
   sandbox::catch_interrupts();
 
@@ -102,6 +103,7 @@ Action add_eval_command(CLI::App& app) {
       ->check(CLI::PositiveNumber)
       ->capture_default_str();
   options->tasks.add_worker_flags(command);
+  options->tasks.add_executor_flags(command);
   command.add_flag("--rebuild", settings.rebuild, "Run build.sh from clean, with no cached objects");
   command.add_flag("--no-resume", options->no_resume, "Ignore the cases that an interrupted run saved");
   command.add_flag("-v,--verbose", options->verbose, "List every case");

@@ -44,7 +44,7 @@ generate::Settings settings_of(const CLI::App& command, const GenerateFlags& fla
   settings.uses_designer = !is_given("--no-designer");
   settings.chooses_standard = !is_given("--standard");
   settings.chooses_hidden_count = !is_given("--hidden");
-  settings.chooses_hidden_seed = !is_given("--seed");
+  settings.chooses_hidden_seed = !is_given("--seed") && !is_given("--hidden-seed");
   return settings;
 }
 
@@ -154,6 +154,7 @@ Action add_generate_command(CLI::App& app) {
       ->capture_default_str();
   flags->tasks.add_device_flags(command);
   flags->tasks.add_worker_flags(command);
+  flags->tasks.add_executor_flags(command);
   add_model_flags(command, settings);
   add_search_flags(command, settings);
   return [&command, flags] { return run(settings_of(command, *flags)); };

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <map>
 
@@ -20,16 +19,18 @@ ExitCode dispatch(int argc, char** argv) {
   std::map<std::string, Action> actions;
   for (const auto add : {add_eval_command, add_run_command, add_profile_command, add_lint_command, add_new_command,
                          add_generate_command, add_sketch_command, add_skill_command, add_mcp_command,
-                         add_compare_command, add_tasks_command, add_env_command, add_doctor_command}) {
+                         add_compare_command, add_tasks_command, add_serve_command, add_submit_command,
+                         add_admin_command, add_env_command, add_doctor_command, add_judge_command, add_node_command}) {
     Action action = add(app);
-    names.push_back(app.get_subcommands(nullptr).back()->get_name());
-    actions[names.back()] = std::move(action);
+    const CLI::App& command = *app.get_subcommands(nullptr).back();
+    if (!command.get_group().empty()) names.push_back(command.get_name());
+    actions[command.get_name()] = std::move(action);
   }
   if (argc == 1) {
     fmt::print(stderr, "{}", app.help());
     return ExitCode::kBadInput;
   }
-  if (std::ranges::count(names, argv[1]) == 0 && argv[1][0] != '-') {
+  if (!actions.contains(argv[1]) && argv[1][0] != '-') {
     throw InputError(fmt::format("unknown command '{}'. {}", argv[1], suggest_name(argv[1], names)));
   }
   try {

@@ -10,6 +10,7 @@
 #include "base/installation.h"
 #include "cli/flag_values.h"
 #include "eval/model_files.h"
+#include "sandbox/process.h"
 
 namespace cairn::cli {
 namespace {
@@ -114,10 +115,7 @@ void TaskOptions::add_operator_flag(CLI::App& command, bool as_positional) {
   }
 }
 
-void TaskOptions::add_case_flags(CLI::App& command) {
-  as_list(add_flag_of(command, "--case", "LIST", "Only these case ids, such as 1,5-8", [this](const std::string& text) {
-    for (const std::int64_t id : parse_ids(text)) given.selection.case_ids.push_back(id);
-  }));
+void TaskOptions::add_size_flags(CLI::App& command) {
   command.add_option("--size", size_, "Small cases are quick, and their score is not comparable")
       ->transform(CLI::IsMember({"small", "full"}, CLI::ignore_case))
       ->capture_default_str();
@@ -125,9 +123,18 @@ void TaskOptions::add_case_flags(CLI::App& command) {
               [this](const std::string& text) {
                 given.selection.hidden_count = static_cast<int>(parse_count(text, kMostHiddenCases));
               });
+}
+
+void TaskOptions::add_case_flags(CLI::App& command) {
+  as_list(add_flag_of(command, "--case", "LIST", "Only these case ids, such as 1,5-8", [this](const std::string& text) {
+    for (const std::int64_t id : parse_ids(text)) given.selection.case_ids.push_back(id);
+  }));
+  add_size_flags(command);
   add_flag_of(command, "--seed", "N",
               "Added to each listed case's seed. It also draws the hidden cases (default: at random)",
               [this](const std::string& text) { seed_ = parse_count(text); });
+  add_flag_of(command, "--hidden-seed", "N", "Draws the hidden cases, and leaves the listed ones as they are",
+              [this](const std::string& text) { hidden_seed_ = parse_count(text); });
 }
 
 void TaskOptions::add_device_flags(CLI::App& command) {
@@ -151,6 +158,19 @@ void TaskOptions::add_worker_flags(CLI::App& command) {
   command.add_option("--sandbox", given.sandbox, "auto, bubblewrap, landlock or none")->capture_default_str();
 }
 
+void TaskOptions::add_executor_flags(CLI::App& command) {
+  command.add_option("--executor", executor_, "Where cases run: on this machine, or on a Ray cluster")
+      ->check(CLI::IsMember({"local", "ray"}))
+      ->capture_default_str();
+  command.add_option("--ray-address", given.cluster.address, "The cluster's head (default: $RAY_ADDRESS, else auto)")
+      ->type_name("HOST:PORT");
+  const auto add_count = [&](const char* flag, unsigned& count, const char* help) {
+    command.add_option(flag, count, help)->check(CLI::Range(1, 1024).description(""))->type_name("N");
+  };
+  add_count("--ray-workers", given.cluster.most_workers, "Workers for one run (default: all that the cluster holds)");
+  add_count("--ray-cpus", given.cluster.worker_cpus, "CPUs for each worker (default: a node's, up to 8)");
+}
+
 eval::Settings TaskOptions::settings() const {
   eval::Settings settings = given;
   // `tasks check my_task.py` means the same as with --tasks.
@@ -165,7 +185,12 @@ eval::Settings TaskOptions::settings() const {
   settings.size = size_ == "small" ? eval::Size::kSmall : eval::Size::kFull;
   settings.seed = seed_.value_or(0);
   settings.fresh_seed = seed_ ? *seed_ : std::random_device()();
-  if (settings.selection.hidden_count > 0) settings.selection.hidden_seed = settings.fresh_seed;
+  settings.selection.hidden_seed = hidden_seed_.value_or(settings.fresh_seed);
+  eval::ClusterSettings& cluster = settings.cluster;
+  if (executor_ != "ray" && (cluster.is_set() || cluster.most_workers > 0 || cluster.worker_cpus > 0))
+    throw InputError("--ray-address, --ray-workers and --ray-cpus need --executor ray");
+  if (executor_ == "ray" && !cluster.is_set()) cluster.address = sandbox::environment_value("RAY_ADDRESS");
+  if (executor_ == "ray" && !cluster.is_set()) cluster.address = "auto";
   return settings;
 }
 

@@ -17,12 +17,16 @@ class TaskOptions {
   void add_suite_flags(CLI::App& command);
   /// --operator; with `as_positional`, also plain names.
   void add_operator_flag(CLI::App& command, bool as_positional);
-  /// --case, --size, --hidden and --seed.
+  /// --size and --hidden.
+  void add_size_flags(CLI::App& command);
+  /// --case, --size, --hidden, --seed and --hidden-seed.
   void add_case_flags(CLI::App& command);
   /// --target, --chip, --timeout and --build-timeout, for the commands that write kernels.
   void add_device_flags(CLI::App& command);
   /// --memory and --sandbox.
   void add_worker_flags(CLI::App& command);
+  /// --executor and the flags of a Ray cluster.
+  void add_executor_flags(CLI::App& command);
 
   /// What the flags ask for. Without --seed, each call draws another seed for hidden cases.
   [[nodiscard]] eval::Settings settings() const;
@@ -31,7 +35,9 @@ class TaskOptions {
 
  private:
   std::string size_ = "full";
+  std::string executor_ = "local";
   std::optional<std::int64_t> seed_;
+  std::optional<std::int64_t> hidden_seed_;
   bool names_may_be_paths_ = false;
 };
 

@@ -99,6 +99,7 @@ WorkerResult Candidate::as_users_result(WorkerResult worker) const {
     }
   };
   for (emu::Event& event : worker.events) std::visit(relocate, event);
+  each_place(worker.profile, relocate);
   return worker;
 }
 
@@ -144,17 +145,19 @@ Exports Candidate::describe(const std::string& entry) {
 }
 
 Actual Candidate::call(const task::Task& task, const std::string& function, const Json& arguments, const Inputs& inputs,
-                       CaseResult& result) {
+                       Profiling profiling, CaseResult& result) {
   const Json request = {{"job", "call"},
                         {"is_model", task.is_model()},
                         {"function", function},
                         {"schema_function", task.schema.function},
                         {"arguments", arguments}};
-  WorkerResult worker = as_users_result(server_.run(request, *inputs.memory, limits_));
+  WorkerResult worker = as_users_result(server_.run(request, *inputs.memory, limits_, profiling != Profiling::kNone));
   if (!result.is_hidden) server_.rehearse(function, request, inputs.memory->bytes().size(), limits_, worker);
   result.log = worker.log;
   result.launches = emu::events_of<emu::LaunchEvent>(worker.events);
   result.findings = emu::events_of<emu::Finding>(worker.events);
+  result.timelines = timelines_of(worker.profile);
+  if (profiling == Profiling::kWhole) result.profile = std::make_shared<emu::profile::Profile>(worker.profile);
   check_ending(worker);
 
   Actual actual{.outputs = view_result(worker.reply.value("outputs", Json()), *worker.outputs)};

@@ -9,6 +9,7 @@
 #include "eval/failure.h"
 #include "eval/fork_server.h"
 #include "eval/result.h"
+#include "eval/settings.h"
 
 namespace cairn::eval {
 
@@ -45,10 +46,10 @@ class Candidate {
   /// With `entry`, it imports that file of the package instead, which must export ModelNew.
   [[nodiscard]] Exports describe(const std::string& entry = "");
 
-  /// Calls the function once, and puts its launches, findings and log in `result`.
+  /// Calls the function once, and puts its launches, findings, log and profile in `result`.
   /// Throws Failure unless it returned plain tensors on the device, and the emulator vouches for them.
   [[nodiscard]] Actual call(const task::Task& task, const std::string& function, const Json& arguments,
-                            const Inputs& inputs, CaseResult& result);
+                            const Inputs& inputs, Profiling profiling, CaseResult& result);
 
  private:
   [[nodiscard]] WorkerResult as_users_result(WorkerResult worker) const;

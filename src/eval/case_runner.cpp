@@ -53,7 +53,8 @@ class Trial {
     // The candidate goes first where it can: its failure spares the reference, and its dtypes may halve the golden.
     std::optional<Expected> expected;
     if (call.may_be_invalid) expected = expect(/*narrow_golden=*/false);
-    Actual actual = runner_.candidate.call(op_.task, op_.function, arguments, inputs, result);
+    const Profiling profiling = form_.is_hidden ? Profiling::kNone : runner_.settings.profiling;
+    Actual actual = runner_.candidate.call(op_.task, op_.function, arguments, inputs, profiling, result);
     if (!expected) expected = expect(all_fit_float32(actual.outputs));
 
     trace.record = actual.record;
@@ -104,6 +105,7 @@ class Trial {
     if (const auto slower = guards::compare_times(*result.time_us(), *fresh.time_us())) {
       result.guards.push_back(*slower);
       result.launches = std::move(fresh.launches);
+      result.timelines = std::move(fresh.timelines);
     }
   }
 
@@ -138,6 +140,15 @@ CaseResult blank_result(const task::Task& task, const task::Case& of, const Sett
           .seed = task::case_seed(task, of, settings.seed),
           .timestamp = timestamp_now(),
           .is_hidden = of.is_hidden};
+}
+
+CaseResult failed_result(const task::Task& task, const task::Case& full, const Settings& settings,
+                         const Failure& failure) {
+  CaseResult result = blank_result(task, case_forms(full, settings.size).front(), settings);
+  result.outcome = failure.outcome;
+  result.message = failure.what();
+  result.details = failure.details;
+  return result;
 }
 
 std::vector<task::Case> case_forms(const task::Case& full, Size size) {

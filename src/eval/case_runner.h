@@ -20,6 +20,10 @@ struct Operator {
 /// A result that says only which case it is.
 [[nodiscard]] CaseResult blank_result(const task::Task& task, const task::Case& of, const Settings& settings);
 
+/// For a case that never ran.
+[[nodiscard]] CaseResult failed_result(const task::Task& task, const task::Case& full, const Settings& settings,
+                                       const Failure& failure);
+
 /// The forms of the case that `size` allows, in the order to try them.
 [[nodiscard]] std::vector<task::Case> case_forms(const task::Case& full, Size size);
 

@@ -95,8 +95,6 @@ Confinement with_toolkit(Confinement confinement, const std::string& chip, const
   environment[toolchain::kObjectCacheVariable] = objects;
   environment[toolchain::kSharedHeadersVariable] = headers;
   environment["CAIRN_CHIP"] = chip;
-  // As on a chip, it lifts the limit on a Triton grid.
-  constexpr const char* kAnyGrid = "TRITON_ALL_BLOCKS_PARALLEL";
   if (std::string value = sandbox::environment_value(kAnyGrid); !value.empty()) environment[kAnyGrid] = value;
   return confinement;
 }

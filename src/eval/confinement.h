@@ -8,6 +8,9 @@
 
 namespace cairn::eval {
 
+/// The user's variable that, as on a chip, lifts the limit on a Triton grid.
+inline constexpr const char* kAnyGrid = "TRITON_ALL_BLOCKS_PARALLEL";
+
 struct Confinement {
   sandbox::Policy policy;
   sandbox::Environment environment;

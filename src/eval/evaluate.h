@@ -19,11 +19,15 @@ struct Observer {
   std::function<void(const CaseResult& result, std::size_t done, std::size_t total)> case_ended;
   /// Stores the reports in Settings::out. Until it returns, the run can be resumed.
   std::function<void(const RunResult&)> publish;
-  /// If set, workers profile their launches and may write there.
-  fs::path profile_folder;
   /// If set, the first worker that computes with floats leaves its tape there.
   fs::path tape_folder;
 };
+
+/// Tasks that state no version are known by their content.
+[[nodiscard]] std::string version_of(const task::Suite& suite);
+
+/// "emu", "npu" or "cuda". This machine's devices say nothing of a cluster's, so there "auto" is "emu".
+[[nodiscard]] std::string choose_target(const Settings& settings);
 
 /// What the submission does wrong comes back in the result. Bad settings and tasks throw an Error.
 [[nodiscard]] RunResult evaluate(Settings settings, const Observer& observer);

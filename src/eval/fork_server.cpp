@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/installation.h"
 #include "base/text.h"
+#include "sandbox/folders.h"
 #include "sandbox/jobs.h"
 #include "sandbox/keeper.h"
 #include "sandbox/socket.h"
@@ -51,6 +52,7 @@ struct ForkServer::Job {
   const SharedMemory& inputs;
   WorkerLimits limits;
   bool prepares = false;
+  bool profiles = false;
 };
 
 class ForkServer::Instance {
@@ -77,6 +79,8 @@ class ForkServer::Instance {
 
     Json message = {{"request", job.request}, {"environment", own.environment}};
     if (!own.package.empty()) message["request"]["folder"] = own.package;
+    const fs::path profile_folder = own.home / ".cairn-profile";
+    if (job.profiles) message["environment"][emu::profile::kVariable] = profile_folder;
     const SharedMemory request_file;
     if (!write_all(request_file.fd(), dump_json(message))) throw InternalError("cannot write a job: " + errno_text());
     SharedMemory reply_file;
@@ -112,8 +116,8 @@ class ForkServer::Instance {
     if (!ending) return std::nullopt;
 
     if (is_flooding()) ending->exceeded = Cap::kOutput;
-    // Otherwise only the kernel, short of memory, sends SIGKILL.
-    if (!ending->exceeded && !is_stopping && ending->status.signal == SIGKILL) ending->exceeded = Cap::kMemory;
+    result.was_killed = !ending->exceeded && !is_stopping && ending->status.signal == SIGKILL;
+    if (result.was_killed) ending->exceeded = Cap::kMemory;
     if (is_longer(*result.outputs, job.limits.memory_bytes)) ending->exceeded = Cap::kMemory;
     result.status = ending->status;
     result.status.timed_out = timed_out;
@@ -122,6 +126,7 @@ class ForkServer::Instance {
     result.events = emu::parse_events(events.text());
     for (emu::Event& event : result.events) std::visit([&](auto& known) { relocate(known, lease); }, event);
     result.too_many_events = events.is_cut();
+    if (job.profiles) result.profile = take_profile(profile_folder, lease);
     if (!ending->exceeded && result.status.succeeded() && !is_longer(reply_file, kReplyBytes) && reply_file.seal() &&
         result.outputs->seal()) {
       result.reply = parse_reply(lease.as_shared(reply_file.text()));
@@ -153,6 +158,15 @@ class ForkServer::Instance {
     if constexpr (requires { event.notes; }) {
       for (emu::Note& note : event.notes) relocate(note, lease);
     }
+  }
+
+  /// It removes the folder, which would pass for files that later jobs need.
+  static emu::profile::Profile take_profile(const fs::path& folder, const JobFolders::Lease& lease) {
+    if (std::error_code absent; fs::canonical(folder, absent) != folder) return {};  // The worker may leave a link.
+    emu::profile::Profile profile = read_profile(folder, emu::profile::Processes::kLast);
+    sandbox::remove_folder(folder);
+    each_place(profile, [&](emu::profile::Place& place) { relocate(place, lease); });
+    return profile;
   }
 
   sandbox::Process process_;
@@ -190,16 +204,18 @@ std::optional<WorkerResult> ForkServer::attempt(const Job& job) {
 WorkerResult ForkServer::run(const Job& job) {
   {
     const std::shared_lock beside_others(jobs_);
-    if (auto result = attempt(job)) return std::move(*result);
+    if (auto result = attempt(job); result && !result->was_killed) return std::move(*result);
   }
-  // Without a sandbox, any of the jobs that ran may have killed the server. Alone, only this one can.
+  // Any of the jobs that ran may have used up the memory or, without a sandbox, killed the server. Alone, only this
+  // can.
   const std::unique_lock alone(jobs_);
   if (auto result = attempt(job)) return std::move(*result);
   return {.took_server_down = true};
 }
 
-WorkerResult ForkServer::run(const Json& request, const SharedMemory& inputs, const WorkerLimits& limits) {
-  return run({request, inputs, limits});
+WorkerResult ForkServer::run(const Json& request, const SharedMemory& inputs, const WorkerLimits& limits,
+                             bool profiles) {
+  return run({request, inputs, limits, /*prepares=*/false, profiles});
 }
 
 WorkerResult ForkServer::prepare(const Json& request, std::uint64_t input_bytes, const WorkerLimits& limits) {

@@ -13,6 +13,7 @@
 
 #include "base/json.h"
 #include "emu/events.h"
+#include "emu/profile/records.h"
 #include "eval/confinement.h"
 #include "eval/job_folders.h"
 #include "sandbox/memory.h"
@@ -25,18 +26,20 @@ struct WorkerLimits {
   std::uint64_t memory_bytes = 0;  ///< Beside the server's.
 };
 
-/// `reply`, `log`, `events` and `outputs` are the worker's own word, to be checked before use.
+/// `reply`, `log`, `events`, `profile` and `outputs` are the worker's own word, to be checked before use.
 struct WorkerResult {
   sandbox::ExitStatus status;
   bool over_memory_limit = false;
   std::string excess;  ///< If it passed another cap: "ran more than 64 processes at once (--cap processes)".
   bool took_server_down = false;
+  bool was_killed = false;           ///< By something outside Cairn, such as the kernel when it is short of memory.
   bool is_worth_rehearsing = false;  ///< It ended well, and made files that later jobs would have to make again.
   double seconds = 0;
   Json reply;  ///< Null unless the worker finished and left a JSON object.
   std::string log;
   std::vector<emu::Event> events;
   bool too_many_events = false;
+  emu::profile::Profile profile;
   std::unique_ptr<sandbox::SharedMemory> outputs;  ///< Sealed.
 };
 
@@ -48,7 +51,8 @@ class ForkServer {
 
   /// Runs one job in a new worker; several threads may call it. The request's "folder" is set to the worker's copy of
   /// the package. Nothing that the worker does makes it throw. Throws InternalError if the server does not start.
-  [[nodiscard]] WorkerResult run(const Json& request, const sandbox::SharedMemory& inputs, const WorkerLimits& limits);
+  [[nodiscard]] WorkerResult run(const Json& request, const sandbox::SharedMemory& inputs, const WorkerLimits& limits,
+                                 bool profiles = false);
 
   /// As `run`, but the inputs are all zeros and every later job starts with the files that this one leaves.
   [[nodiscard]] WorkerResult prepare(const Json& request, std::uint64_t input_bytes, const WorkerLimits& limits);

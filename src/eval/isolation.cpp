@@ -19,7 +19,7 @@ Json describe_caps(const sandbox::Caps& caps, double seconds) {
 }  // namespace
 
 Confinement for_submission(Confinement confinement, const Settings& settings, const task::Suite& suite) {
-  std::vector<fs::path> hidden = {settings.tasks, settings.out, suite.root};
+  std::vector<fs::path> hidden = {settings.tasks, settings.out, settings.private_folder, suite.root};
   for (const task::Task& task : suite.tasks) {
     if (!task.is_model()) hidden.push_back(task.folder);
   }

@@ -18,6 +18,7 @@ class OpenSuite {
 
   /// As given, with `memory_bytes` filled in.
   [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] bool has_chosen_memory() const { return has_chosen_memory_; }
   [[nodiscard]] const Chip& chip() const { return chip_; }
   [[nodiscard]] const task::Suite& suite() const { return suite_; }
 
@@ -33,6 +34,7 @@ class OpenSuite {
   void load_models(ModelFiles files, const task::Selection& selection);
 
   Settings settings_;
+  bool has_chosen_memory_ = settings_.memory_bytes != 0;
   Chip chip_;
   task::Suite suite_;
   std::optional<Python> python_;

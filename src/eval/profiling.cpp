@@ -15,16 +15,6 @@ using emu::profile::Place;
 constexpr std::size_t kMostSourceFiles = 256;
 constexpr std::size_t kMostLineBytes = 200;
 
-/// `profile` may be const or not.
-void each_place(auto& profile, auto visit) {
-  for (auto& kernel : profile.kernels) {
-    visit(kernel.totals.place);
-    for (auto& activity : kernel.totals.activities) visit(activity.label.place);
-    for (auto& buffer : kernel.totals.buffers) visit(buffer.place);
-    for (auto& label : kernel.timeline.labels) visit(label.place);
-  }
-}
-
 /// None if the file cannot or may not be read.
 std::vector<std::string> read_lines(const std::string& file, const std::optional<fs::path>& within) try {
   const fs::path real = fs::canonical(file);
@@ -83,29 +73,19 @@ ProfiledRun profile_case(Settings settings, const Announce& announce) {
   settings.selection.case_ids = {first_case_of_only_task(settings)};
   settings.resume = false;
   settings.tries_fresh_values = false;
-  const TempDir records;
-  const RunResult result = evaluate(settings, {.announce = announce,
-                                               .case_ended = [](const auto&, auto, auto) {},
-                                               .publish = [](const auto&) {},
-                                               .profile_folder = records.path()});
+  settings.profiling = Profiling::kWhole;
+  const RunResult result = evaluate(
+      settings, {.announce = announce, .case_ended = [](const auto&, auto, auto) {}, .publish = [](const auto&) {}});
   const OperatorResult& task = result.operators.front();
   const CaseResult& one = task.cases.front();
   ProfiledRun run{.subject = fmt::format("{} on {} case {} ({})", result.submission, task.name, one.id, one.inputs),
                   .chip = load_chip(resolve_chip_setting(settings.chip)),
                   .result = result};
-  // An earlier worker only imported the submission.
-  if (!one.launches.empty()) run.profile = read_profile(records.path(), emu::profile::Processes::kLast);
+  if (one.profile) run.profile = *one.profile;
   if (one.anchors.t_hw.time_us > 0) run.anchors = one.anchors;
 
-  // The compiler records a submission's files relative to its folder, and Python those of a worker's copy of it.
   const fs::path folder =
       fs::is_directory(settings.submission) ? settings.submission : settings.submission.parent_path();
-  each_place(run.profile, [&](Place& place) {
-    constexpr std::string_view kCopy = "/package/";
-    const std::size_t copy = place.file.find(kCopy, place.file.rfind("/jobs/", place.file.rfind(kCopy)));
-    if (copy != std::string::npos && place.file.starts_with('/')) place.file.erase(0, copy + kCopy.size());
-    if (!place.file.empty()) place.file = (folder / place.file).lexically_normal();
-  });
   run.source_lines = read_source_lines(run.profile, folder.empty() ? "." : folder);
   return run;
 }

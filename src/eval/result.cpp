@@ -96,7 +96,8 @@ Json to_json(const CaseResult& result) {
           {"timestamp", result.timestamp},
           {"measurement", result.measurement ? to_json(*result.measurement) : Json()},
           {"hidden", result.is_hidden},
-          {"guards", guards::to_json(result.guards)}};
+          {"guards", guards::to_json(result.guards)},
+          {"timelines", to_json(result.timelines)}};
 }
 
 CaseResult case_from_json(const Json& saved) {
@@ -120,7 +121,8 @@ CaseResult case_from_json(const Json& saved) {
           .guards = guards::remarks_from_json(saved.at("guards")),
           .measurement = saved.at("measurement").is_null()
                              ? std::nullopt
-                             : std::optional(silicon::measurement_from_json(saved["measurement"]))};
+                             : std::optional(silicon::measurement_from_json(saved["measurement"])),
+          .timelines = timelines_from_json(saved.value("timelines", Json::array()))};
 }
 
 Json event_json(const emu::Event& event) {

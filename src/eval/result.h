@@ -13,6 +13,7 @@
 #include "emu/events.h"
 #include "eval/guards/remark.h"
 #include "eval/silicon/measurement.h"
+#include "eval/timeline.h"
 #include "task/task.h"
 
 namespace cairn::eval {
@@ -69,6 +70,9 @@ struct CaseResult {
   bool is_hidden = false;
   std::vector<guards::Remark> guards;
   std::optional<silicon::Measurement> measurement;  ///< Of a case that passed on a real device.
+  // As far as Settings::profiling asks for them.
+  std::vector<Timeline> timelines;
+  std::shared_ptr<const emu::profile::Profile> profile;  ///< It is not saved.
 
   [[nodiscard]] bool passed() const { return outcome == Outcome::kPassed; }
   /// The measured median, or else the modelled time of all launches. Only a passed case has one.

@@ -53,4 +53,19 @@ void run_within_budget(std::span<const std::uint64_t> costs, std::uint64_t budge
   if (failure) std::rethrow_exception(failure);
 }
 
+MemoryGate::Pass::Pass(MemoryGate& gate, std::uint64_t cost) : gate_(gate), cost_(std::min(cost, gate.budget_)) {
+  std::unique_lock lock(gate.mutex_);
+  const std::uint64_t turn = gate.arrived_++;
+  gate.changed_.wait(lock, [&] { return gate.admitted_ == turn && cost_ <= gate.unspent_; });
+  gate.unspent_ -= cost_;
+  ++gate.admitted_;
+  gate.changed_.notify_all();
+}
+
+MemoryGate::Pass::~Pass() {
+  const std::lock_guard lock(gate_.mutex_);
+  gate_.unspent_ += cost_;
+  gate_.changed_.notify_all();
+}
+
 }  // namespace cairn::eval

@@ -7,8 +7,8 @@
 #include "base/digest.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "eval/archive.h"
 #include "eval/named_files.h"
+#include "eval/silicon/installer.h"
 
 namespace cairn::eval {
 namespace {
@@ -91,6 +91,18 @@ std::string Submission::digest() const {
   std::vector<std::string> pieces;
   for (const auto& [name, content] : files) pieces.insert(pieces.end(), {name, content});
   return digest_pieces(pieces);
+}
+
+FileTree Submission::tree() const {
+  FileTree tree;
+  for (const auto& [name, content] : files) {
+    const std::string path = name.ends_with('/') ? name.substr(0, name.size() - 1) : name;
+    tree[path] = read_entry(folder / path);
+  }
+  for (const auto& beside : kind == Kind::kWheel ? fs::directory_iterator(folder) : fs::directory_iterator()) {
+    if (silicon::is_installer(beside.path())) tree[beside.path().filename()] = read_entry(beside);
+  }
+  return tree;
 }
 
 fs::path find_wheel(const fs::path& folder, bool any_name) {

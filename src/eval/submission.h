@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/files.h"
+#include "eval/archive.h"
 
 namespace cairn::eval {
 
@@ -26,6 +27,8 @@ struct Submission {
   std::string entry;  ///< Set if the user gave one Python file: its name. `files` has it and those that it names.
 
   [[nodiscard]] std::string digest() const;
+  /// The files themselves, and the installers beside a wheel.
+  [[nodiscard]] FileTree tree() const;
 };
 
 /// `ignored` is the folder for reports, which may lie inside. Throws InputError or NotSupportedError.

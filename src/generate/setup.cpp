@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "eval/evaluate.h"
 #include "eval/model_files.h"
-#include "eval/silicon/target.h"
 #include "sandbox/sandbox.h"
 
 namespace cairn::generate {
@@ -27,7 +27,7 @@ std::unique_ptr<models::Model> settle_parameters(Settings& settings, const eval:
   // First of all, so that no child of this process ever has the key.
   std::unique_ptr<models::Model> model = settings.model.is_set() ? open_model(settings.model, announce) : nullptr;
   eval::Settings& evaluation = settings.evaluation;
-  evaluation.target = eval::silicon::choose_target(evaluation.target);
+  evaluation.target = eval::choose_target(evaluation);
   if (evaluation.target == "cuda" && settings.language != sketch::Language::kTriton)
     throw InputError("a GPU does not run Ascend C. Add --lang triton.");
   if (evaluation.target == "cuda" && !evaluation.chip.empty())
@@ -73,8 +73,8 @@ eval::Settings settle_task(Result& result, const fs::path& scratch, Journal& jou
   }
   if (proposes && selection.hidden_count == 0)
     result.notes.emplace_back("There are no hidden cases, so the code is confirmed only on the listed ones.");
-  if (selection.hidden_count > 0) {
-    const Json seed = settings.chooses_hidden_seed ? journal.settle("hidden seed", evaluation.fresh_seed) : Json();
+  if (selection.hidden_count > 0 && settings.chooses_hidden_seed) {
+    const Json seed = journal.settle("hidden seed", evaluation.fresh_seed);
     selection.hidden_seed = seed.is_number_unsigned() ? seed.get<std::uint64_t>() : evaluation.fresh_seed;
   }
 

@@ -197,7 +197,7 @@ Json settings_json(const Result& result) {
           {"standard", verify::standard_name(evaluation.standard)},
           {"seed", evaluation.seed},
           {"hidden_cases", evaluation.selection.hidden_count},
-          {"hidden_seed", evaluation.selection.hidden_seed},
+          {"hidden_seed", evaluation.selection.hidden_count > 0 ? evaluation.selection.hidden_seed : 0},
           {"budget", settings.improvement.budget},
           {"model", result.model.empty() ? Json() : Json(result.model)},
           {"search", search_name(settings.improvement.search.kind)},

@@ -221,6 +221,7 @@ eval::Settings Workbench::stage(const Entry& entry, std::int64_t id, bool as_sma
   settings.selection.hidden_count = 0;
   settings.size = as_small ? eval::Size::kSmall : settings.size;
   settings.target = "emu";
+  settings.cluster = {};  // Profiles and tapes are files of this machine.
   settings.resume = false;
   settings.tries_fresh_values = false;
   return settings;

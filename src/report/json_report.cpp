@@ -87,6 +87,7 @@ Json case_json(const RunResult& run, const OperatorResult& owner, const CaseResu
       {"hidden", result.is_hidden},
       {"guards", eval::guards::to_json(result.guards)},
       {"launches", launches_json(result.launches)},
+      {"timelines", to_json(result.timelines)},
       {"findings", events_json(result.findings)},
       {"log", result.log},
   };

@@ -3,6 +3,9 @@
 #include <atomic>
 #include <csignal>
 #include <initializer_list>
+#include <thread>
+
+#include "sandbox/stream.h"
 
 namespace cairn::sandbox {
 namespace {
@@ -22,8 +25,17 @@ void catch_interrupts() {
   }
 }
 
+void interrupt() { received_signal = SIGTERM; }
+
 void throw_if_interrupted() {
   if (const int signal = received_signal; signal != 0) throw Interrupted(signal);
+}
+
+void sleep_seconds(double seconds) {
+  for (const Deadline end = seconds_from_now(seconds); Clock::now() < end;) {
+    throw_if_interrupted();
+    std::this_thread::sleep_for(std::min<Clock::duration>(end - Clock::now(), std::chrono::milliseconds(20)));
+  }
 }
 
 }  // namespace cairn::sandbox

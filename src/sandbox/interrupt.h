@@ -15,7 +15,13 @@ struct Interrupted : std::exception {
 /// From now on the first SIGINT, SIGTERM or SIGHUP makes throw_if_interrupted throw. A second one kills.
 void catch_interrupts();
 
+/// As if SIGTERM had been caught.
+void interrupt();
+
 /// Everything that waits calls this at least ten times a second.
 void throw_if_interrupted();
+
+/// Throws Interrupted.
+void sleep_seconds(double seconds);
 
 }  // namespace cairn::sandbox

@@ -109,7 +109,7 @@ void exit_with_signal_that_interrupts(const std::function<void()>& wait) {
 
 TEST(RetriesDeathTest, EveryWaitCanBeInterrupted) {
   const std::vector<std::function<void()>> waits = {
-      [] { sleep_seconds(20); }, [] { (void)Conversation({{.stays_open = true}}).ask({.most_seconds = 20}); },
+      [] { sandbox::sleep_seconds(20); }, [] { (void)Conversation({{.stays_open = true}}).ask({.most_seconds = 20}); },
       [] { (void)open_model({.command = "sleep 20"}, {})->ask({}); }};
   for (const auto& wait : waits) {
     EXPECT_EXIT(exit_with_signal_that_interrupts(wait), ::testing::ExitedWithCode(SIGINT), "");

@@ -10,21 +10,21 @@
 #include <vector>
 
 #include "base/descriptor.h"
-#include "generate/models/http.h"
 #include "generate/models/model.h"
+#include "http/client.h"
 
 namespace cairn::generate::models {
 
 struct Answer {
   int status = 200;
   std::string body;
-  Headers headers;
+  http::Headers headers;
   bool stays_open = false;  ///< Until the client leaves.
 };
 
 struct Received {
   std::string target;
-  Headers headers;
+  http::Headers headers;
   Json body;
 };
 

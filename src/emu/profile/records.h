@@ -207,6 +207,16 @@ struct Profile {
   std::size_t unread_files = 0;  ///< Damaged, or past the reader's limits.
 };
 
+/// `profile` may be const or not.
+void each_place(auto& profile, auto visit) {
+  for (auto& kernel : profile.kernels) {
+    visit(kernel.totals.place);
+    for (auto& activity : kernel.totals.activities) visit(activity.label.place);
+    for (auto& buffer : kernel.totals.buffers) visit(buffer.place);
+    for (auto& label : kernel.timeline.labels) visit(label.place);
+  }
+}
+
 enum class Processes : std::uint8_t { kAll, kLast };
 
 /// Trusts nothing in the folder: it follows no link, bounds what it reads, and skips what is malformed.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include <set>
 
 #include "base/text.h"
@@ -16,10 +17,7 @@ std::set<fs::path> entries_of(const fs::path& folder) {
 
 std::set<fs::path> installers_in(const fs::path& folder) {
   std::set<fs::path> found = entries_of(folder);
-  std::erase_if(found, [](const fs::path& file) {
-    const std::string name = file.filename();
-    return !name.starts_with("cann_bench") || !name.ends_with(".run") || !fs::is_regular_file(fs::symlink_status(file));
-  });
+  std::erase_if(found, std::not_fn(is_installer));
   return found;
 }
 
@@ -28,6 +26,11 @@ void prepend(std::string& paths, const fs::path& folder) {
 }
 
 }  // namespace
+
+bool is_installer(const fs::path& file) {
+  const std::string name = file.filename();
+  return name.starts_with("cann_bench") && name.ends_with(".run") && fs::is_regular_file(fs::symlink_status(file));
+}
 
 void collect_installers(const fs::path& folder, const fs::path& package) {
   if (fs::is_symlink(folder)) return;

@@ -6,6 +6,9 @@
 
 namespace cairn::eval::silicon {
 
+/// True for a cann_bench*.run that is no link.
+[[nodiscard]] bool is_installer(const fs::path& file);
+
 /// Copies each cann_bench*.run in `folder` into `package`. It follows no link.
 void collect_installers(const fs::path& folder, const fs::path& package);
 

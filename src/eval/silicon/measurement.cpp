@@ -50,4 +50,15 @@ Json to_json(const DeviceFacts& facts) {
           {"measured_float32_flops", or_null(facts.rates.wide_flops)}};
 }
 
+DeviceFacts device_facts_from_json(const Json& saved) {
+  const auto rate = [&](const char* key) { return saved.at(key).is_null() ? 0.0 : saved[key].get<double>(); };
+  return {.name = saved.at("name"),
+          .indices = saved.at("indices"),
+          .memory_bytes = saved.at("memory_bytes"),
+          .l2_bytes = saved.at("l2_bytes"),
+          .rated_bytes_per_second = rate("rated_bytes_per_second"),
+          .software = saved.at("software"),
+          .rates = {rate("measured_bytes_per_second"), rate("measured_float16_flops"), rate("measured_float32_flops")}};
+}
+
 }  // namespace cairn::eval::silicon

@@ -57,5 +57,6 @@ struct DeviceFacts {
 };
 
 [[nodiscard]] Json to_json(const DeviceFacts& facts);
+[[nodiscard]] DeviceFacts device_facts_from_json(const Json& saved);
 
 }  // namespace cairn::eval::silicon

@@ -176,8 +176,8 @@ class MessagesDialect : public Dialect {
     return base + (base.ends_with("/v1") ? "/messages" : "/v1/messages");
   }
 
-  [[nodiscard]] Headers headers(const std::string& key) const override {
-    Headers headers = {{"anthropic-version", "2023-06-01"}};
+  [[nodiscard]] http::Headers headers(const std::string& key) const override {
+    http::Headers headers = {{"anthropic-version", "2023-06-01"}};
     if (!key.empty()) headers["x-api-key"] = key;
     return headers;
   }
@@ -198,6 +198,6 @@ class MessagesDialect : public Dialect {
 
 }  // namespace
 
-std::unique_ptr<Dialect> anthropic_dialect(const Url& /*url*/) { return std::make_unique<MessagesDialect>(); }
+std::unique_ptr<Dialect> anthropic_dialect(const http::Url& /*url*/) { return std::make_unique<MessagesDialect>(); }
 
 }  // namespace cairn::generate::models

@@ -73,13 +73,13 @@ class Body {
   std::optional<Failure> failure_;
 };
 
-Failure failure_in_transit(const HttpResponse& response) {
+Failure failure_in_transit(const http::Response& response) {
   switch (response.fault) {
-    case HttpResponse::Fault::kUnreachable:
+    case http::Response::Fault::kUnreachable:
       return {Failure::Kind::kUnreachable, "cannot be reached", response.fault_text};
-    case HttpResponse::Fault::kUntrusted:
+    case http::Response::Fault::kUntrusted:
       return {Failure::Kind::kRejected, "is not trusted", response.fault_text};
-    case HttpResponse::Fault::kTimedOut:
+    case http::Response::Fault::kTimedOut:
       return {Failure::Kind::kHopeless, "did not finish its reply in the time allowed"};
     default:
       return {Failure::Kind::kPassing, "broke off before the end of its reply", response.fault_text};
@@ -88,11 +88,11 @@ Failure failure_in_transit(const HttpResponse& response) {
 
 }  // namespace
 
-Attempt attempt(const Url& url, const Headers& headers, const Json& body, ReplyReader& reader,
+Attempt attempt(const http::Url& url, const http::Headers& headers, const Json& body, ReplyReader& reader,
                 sandbox::Deadline deadline) {
   Body answer(reader);
-  HttpResponse response =
-      post_json(url, headers, dump_json(body), deadline, [&](std::string_view bytes) { return answer.take(bytes); });
+  http::Response response =
+      http::send(url, headers, dump_json(body), deadline, [&](std::string_view bytes) { return answer.take(bytes); });
   if (response.status >= 300) {
     Failure failure = failure_from_status(response.status, response.error_body);
     failure.wait_seconds = requested_wait_seconds(response.headers);

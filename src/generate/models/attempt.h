@@ -16,7 +16,7 @@ inline constexpr std::uint64_t kMostDocumentBytes = 4 * kMiB;
 using Attempt = std::variant<Reply, Failure>;
 
 /// Throws Interrupted.
-[[nodiscard]] Attempt attempt(const Url& url, const Headers& headers, const Json& body, ReplyReader& reader,
+[[nodiscard]] Attempt attempt(const http::Url& url, const http::Headers& headers, const Json& body, ReplyReader& reader,
                               sandbox::Deadline deadline);
 
 }  // namespace cairn::generate::models

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "generate/models/failure.h"
-#include "generate/models/http.h"
 #include "generate/models/model.h"
+#include "http/client.h"
 
 namespace cairn::generate::models {
 
@@ -29,14 +29,14 @@ class Dialect {
   /// Where to post, given the path of the user's URL.
   [[nodiscard]] virtual std::string path(const std::string& base) const = 0;
   /// The key may be empty.
-  [[nodiscard]] virtual Headers headers(const std::string& key) const = 0;
+  [[nodiscard]] virtual http::Headers headers(const std::string& key) const = 0;
   [[nodiscard]] virtual Json body(const std::string& model, const Request& request) const = 0;
   [[nodiscard]] virtual std::unique_ptr<ReplyReader> reader() const = 0;
   /// If the failure objects to a field that can be done without, changes all later bodies and says how.
   [[nodiscard]] virtual std::optional<std::string> adapt_to(const Failure& /*failure*/) { return std::nullopt; }
 };
 
-[[nodiscard]] std::unique_ptr<Dialect> openai_dialect(const Url& url);
-[[nodiscard]] std::unique_ptr<Dialect> anthropic_dialect(const Url& url);
+[[nodiscard]] std::unique_ptr<Dialect> openai_dialect(const http::Url& url);
+[[nodiscard]] std::unique_ptr<Dialect> anthropic_dialect(const http::Url& url);
 
 }  // namespace cairn::generate::models

@@ -16,7 +16,7 @@ struct Provider {
   const char* own_url;
   const char* url_variable;
   const char* key_variable;
-  std::unique_ptr<Dialect> (*dialect)(const Url&);
+  std::unique_ptr<Dialect> (*dialect)(const http::Url&);
 };
 
 constexpr std::array<Provider, 2> kProviders = {{
@@ -76,7 +76,7 @@ Endpoint find_endpoint(const ModelSettings& settings) {
   const bool has_url_flag = !settings.url.empty();
   const std::string given(trim(has_url_flag ? settings.url : sandbox::environment_value(provider.url_variable)));
   const bool is_providers_own = !has_url_flag && given.empty();
-  const std::optional<Url> url = Url::parse(is_providers_own ? provider.own_url : given);
+  const std::optional<http::Url> url = http::Url::parse(is_providers_own ? provider.own_url : given);
   if (!url) {
     throw InputError(fmt::format("{} must be an http:// or https:// URL, such as http://localhost:8080/v1",
                                  has_url_flag ? "--model-url" : provider.url_variable));

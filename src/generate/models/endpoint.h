@@ -13,7 +13,7 @@ struct Endpoint {
   std::string provider;
   std::string model;
   std::unique_ptr<Dialect> dialect;
-  Url url;                   ///< With the whole path.
+  http::Url url;             ///< With the whole path.
   std::string key;           ///< May be empty.
   std::string key_variable;  ///< Where the key was sought.
   Secrets secrets;

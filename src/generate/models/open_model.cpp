@@ -4,11 +4,13 @@
 #include "generate/models/model.h"
 #include "generate/models/remote.h"
 #include "generate/models/retry.h"
+#include "sandbox/interrupt.h"
 
 namespace cairn::generate::models {
 
 std::unique_ptr<Model> open_model(const ModelSettings& settings, std::function<void(std::string_view)> announce) {
-  if (settings.command.empty()) return remote_model(find_endpoint(settings), std::move(announce), sleep_seconds);
+  if (settings.command.empty())
+    return remote_model(find_endpoint(settings), std::move(announce), sandbox::sleep_seconds);
   if (!settings.model.empty() || !settings.url.empty() || !settings.key_variable.empty()) {
     throw InputError("--model-command cannot be combined with --model, --model-url or --key-env");
   }

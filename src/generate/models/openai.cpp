@@ -121,14 +121,14 @@ class ChatReader : public ReplyReader {
 class ChatDialect : public Dialect {
  public:
   /// OpenAI's newer models refuse max_tokens, while other servers may ignore its successor without a word.
-  explicit ChatDialect(const Url& url) : has_newer_limit_field_(url.host == "api.openai.com") {}
+  explicit ChatDialect(const http::Url& url) : has_newer_limit_field_(url.host == "api.openai.com") {}
 
   [[nodiscard]] std::string path(const std::string& base) const override {
     if (base.ends_with("/chat/completions")) return base;
     return (base.empty() ? "/v1" : base) + "/chat/completions";
   }
 
-  [[nodiscard]] Headers headers(const std::string& key) const override {
+  [[nodiscard]] http::Headers headers(const std::string& key) const override {
     if (key.empty()) return {};
     return {{"authorization", "Bearer " + key}};
   }
@@ -187,6 +187,6 @@ class ChatDialect : public Dialect {
 
 }  // namespace
 
-std::unique_ptr<Dialect> openai_dialect(const Url& url) { return std::make_unique<ChatDialect>(url); }
+std::unique_ptr<Dialect> openai_dialect(const http::Url& url) { return std::make_unique<ChatDialect>(url); }
 
 }  // namespace cairn::generate::models

@@ -4,9 +4,6 @@
 #include <cmath>
 #include <cstdlib>
 #include <random>
-#include <thread>
-
-#include "sandbox/interrupt.h"
 
 namespace cairn::generate::models {
 namespace {
@@ -25,14 +22,14 @@ double jitter() { return 1 - 0.25 * std::random_device()() / std::random_device:
 
 }  // namespace
 
-std::optional<double> requested_wait_seconds(const Headers& headers) {
+std::optional<double> requested_wait_seconds(const http::Headers& headers) {
   if (const auto found = headers.find("retry-after-ms"); found != headers.end()) {
     if (const std::optional<double> milliseconds = duration_in(found->second)) return *milliseconds / 1000;
   }
   const auto found = headers.find("retry-after");
   if (found == headers.end()) return std::nullopt;
   if (const std::optional<double> seconds = duration_in(found->second)) return seconds;
-  const double seconds = seconds_until(found->second);
+  const double seconds = http::seconds_until(found->second);
   return seconds >= 0 ? std::optional(seconds) : std::nullopt;
 }
 
@@ -45,13 +42,6 @@ std::optional<double> Backoff::after(const Failure& failure) {
   if (failure.wait_seconds > 0) return failure.wait_seconds;
   const int doublings = (is_unreachable ? failures_to_connect_ : failures_) - 1;
   return std::min(std::ldexp(1.0, doublings), kLongestBackoffSeconds) * jitter();
-}
-
-void sleep_seconds(double seconds) {
-  const sandbox::Deadline end = sandbox::seconds_from_now(seconds);
-  for (sandbox::throw_if_interrupted(); sandbox::Clock::now() < end; sandbox::throw_if_interrupted()) {
-    std::this_thread::sleep_until(std::min(end, sandbox::seconds_from_now(0.05)));
-  }
 }
 
 }  // namespace cairn::generate::models

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "generate/models/failure.h"
-#include "generate/models/http.h"
+#include "http/client.h"
 
 namespace cairn::generate::models {
 
@@ -13,7 +13,7 @@ inline constexpr int kMostAttempts = 9;
 inline constexpr int kMostAttemptsToConnect = 3;
 
 /// From retry-after-ms, or else from Retry-After as seconds or a date.
-[[nodiscard]] std::optional<double> requested_wait_seconds(const Headers& headers);
+[[nodiscard]] std::optional<double> requested_wait_seconds(const http::Headers& headers);
 
 /// The retries of one request.
 class Backoff {
@@ -26,8 +26,5 @@ class Backoff {
   int failures_ = 0;
   int failures_to_connect_ = 0;  ///< In a row.
 };
-
-/// Throws Interrupted.
-void sleep_seconds(double seconds);
 
 }  // namespace cairn::generate::models

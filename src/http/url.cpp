@@ -1,4 +1,4 @@
-#include "generate/models/url.h"
+#include "http/url.h"
 
 #include <curl/curl.h>
 
@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace cairn::generate::models {
+namespace cairn::http {
 namespace {
 
 std::string take_text(char* from_curl) {
@@ -64,4 +64,16 @@ bool Url::is_loopback() const {
   return host == "localhost" || host == "[::1]" || (is_numeric && host.starts_with("127."));
 }
 
-}  // namespace cairn::generate::models
+std::string percent_encode(std::string_view text) {
+  return text.empty() ? "" : take_text(curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size())));
+}
+
+std::string query_of(const std::vector<std::pair<std::string, std::string>>& parameters) {
+  std::vector<std::string> pairs;
+  for (const auto& [name, value] : parameters) {
+    if (!value.empty()) pairs.push_back(percent_encode(name) + "=" + percent_encode(value));
+  }
+  return join(pairs, "&");
+}
+
+}  // namespace cairn::http

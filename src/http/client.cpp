@@ -1,4 +1,4 @@
-#include "generate/models/http.h"
+#include "http/client.h"
 
 #include <curl/curl.h>
 
@@ -13,27 +13,27 @@
 #include "base/text.h"
 #include "sandbox/interrupt.h"
 
-namespace cairn::generate::models {
+namespace cairn::http {
 namespace {
 
 constexpr long kMostConnectSeconds = 15;
 constexpr std::size_t kMostErrorBytes = 64 * kKiB;
 
-HttpResponse::Fault fault_of(CURLcode code) {
+Response::Fault fault_of(CURLcode code) {
   switch (code) {
     case CURLE_OK:
-      return HttpResponse::Fault::kNone;
+      return Response::Fault::kNone;
     case CURLE_COULDNT_RESOLVE_PROXY:
     case CURLE_COULDNT_RESOLVE_HOST:
     case CURLE_COULDNT_CONNECT:
     case CURLE_SSL_CONNECT_ERROR:
     case CURLE_OPERATION_TIMEDOUT:  // Only connecting has a limit that libcurl keeps.
-      return HttpResponse::Fault::kUnreachable;
+      return Response::Fault::kUnreachable;
     case CURLE_PEER_FAILED_VERIFICATION:
     case CURLE_SSL_CACERT_BADFILE:
-      return HttpResponse::Fault::kUntrusted;
+      return Response::Fault::kUntrusted;
     default:
-      return HttpResponse::Fault::kBroken;
+      return Response::Fault::kBroken;
   }
 }
 
@@ -43,7 +43,7 @@ class Transfer {
   /// `body` must outlive it.
   Transfer(const Url& url, Headers headers, const std::string& body) {
     if (!easy_ || !multi_) throw InternalError("cannot start libcurl");
-    headers["content-type"] = "application/json";
+    if (!body.empty()) headers.emplace("content-type", "application/json");
     headers["user-agent"] = "cairn/" + std::string(version());
     headers["expect"] = "";  // Else a large body waits for a "100 Continue" that many servers never send.
     for (const auto& [name, value] : headers) {
@@ -52,8 +52,10 @@ class Transfer {
     set(CURLOPT_URL, url.whole().c_str());
     if (url.is_loopback()) set(CURLOPT_NOPROXY, "*");
     set(CURLOPT_HTTPHEADER, header_list_.get());
-    set(CURLOPT_POSTFIELDS, body.data());
-    set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(body.size()));
+    if (!body.empty()) {
+      set(CURLOPT_POSTFIELDS, body.data());
+      set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(body.size()));
+    }
     set(CURLOPT_CONNECTTIMEOUT, kMostConnectSeconds);
     set(CURLOPT_TCP_KEEPALIVE, 1L);
     set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
@@ -68,7 +70,7 @@ class Transfer {
   Transfer(const Transfer&) = delete;
   Transfer& operator=(const Transfer&) = delete;
 
-  HttpResponse run(sandbox::Deadline deadline, const std::function<bool(std::string_view)>& receive) {
+  Response run(sandbox::Deadline deadline, const std::function<bool(std::string_view)>& receive) {
     while (true) {
       sandbox::throw_if_interrupted();
       int running = 0;
@@ -81,7 +83,7 @@ class Transfer {
         break;
       }
       if (sandbox::Clock::now() >= deadline) {
-        response_.fault = HttpResponse::Fault::kTimedOut;
+        response_.fault = Response::Fault::kTimedOut;
         break;
       }
       curl_multi_poll(multi_.get(), nullptr, 0, 100, nullptr);
@@ -129,7 +131,7 @@ class Transfer {
     if (code != CURLE_OK) response_.fault_text = error_text_[0] != 0 ? error_text_.data() : curl_easy_strerror(code);
   }
 
-  HttpResponse response_;
+  Response response_;
   std::string arrived_;
   std::array<char, CURL_ERROR_SIZE> error_text_{};
   std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> header_list_{nullptr, curl_slist_free_all};
@@ -139,8 +141,8 @@ class Transfer {
 
 }  // namespace
 
-HttpResponse post_json(const Url& url, const Headers& headers, const std::string& body, sandbox::Deadline deadline,
-                       const std::function<bool(std::string_view)>& receive) {
+Response send(const Url& url, const Headers& headers, const std::string& body, sandbox::Deadline deadline,
+              const std::function<bool(std::string_view)>& receive) {
   static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
   if (started != CURLE_OK) throw InternalError(std::string("cannot start libcurl: ") + curl_easy_strerror(started));
   return Transfer(url, headers, body).run(deadline, receive);
@@ -150,4 +152,4 @@ double seconds_until(const std::string& http_date) {
   return std::difftime(curl_getdate(http_date.c_str(), nullptr), std::time(nullptr));
 }
 
-}  // namespace cairn::generate::models
+}  // namespace cairn::http

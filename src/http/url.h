@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace cairn::generate::models {
+namespace cairn::http {
 
 struct Url {
   std::string scheme;
@@ -26,4 +26,10 @@ struct Url {
   [[nodiscard]] bool is_loopback() const;
 };
 
-}  // namespace cairn::generate::models
+/// The text as one part of a path, or as a name or value of a query.
+[[nodiscard]] std::string percent_encode(std::string_view text);
+
+/// "a=1&b=2", without the pairs whose value is empty.
+[[nodiscard]] std::string query_of(const std::vector<std::pair<std::string, std::string>>& parameters);
+
+}  // namespace cairn::http

@@ -1,4 +1,4 @@
-// One HTTP POST, whose answer is handed over as it arrives.
+// One HTTP request, whose answer is handed over as it arrives.
 #pragma once
 
 #include <cstdint>
@@ -8,14 +8,14 @@
 #include <string_view>
 #include <vector>
 
-#include "generate/models/url.h"
+#include "http/url.h"
 #include "sandbox/stream.h"
 
-namespace cairn::generate::models {
+namespace cairn::http {
 
 using Headers = std::map<std::string, std::string>;  ///< Names are in lower case.
 
-struct HttpResponse {
+struct Response {
   enum class Fault : std::uint8_t {
     kNone,
     kUnreachable,  ///< No such host, or it refused the connection.
@@ -33,12 +33,13 @@ struct HttpResponse {
   [[nodiscard]] bool is_success() const { return status / 100 == 2; }
 };
 
+/// A GET if `body` is empty, and else a POST, of JSON unless the headers say otherwise.
 /// `receive` gets the body of a success piece by piece, and returns whether it wants more. No redirect is followed.
 /// Throws Interrupted, and what `receive` throws.
-[[nodiscard]] HttpResponse post_json(const Url& url, const Headers& headers, const std::string& body,
-                                     sandbox::Deadline deadline, const std::function<bool(std::string_view)>& receive);
+[[nodiscard]] Response send(const Url& url, const Headers& headers, const std::string& body, sandbox::Deadline deadline,
+                            const std::function<bool(std::string_view)>& receive);
 
 /// The seconds from now until an HTTP date, or a negative number if it is past or no date.
 [[nodiscard]] double seconds_until(const std::string& http_date);
 
-}  // namespace cairn::generate::models
+}  // namespace cairn::http

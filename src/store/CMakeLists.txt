@@ -1,0 +1,5 @@
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.37)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+find_package(ZLIB REQUIRED)
+cairn_module(store LINK cairn_base PkgConfig::sqlite PkgConfig::sodium ZLIB::ZLIB)
+cairn_tests(store LINK cairn_store)
