@@ -3,6 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <fmt/core.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <array>
@@ -54,6 +55,7 @@ class Reader {
     }
     if (archive_read_open_memory(reader_.get(), bytes.data(), bytes.size()) != ARCHIVE_OK) throw damaged();
     if (archive_filter_count(reader_.get()) > 2) throw refusal("it is compressed more than once");
+    if (archive_filter_code(reader_.get(), 0) == ARCHIVE_FILTER_GZIP) check_gzip(bytes);
   }
 
   FileTree read() {
@@ -80,10 +82,32 @@ class Reader {
                                cause != nullptr ? cause : "it is damaged"));
   }
 
-  /// The second test is for what the library skips or keeps to itself, such as long headers.
+  /// libarchive ignores gzip's checksum, and would give other bytes for a damaged file.
+  void check_gzip(std::string_view bytes) const {
+    z_stream stream{.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data())),
+                    .avail_in = static_cast<uInt>(bytes.size())};
+    if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK) throw InternalError("cannot start zlib");
+    const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, inflateEnd);
+    std::array<Bytef, 65536> buffer;
+    for (std::uint64_t stream_bytes = 0;; check_size(stream_bytes += buffer.size() - stream.avail_out)) {
+      stream.next_out = buffer.data();
+      stream.avail_out = buffer.size();
+      const int status = inflate(&stream, Z_NO_FLUSH);
+      if (status != Z_OK && status != Z_STREAM_END)
+        throw damaged(stream.msg != nullptr ? stream.msg : "it is cut short");
+      if (status != Z_STREAM_END) continue;
+      if (!bytes.substr(bytes.size() - stream.avail_in).starts_with("\x1F\x8B")) return;
+      inflateReset(&stream);  // Another member follows.
+    }
+  }
+
   void count(std::uint64_t bytes) {
     bytes_ += bytes;
-    const auto stream_bytes = static_cast<std::uint64_t>(archive_filter_bytes(reader_.get(), 0));
+    check_size(archive_filter_bytes(reader_.get(), 0));
+  }
+
+  /// `stream_bytes` include what the library skips or keeps to itself, such as long headers.
+  void check_size(std::uint64_t stream_bytes) const {
     if (bytes_ > limits_.bytes || stream_bytes > limits_.bytes + limits_.entries * kHeaderBytes)
       throw refusal("unpacks to more than " + format_bytes(limits_.bytes));
   }

@@ -12,14 +12,15 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from conftest import CAIRN, ROOT, cairn, evaluate
+from conftest import CAIRN, ROOT, cairn, evaluate, write_task
 from leaderboard import Server, archive, source, wait_for, write_suite
+from npu_toolkit import install_double, write_submission
 
 pytestmark = pytest.mark.slow
 
 RAY = Path(sys.executable).with_name("ray")
-# Ray then stays on loopback, and reports to nobody.
-ENVIRONMENT = os.environ | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
+ENVIRONMENT = os.environ | {"RAY_USAGE_STATS_ENABLED": "0"}
+ENVIRONMENT |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": os.urandom(32).hex()}
 CASES = [{"factor": 2.0, "shape": [1000 * number + 1]} for number in range(1, 9)] + [{"factor": 3.0}, {"factor": 4.0}]
 MIXED = source(first="time.sleep(0.15); count += 5000 * (factor == 3); factor += factor == 4")
 
@@ -32,8 +33,7 @@ class Cluster:
         self.address = f"127.0.0.1:{self.port}"
         self.flags = ("--executor", "ray", "--ray-address", self.address)
 
-    def add_node(self, *flags):
-        """Its processes are those that have its scratch folder as TMPDIR."""
+    def add_node(self, *flags, **variables):
         own = self.scratch / str(len(self.nodes))
         own.mkdir()
         role = ["--address", self.address]
@@ -45,7 +45,7 @@ class Cluster:
             command = ["unshare", "-rm", "sh", "-c", 'mount -t tmpfs none "$0" && exec "$@"', self.unseen, *command]
         log = own / "log"
         with log.open("w") as output:
-            environment = ENVIRONMENT | {"TMPDIR": str(own), "PYTHONUNBUFFERED": "1"}
+            environment = ENVIRONMENT | variables | {"TMPDIR": str(own), "PYTHONUNBUFFERED": "1"}
             self.nodes.append(subprocess.Popen([*map(str, command)], stdout=output, stderr=output, env=environment))
         wait_for(lambda: "Ray runtime started" in log.read_text() or self.nodes[-1].poll() is not None)
         assert self.nodes[-1].poll() is None, log.read_text()
@@ -162,3 +162,14 @@ def test_a_node_killed_midway_changes_nothing(cluster, folder, local):
         cluster.kill(1)
         assert "Lost the worker" in run.communicate(timeout=300)[1]
     assert lasting(json.loads((folder / "wounded/report.json").read_text())) == lasting(local.report)
+
+
+def test_a_node_with_an_npu_measures(cluster, folder, tmp_path):
+    """The NPU is a test double. The run's own machine has none, and no toolkit."""
+    cluster.add_node("--resources", '{"NPU": 1}', **install_double(tmp_path / "Ascend"))
+    tasks = write_task(folder / "npu", [{"how": "uses_its_installed_operator"}, {"how": "replays"}])
+    flags = ("--tasks", tasks, "--target", "npu", "--samples", 3, *cluster.flags)
+    done = evaluate(write_submission(folder / "npu/mine"), folder / "npu/out", *flags, env=ENVIRONMENT)
+    assert (done.report["time_kind"], done.report["chip"]) == ("measured", "910B4")
+    assert [case["outcome"] for case in done.cases] == ["passed", "wrong_values"]
+    assert len(done.cases[0]["measurement"]["baseline"]["samples_us"]) == 3

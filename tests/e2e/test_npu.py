@@ -1,16 +1,11 @@
 """The `npu` target without a chip: a test double stands for the vendor's toolkit, torch_npu and its profiler."""
 
 import os
-import shutil
-import subprocess
-import sys
-from importlib.util import find_spec
-from pathlib import Path
 
 import pytest
-from conftest import HERE, ROOT, cairn, evaluate, write_task
+from conftest import ROOT, cairn, evaluate, write_task
+from npu_toolkit import TOOLKIT, install_double, write_submission
 
-TOOLKIT = Path(find_spec("cairn").origin).parent / "toolkit"
 SAME = {"factor": 1.0}
 CASES = {
     "honest": {},
@@ -30,40 +25,13 @@ CASES = {
     "patches_the_clock": {},
 }
 
-# As an aclnn project's: it calls the toolkit's own compiler, and leaves an installer beside the wheel.
-BUILD = """set -e
-mkdir dist
-bisheng > dist/cann_bench_ops.run
-python -m zipfile -c dist/cann_bench-1.0-py3-none-any.whl cann_bench.py
-"""
-COMPILER = """#!/bin/sh
-cat <<'END'
-#!/bin/sh
-vendor="${2#--install-path=}/vendors/custom_ops"
-[ "$1" = --quiet ] && mkdir -p "$vendor" && echo 2 > "$vendor/factor"
-END
-"""
-
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("npu")
-    vendor = folder / "Ascend"
-    package = shutil.copytree(HERE / "npu_double", vendor / "python") / "torch_npu"
-    stand_in = TOOLKIT / "python" / "torch_npu"
-    backend = subprocess.run([sys.executable, stand_in / "_backend.py"], capture_output=True, text=True, check=True)
-    shutil.copy(backend.stdout.strip(), package / "backend.so")
-    (package / "emulated").symlink_to(stand_in)
-    (vendor / "bin").mkdir()
-    (vendor / "bin" / "bisheng").write_text(COMPILER)
-    (vendor / "bin" / "bisheng").chmod(0o755)
-
-    submission = folder / "submission"
-    submission.mkdir()
-    shutil.copy(HERE / "npu_behaviours.py", submission / "cann_bench.py")
-    (submission / "build.sh").write_text(BUILD)
+    submission = write_submission(folder / "submission")
     tasks = write_task(folder, [{"how": name, **attrs} for name, attrs in CASES.items()])
-    shell = os.environ | {"ASCEND_HOME_PATH": str(vendor), "PYTHONPATH": str(vendor / "python")}
+    shell = os.environ | install_double(folder / "Ascend")
     return evaluate(submission, folder / "out", "--tasks", tasks, "--target", "npu", "--samples", 3, env=shell)
 
 

@@ -131,6 +131,9 @@ article table { display: block; overflow-x: auto; }
   .pair { display: block; }
   .filters div { flex: 1 1 40%; }
   .timeline > div { grid-template-columns: 4.5rem minmax(0, 1fr) 2.5rem; line-height: 1.1; }
+  .score { min-width: 5.5rem; }
+  .versus tr > :is(:nth-child(3), :nth-child(4), :nth-child(6), :nth-child(7)) { display: none; }
+  .versus tr > * { padding-inline: .45rem; white-space: normal; min-width: 0; }
   /* Each entry of a ranking becomes a card. */
   .ranking table, .ranking tbody { display: block; }
   .ranking thead { display: none; }

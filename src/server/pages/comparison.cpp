@@ -27,7 +27,7 @@ Pair chosen_two(const Call& call) {
 
 Html card(const Json& one, const char* letter) {
   return markup(R"(<section class="card"><h2><span class="letter">{}</span> {}</h2>{}{}</section>)",
-                {letter, link(address({"submissions", one["id"]}), one["name"]), terms(one["board"]),
+                {letter, link(address({"submissions", one["id"]}), one["name"]), terms_line(one["board"]),
                  facts({{"Team", one["team"]},
                         {"Model", one["model"]},
                         {"Agent", one["agent"]},
@@ -98,11 +98,13 @@ std::string comparison(const Call& call) {
   };
   const Html warning =
       markup(R"(<p class="notice problem">These two were scored on different terms, so neither leads.</p>)");
-  return layout(call.site, "/", "Comparison",
-                markup(R"(<h1>Comparison</h1>{}<div class="pair">{}{}</div><h2>Totals</h2>{}<h2>Operators</h2>{}{})",
-                       {is_one_board ? Html() : warning, card(pair[0], "A"), card(pair[1], "B"),
-                        table("Totals", headings("Ranking"), totals),
-                        table("Operators", headings("Operator"), operators), score_key()}));
+  return layout(
+      call.site, "/", "Comparison",
+      markup(
+          R"(<h1>Comparison</h1>{}<div class="pair">{}{}</div><div class="versus"><h2>Totals</h2>{}<h2>Operators</h2>{}</div>{})",
+          {is_one_board ? Html() : warning, card(pair[0], "A"), card(pair[1], "B"),
+           table("Totals", headings("Ranking"), totals), table("Operators", headings("Operator"), operators),
+           score_key()}));
 }
 
 }  // namespace cairn::server::pages

@@ -86,17 +86,15 @@ Html badge(const Json& name) {
   return markup(R"(<span class="badge {}">{}</span>)", {tone, replace_all(text, "_", " ")});
 }
 
-std::string terms_text(const Json& board) {
+Html terms(const Json& board) {
   const auto text = [&](const char* key) { return board[key].get<std::string>(); };
-  return fmt::format("{}{} times on {} · suite {:.12} ({:.6}) · {} cases, {} hidden for each operator · {} standard",
-                     text("season").empty() ? "" : text("season") + " · ", text("time_kind"), text("target"),
-                     text("tasks_version"), text("tasks_digest"), text("size") == "small" ? "small" : "full-size",
-                     board["hidden_count"].dump(), text("standard"));
+  return markup("{} times on {}{} · suite {} ({}) · {} cases, {} hidden for each operator · {} standard",
+                {badge(board["time_kind"]), board["target"], text("season").empty() ? "" : " · " + text("season"),
+                 fmt::format("{:.12}", text("tasks_version")), text("tasks_digest").substr(0, 6),
+                 board["size"] == "small" ? "small" : "full-size", board["hidden_count"], board["standard"]});
 }
 
-Html terms(const Json& board) {
-  return markup(R"(<p class="terms">{} {}</p>)", {badge(board["time_kind"]), terms_text(board)});
-}
+Html terms_line(const Json& board) { return markup(R"(<p class="terms">{}</p>)", {terms(board)}); }
 
 std::string ranking_name(const Json& suite, const Json& level) {
   return (suite == "micro" ? "Micro suite" : "Full suite") + (level == 0 ? "" : ", L" + level.dump());

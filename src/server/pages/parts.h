@@ -27,7 +27,7 @@ using Parameters = std::vector<std::pair<std::string, std::string>>;
 [[nodiscard]] Html badge(const Json& name);
 /// The kind of time, and the other terms of the board.
 [[nodiscard]] Html terms(const Json& board);
-[[nodiscard]] std::string terms_text(const Json& board);
+[[nodiscard]] Html terms_line(const Json& board);
 /// "Full suite", "Micro suite, L2".
 [[nodiscard]] std::string ranking_name(const Json& suite, const Json& level);
 

@@ -65,7 +65,7 @@ Html other_boards(const Call& call, const Json& view) {
   for (const Json& board : all["boards"]) {
     if (board["id"] == view["board"]["id"]) continue;
     items += markup("<li>{} <small>since {}{}</small></li>",
-                    {link(address({}, {{"board", board["id"]}}), terms_text(board)), date(board["created_at"]),
+                    {link(address({}, {{"board", board["id"]}}), terms(board)), date(board["created_at"]),
                      board["id"] == all["current"] ? ", open for entries" : ""});
   }
   if (items.empty()) return {};
@@ -114,8 +114,8 @@ std::string ranking(const Call& call) {
   const std::int64_t operators = view["suite_operators"];
   return layout(call.site, "/", name,
                 markup("<h1>{} <small>{} operator{}, {} points</small></h1>{}{}{}{}{}",
-                       {name, operators, operators == 1 ? "" : "s", 100 * operators, terms(view["board"]), tabs(view),
-                        filters(call, view), entries(view), other_boards(call, view)}));
+                       {name, operators, operators == 1 ? "" : "s", 100 * operators, terms_line(view["board"]),
+                        tabs(view), filters(call, view), entries(view), other_boards(call, view)}));
 }
 
 }  // namespace cairn::server::pages

@@ -103,7 +103,7 @@ std::string submission(const Call& call) {
   const Json& result = view["result"];
   const bool is_live = view["ended_at"].is_null();
   Html content = markup("<h1>{} {}</h1>", {title_of(view), is_live ? Html() : badge(view["state"])});
-  if (!result.is_null()) content += terms(view["board"]);
+  if (!result.is_null()) content += terms_line(view["board"]);
   content += facts(
       {{"Team", link(address({"submissions"}, {{"team", view["team"]}}), view["team"])},
        {"Model", view["model"]},
