@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the format and lint of all code, tests too, and the types of the Python source. Run it by `make lint`.
+# Checks the format and lint of the code, tests too, and the types of the Python source. Run it by `make lint`.
 set -euo pipefail
 
 git ls-files -z '*.h' '*.cpp' '*.asc' | xargs -0 clang-format-19 --dry-run --Werror
@@ -7,4 +7,4 @@ git ls-files -z '*.h' '*.cpp' '*.asc' | xargs -0 clang-format-19 --dry-run --Wer
 .venv/bin/ruff check --quiet .
 .venv/bin/mypy
 
-.venv/bin/python tools/tidy.py
+.venv/bin/python tools/tidy.py --new

@@ -1,5 +1,7 @@
 """Runs clang-tidy on the tracked sources, or on those whose path has one of the arguments in it.
 
+With --new it takes only what differs from the commit in .ci/tidy-base, at which all had passed.
+
 Each gets the flags of the build, or else those that a user's build would give it. Most of the time goes into the
 libraries' headers, so sources with the same flags and no name in common are checked as one.
 """
@@ -26,6 +28,7 @@ DECLARED = re.compile(
 )
 # These change how the headers after them are read.
 STANDS_ALONE = re.compile(r"foreach_target|^#define \w+\n+#include", re.M)
+INCLUDED = re.compile(r'^#include ["<](.+\.h)[">]', re.M)
 # Left out, so that a source must include what it uses.
 PRECOMPILED = re.compile(r" -include-pch .*? -fmodule-file-deps")
 
@@ -99,11 +102,39 @@ def tidy(sources: list[Path], flags: list[str]) -> list[str]:
     return tidy([each for each in sources if each not in apart], flags) + tidy(apart, flags)
 
 
+def new_among(sources: list[Path]) -> list[Path]:
+    """Those that changed, and for each changed header one that reads it. All, if the base or its checks are gone."""
+    base = (ROOT / ".ci/tidy-base").read_text().strip()
+    try:
+        changed = {ROOT / name for name in output_of("git", "diff", "--name-only", base, "--").splitlines()}
+    except subprocess.CalledProcessError:
+        return sources
+    if ROOT / ".clang-tidy" in changed:
+        return sources
+    headers = [ROOT / name for name in output_of("git", "ls-files", "*.h").splitlines()]
+    readers: dict[Path, list[Path]] = {header: [] for header in headers}
+    for file in sources + headers:
+        for name in INCLUDED.findall(file.read_text()):
+            for header in headers:
+                if str(header).endswith(f"/{name}"):
+                    readers[header].append(file)
+    chosen = changed.intersection(sources)
+    for header in sorted(changed.intersection(headers)):
+        reached = [header]
+        for file in reached:
+            reached += [reader for reader in readers.get(file, []) if reader not in reached]
+        if chosen.isdisjoint(reached):
+            chosen.update([file for file in reached if file in sources][:1])
+    return [source for source in sources if source in chosen]
+
+
 def main() -> int:
     # Those projects compile only through their own CMake files.
     names = output_of("git", "ls-files", "*.cpp", "*.asc", ":!tests/e2e/projects").splitlines()
     sources = [ROOT / name for name in names]
     chosen = [source for source in sources if len(sys.argv) == 1 or any(part in str(source) for part in sys.argv[1:])]
+    if sys.argv[1:] == ["--new"]:
+        chosen = new_among(sources)
     batches = sorted(batches_of(chosen), key=lambda batch: -len(batch.sources))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         complaints = sum(pool.map(lambda batch: tidy(batch.sources, batch.flags), batches), [])

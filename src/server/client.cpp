@@ -45,7 +45,7 @@ std::string pack(const fs::path& path, bool is_for_models) {
 
 }  // namespace
 
-Client::Client(const std::string& address, std::string token) : url_(parse_address(address)), token_(trim(token)) {
+Client::Client(const std::string& address, std::string_view token) : url_(parse_address(address)), token_(trim(token)) {
   if (!std::ranges::all_of(token_, [](char c) { return c > ' ' && c < 0x7F; }))
     throw InputError("the token has a space, a line end or another character that no token has");
   try {

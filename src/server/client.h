@@ -11,7 +11,7 @@ namespace cairn::server {
 class Client {
  public:
   /// Asks the server what it offers. Throws InputError if none answers there.
-  Client(const std::string& address, std::string token);
+  Client(const std::string& address, std::string_view token);
 
   /// `path` is an archive, or a submission as `cairn eval` takes it, which is packed. Gives the submission's document.
   /// Throws InputError if the server refuses it, and InternalError if the server fails or stays away.

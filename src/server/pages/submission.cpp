@@ -114,7 +114,8 @@ std::string submission(const Call& call) {
        {"Scored by", result.is_null() ? Html() : markup("Cairn {}", {result["cairn_version"]})},
        {"Archive's SHA-256", markup("<code>{}</code>", {view["archive_sha256"].get<std::string>().substr(0, 16)})}});
   if (is_live) content += live_status(view);
-  if (view["message"] != "") content += markup(R"(<p class="notice problem">{}</p>)", {view["message"]});
+  if (!view["message"].get_ref<const std::string&>().empty())
+    content += markup(R"(<p class="notice problem">{}</p>)", {view["message"]});
   if (!result.is_null()) content += scores(view);
   content += history(view);
   const Html head =
