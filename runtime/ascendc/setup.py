@@ -1,6 +1,6 @@
 """Packs cann_bench/, with the library that build.sh compiled, into a wheel."""
 
-from setuptools import Distribution, setup
+from setuptools import Distribution, find_packages, setup
 
 
 class NativeDistribution(Distribution):
@@ -13,7 +13,7 @@ class NativeDistribution(Distribution):
 setup(
     name="cann_bench",
     version="1.0.0",
-    packages=["cann_bench", "cann_bench.runtime"],
+    packages=find_packages(include=["cann_bench*"]),
     package_data={"cann_bench": ["*.so"]},
     distclass=NativeDistribution,
 )

@@ -42,6 +42,7 @@ generate::Settings settings_of(const CLI::App& command, const GenerateFlags& fla
   evaluation.resume = !is_given("--no-resume");
   evaluation.standard = verify::parse_standard(flags.standard);
   settings.uses_designer = !is_given("--no-designer");
+  settings.uses_examples = !is_given("--no-examples");
   settings.chooses_standard = !is_given("--standard");
   settings.chooses_hidden_count = !is_given("--hidden");
   settings.chooses_hidden_seed = !is_given("--seed") && !is_given("--hidden-seed");
@@ -143,6 +144,7 @@ Action add_generate_command(CLI::App& app) {
       ->capture_default_str();
   command.add_option("--from,--sketch", settings.start, "Start from this sketch or code, and not the designer's")
       ->type_name("PATH");
+  command.add_flag("--no-examples")->description("Do not start from the worked example of an operator that has one");
   command.add_option("--rules", settings.rules, "Layer-1 rules in place of Cairn's")->type_name("FILE");
   command.add_option("--standard", flags->standard, "strict, cann-bench, cannbot or cannbot-v2")->capture_default_str();
   add_count<std::size_t>(command, "--iterations", settings.iterations, "The most attempts at a kernel that passes", 1);

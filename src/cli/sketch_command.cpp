@@ -104,7 +104,7 @@ ExitCode lower(const SketchFlags& flags) {
 
 ExitCode design(const SketchFlags& flags) {
   sandbox::catch_interrupts();
-  fmt::print("{}", print(generate::design_for(flags.tasks.settings())));
+  fmt::print("{}", print(generate::design_for(flags.tasks.settings(), flags.language)));
   return ExitCode::kPassed;
 }
 
@@ -134,6 +134,7 @@ Action add_sketch_command(CLI::App& app) {
 
   CLI::App& designing = *command.add_subcommand("design", "Print the designer's sketch for a task");
   flags->tasks.add_operator_flag(designing, /*as_positional=*/true);
+  add_language_flag(designing, flags->language);
   flags->tasks.add_suite_flags(designing);
   flags->tasks.add_case_flags(designing);
   flags->tasks.add_worker_flags(designing);

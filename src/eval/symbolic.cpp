@@ -56,14 +56,12 @@ Json declared_parameters(const task::Task& task) {
 
 }  // namespace
 
-std::string trace_symbolically(OpenSuite& suite, const task::Task& task) try {
+std::string trace_symbolically(OpenSuite& suite, const task::Task& task, std::string_view language) try {
   Json outputs = Json::array();
   for (const task::TensorSpec& output : task.outputs) outputs.push_back(output.name);
-  const Json request = {{"job", "symbolic"},
-                        {"name", task.name},
-                        {"parameters", declared_parameters(task)},
-                        {"outputs", outputs},
-                        {"cases", examples(task)}};
+  const Json request = {{"job", "symbolic"},    {"name", task.name},
+                        {"language", language}, {"parameters", declared_parameters(task)},
+                        {"outputs", outputs},   {"cases", examples(task)}};
   const WorkerResult result = suite.reference().run(task, request, sandbox::SharedMemory());
   if (const std::string refusal = result.reply.value("refusal", ""); !refusal.empty()) {
     throw NotSupportedError(fmt::format("cannot trace {}: {}", task.name, refusal));

@@ -9,6 +9,6 @@ namespace cairn::eval {
 
 /// The trace as JSON, for sketch::design. That of a Model also has "model_new", the text of its ai_op.py.
 /// Throws NotSupportedError, naming what cannot be traced, or InputError if the task's own code cannot be loaded.
-[[nodiscard]] std::string trace_symbolically(OpenSuite& suite, const task::Task& task);
+[[nodiscard]] std::string trace_symbolically(OpenSuite& suite, const task::Task& task, std::string_view language);
 
 }  // namespace cairn::eval

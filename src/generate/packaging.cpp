@@ -6,6 +6,7 @@
 
 #include "eval/starter.h"
 #include "generate/source_text.h"
+#include "sketch/lower/routines.h"
 
 namespace cairn::generate {
 namespace {
@@ -21,7 +22,7 @@ std::map<fs::path, fs::path> places_of(const Entry& entry, bool is_only_task) {
   if (entry.solution.is_whole || places.empty()) return places;
 
   std::string stem = task.is_model() ? task.name : task.schema.function;
-  if (!task.is_model() && (!eval::is_function_name(stem) || stem == "runtime"))
+  if (!task.is_model() && (!eval::is_function_name(stem) || stem == "runtime" || stem == "routines"))
     throw InputError(fmt::format("{}: {} cannot name a function of a submission", task.name, dump_json(stem)));
   std::ranges::replace_if(stem, std::not_fn(is_word_character), '_');
   places[kHostFile] = task.is_model() ? model_file(task, is_only_task) : fs::path("cann_bench") / (stem + ".py");
@@ -40,8 +41,9 @@ sketch::Files package(std::span<const Entry> entries, bool is_only_task) {
   for (const Entry& entry : entries) {
     const task::Task& task = *entry.task;
     const Solution& solution = entry.solution;
-    if (solution.sketch && !task.is_model() && !solution.sources.empty())
-      throw InputError("a sketch of an operator needs no Python beside it");
+    if (solution.sketch && !task.is_model() && !solution.sources.empty() &&
+        solution.sketch->name == task.schema.function)
+      throw InputError("a sketch with the operator's name needs no Python beside it");
     if (task.is_model() && solution.sources.empty() && entry.model_new.empty()) {
       throw InputError(
           "this Model could not be traced, so its sketch needs a kernel.py too, with a ModelNew that calls "
@@ -50,9 +52,10 @@ sketch::Files package(std::span<const Entry> entries, bool is_only_task) {
     }
     if (task.is_model()) files[model_file(task, is_only_task)] = entry.model_new;
     for (const auto& [name, place] : places_of(entry, is_only_task)) files[place] = solution.sources.at(name);
-    if (!task.is_model() && !solution.sketch)
+    if (!task.is_model() && !solution.sources.empty())
       files["cann_bench/__init__.py"] += fmt::format("from .{0} import {0} as {0}\n", task.schema.function);
   }
+  if (entries.front().solution.language == sketch::Language::kAscendC) sketch::add_needed_routines(files);
   return files;
 }
 

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "eval/symbolic.h"
 #include "generate/agent/first_kernel.h"
+#include "generate/knowledge/operators.h"
 #include "generate/setup.h"
 #include "generate/skills/designer.h"
 #include "generate/skills/verifier.h"
@@ -150,6 +151,10 @@ class Pipeline {
     work.result.solution = std::move(solution);
   }
 
+  [[nodiscard]] bool takes_examples() const {
+    return settings_.uses_designer && settings_.uses_examples && settings_.language == sketch::Language::kAscendC;
+  }
+
   /// Phase 2, and the Layer-1 gate.
   void draft(Work& work) {
     TaskResult& result = work.result;
@@ -161,6 +166,10 @@ class Pipeline {
       if (given_ || (result_.gpu && settings_.language == sketch::Language::kTriton && settings_.uses_designer)) {
         result.origin = given_ ? "given" : "port";
         adopt(work, given_ ? *given_ : result_.gpu->port);
+      } else if (std::optional<Solution> example =
+                     takes_examples() ? worked_example_for(work.desk.task) : std::nullopt) {
+        result.origin = "example";
+        adopt(work, std::move(*example));
       } else if (made.sketch && settings_.uses_designer) {
         result.origin = "designer";
         work.desk.arithmetic = made.arithmetic;
@@ -422,9 +431,9 @@ Result generate(Settings settings, const eval::Observer& observer) {
   return Pipeline(std::move(settings), observer).run();
 }
 
-sketch::Sketch design_for(eval::Settings settings) {
+sketch::Sketch design_for(eval::Settings settings, sketch::Language language) {
   eval::OpenSuite tasks(std::move(settings));
-  return sketch::design(trace_symbolically(tasks, only_task(tasks.suite(), "a sketch")));
+  return sketch::design(trace_symbolically(tasks, only_task(tasks.suite(), "a sketch"), language_name(language)));
 }
 
 }  // namespace cairn::generate

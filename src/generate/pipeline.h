@@ -15,9 +15,10 @@ struct Settings {
   eval::Settings evaluation;  ///< Its `submission` and `out` are ignored.
   sketch::Language language = sketch::Language::kAscendC;
   fs::path out = "cairn-generated";
-  fs::path start;       ///< The user's own sketch or code, for one task. Empty: the designer's sketch.
-  fs::path rules;       ///< Empty: Cairn's own.
-  fs::path gpu_kernel;  ///< A hint for a model.
+  fs::path start;             ///< The user's own sketch or code, for one task. Empty: the designer's sketch.
+  fs::path rules;             ///< Empty: Cairn's own.
+  fs::path gpu_kernel;        ///< A hint for a model.
+  bool uses_examples = true;  ///< Start from the worked example of an operator that has one.
   bool uses_designer = true;
   std::size_t iterations = 5;
   ImprovementSettings improvement;
@@ -101,6 +102,6 @@ struct Result {
 [[nodiscard]] Result generate(Settings settings, const eval::Observer& observer);
 
 /// The designer's sketch for the one task that is selected. Throws NotSupportedError, naming the primitive.
-[[nodiscard]] sketch::Sketch design_for(eval::Settings settings);
+[[nodiscard]] sketch::Sketch design_for(eval::Settings settings, sketch::Language language);
 
 }  // namespace cairn::generate

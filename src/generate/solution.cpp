@@ -100,12 +100,15 @@ Solution solution_of(sketch::Files texts, Language language) {
   Solution solution{.language = language};
   if (const auto text = texts.extract(kSketchFile)) {
     solution.sketch = sketch::parse(text.mapped(), kSketchFile);
-    if (texts.contains(kAscendFile)) throw InputError("give a sketch or Ascend C, and not both");
+    if (texts.contains(kAscendFile) && !texts.contains(kHostFile))
+      throw InputError("give a sketch or Ascend C, and not both");
   } else if (!texts.contains(kHostFile)) {
     throw InputError(texts.empty() ? "there is no code" : "the Ascend C needs its host code, kernel.py, too");
   } else {
-    solution.language = texts.contains(kAscendFile) ? Language::kAscendC : Language::kTriton;
+    const bool calls_routines = texts[kHostFile].find("cann_bench.routines.") != std::string::npos;
+    solution.language = calls_routines ? Language::kAscendC : Language::kTriton;
   }
+  if (texts.contains(kAscendFile)) solution.language = Language::kAscendC;
   solution.sources = std::move(texts);
   return solution;
 }

@@ -18,7 +18,8 @@ inline constexpr std::uint64_t kMostSourceBytes = kMiB;
 struct Solution {
   sketch::Language language = sketch::Language::kAscendC;
   std::optional<sketch::Sketch> sketch;
-  /// kHostFile, and in Ascend C kAscendFile. Beside a sketch, only a Model task may have the first, with its ModelNew.
+  /// kHostFile, and in Ascend C kAscendFile. Beside a sketch, the first calls it, and has the ModelNew or the
+  /// operator's function.
   sketch::Files sources;
   bool is_whole = false;  ///< `sources` is a submission as its owner laid it out.
 

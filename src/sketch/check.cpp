@@ -30,6 +30,10 @@ std::string_view describe(HostType type) {
       return "a dtype";
     case kTensor:
       return "a tensor";
+    case kResults:
+      return "a routine's results";
+    case kOptional:
+      return "a tensor or none";
     case kNone:
       return "none";
     case kAxes:
@@ -45,6 +49,7 @@ std::string_view describe(HostType type) {
 bool fits(HostType type, HostType due) {
   if (due == kAxes && (type == kNumber || type == kList)) return true;
   if (due == kBound && (type == kNumber || type == kNone)) return true;
+  if (due == kOptional && (type == kTensor || type == kNone)) return true;
   return type == due || type == kAny || due == kAny;
 }
 
@@ -203,7 +208,8 @@ class HostChecker {
     };
     if (expr.text == "list") return giving(kList, "n+");
     if (arguments.size() == 1 && (expr.text == "neg" || expr.text == "not")) return giving(kNumber, "n");
-    if (arguments.size() == 2 && expr.text == "at") return giving(kNumber, "ln");
+    if (arguments.size() == 2 && expr.text == "at")
+      return infer(arguments[0], scope) == kResults ? giving(kTensor, "rn") : giving(kNumber, "ln");
     if (arguments.size() == 3 && expr.text == "part") return giving(kList, "lbb");
     if (arguments.size() == 2 && std::ranges::find(kInfixes, expr.text, &Infix::function) != kInfixes.end()) {
       return infer_infix(expr, scope);

@@ -64,6 +64,18 @@ constexpr auto kHostFunctions = std::to_array<HostFunction>({
     {"ceil", "n", kNumber, "math.ceil($0)"},
     {"isinf", "n", kNumber, "math.isinf($0)"},
     {"isnan", "n", kNumber, "math.isnan($0)"},
+
+    // Routines: attention.
+
+    // Convolution.
+
+    // Pooling and resampling.
+
+    // Sorting.
+
+    // Grouped products and routing.
+
+    // Recurrences.
 });
 
 }  // namespace

@@ -6,16 +6,18 @@
 
 namespace cairn::sketch {
 
-/// The letters are the characters of HostFunction::takes. kAxes and kBound stand for a choice of types.
+/// The letters are the characters of HostFunction::takes. kAxes, kBound and kOptional stand for a choice of types.
 enum class HostType : char {
   kNumber = 'n',  ///< Or a truth value.
   kString = 's',
   kList = 'l',
   kDtype = 'd',
   kTensor = 't',
+  kResults = 'r',  ///< Several tensors, which a routine gives.
   kNone = '0',
-  kAxes = 'a',   ///< A number or a list.
-  kBound = 'b',  ///< A number or none.
+  kAxes = 'a',      ///< A number or a list.
+  kBound = 'b',     ///< A number or none.
+  kOptional = 'o',  ///< A tensor or none.
   kAny = '?',
 };
 
@@ -25,6 +27,8 @@ struct HostFunction {
   HostType gives;
   /// $0 is the first argument, $* all of them and $d the device. A builtin has @ before it.
   std::string_view python;
+  /// Set for a routine: its folder in runtime/routines, whose __init__.py has a function of this name.
+  std::string_view routine;
 
   [[nodiscard]] bool accepts(std::size_t count) const {
     return takes.ends_with('+') ? count >= takes.size() - 1 : count == takes.size();

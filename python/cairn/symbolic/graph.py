@@ -213,6 +213,8 @@ def written(node: Node) -> dict[str, Any]:
         fields["parameter"] = node.detail
     if node.op == "view":
         fields["with"] = list(map(text, node.detail))
+    if node.op == "routine":
+        fields |= node.detail
     if node.op == "assemble":
         fields["parts"] = [part.written() for part in node.parts]
     return fields

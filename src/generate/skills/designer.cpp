@@ -8,8 +8,8 @@
 namespace cairn::generate {
 namespace {
 
-std::string trace(Desk& desk) {
-  std::string text = trace_symbolically(desk.bench.tasks(), desk.task);
+std::string trace(Desk& desk, sketch::Language language) {
+  std::string text = trace_symbolically(desk.bench.tasks(), desk.task, language_name(language));
   const Json traced = Json::parse(text);
   desk.function = traced.value("name", desk.function);
   desk.model_new = traced.value("model_new", "");
@@ -24,7 +24,7 @@ Design design(Desk& desk, sketch::Language language, const std::string& gpu_kern
             .patterns = route({}, gpu_kernel)};
   Design made;
   try {
-    const std::string traced = trace(desk);
+    const std::string traced = trace(desk, language);
     made.was_traced = true;
     // As a user would read it from its file, so that what is said of it has the file's lines.
     made.sketch = sketch::parse(print(sketch::design(traced)), desk.function + ".sketch");
@@ -39,7 +39,7 @@ Design design(Desk& desk, sketch::Language language, const std::string& gpu_kern
 }
 
 void learn_signature(Desk& desk) try {
-  if (desk.task.is_model() && desk.model_new.empty()) (void)trace(desk);
+  if (desk.task.is_model() && desk.model_new.empty()) (void)trace(desk, sketch::Language::kAscendC);
 } catch (const NotSupportedError&) {
   desk.function.clear();  // The sketch's own ModelNew may call it what it likes.
 }

@@ -12,6 +12,9 @@ namespace {
 using Op = Node::Op;
 using Kind = Term::Kind;
 
+/// Among a routine's arguments, the dtype that its result is stored as.
+constexpr const char* kResultDtype = "result_dtype";
+
 /// The lines that a kernel reduces or scans.
 struct Lines {
   Expr axes;
@@ -56,6 +59,12 @@ class Fusion {
   [[nodiscard]] bool is_reshape(NodeId id) const { return at(id).op == Op::kView && at(id).view.is_reshape(); }
   [[nodiscard]] NodeId before_reshapes(NodeId id) const {
     return is_reshape(id) ? before_reshapes(at(id).arguments[0]) : id;
+  }
+
+  /// Those that change only the dtype.
+  [[nodiscard]] NodeId before_casts(NodeId id) const {
+    const bool keeps_type = at(id).op == Op::kCast && at(at(id).arguments[0]).element == at(id).element;
+    return keeps_type ? before_casts(at(id).arguments[0]) : id;
   }
 
   Expr reshaped(NodeId id) {
@@ -110,6 +119,7 @@ class Fusion {
         return product(id);
       case Op::kAssemble:
       case Op::kArange:
+      case Op::kRoutine:
         return storing(id);
       default:
         return try_along(id);
@@ -244,12 +254,8 @@ class Fusion {
 
   Fused product(NodeId id) {
     Term term{.kind = Kind::kMatmul, .element = at(id).element};
-    for (NodeId factor : at(id).arguments) {
-      // The cube unit widens by itself, and is quicker on narrow factors.
-      while (at(factor).op == Op::kCast && at(at(factor).arguments[0]).element == term.element)
-        factor = at(factor).arguments[0];
-      term.tensors.push_back(in_memory(factor));
-    }
+    // The cube unit widens by itself, and is quicker on narrow factors.
+    for (const NodeId factor : at(id).arguments) term.tensors.push_back(in_memory(before_casts(factor)));
     const TermId added = terms_.add(std::move(term));
     return {.term = added, .product = added};
   }
@@ -266,9 +272,10 @@ class Fusion {
 
   /// Computes it together with those of the later outputs that would otherwise repeat its work.
   void store_output(NodeId root, std::span<const NodeId> later) {
-    if (stored_.contains(root) || assembly_of(root)) return store({root});
+    const auto is_apart = [&](NodeId id) { return assembly_of(id) || routine_of(id); };
+    if (stored_.contains(root) || is_apart(root)) return store({root});
     std::vector<NodeId> candidates = {root};
-    std::ranges::copy_if(later, std::back_inserter(candidates), [&](NodeId id) { return !assembly_of(id); });
+    std::ranges::copy_if(later, std::back_inserter(candidates), std::not_fn(is_apart));
     const std::vector<Fused> fused = values(candidates);
     if (const Term& term = terms_[fused[0].term]; term.kind == Kind::kLoad) {
       const Operand& operand = term.tensors[0];
@@ -306,6 +313,7 @@ class Fusion {
   void store(const std::vector<NodeId>& ids) {
     if (stored_.contains(ids[0])) return;
     if (const std::optional<NodeId> assembly = assembly_of(ids[0])) return assemble(*assembly, ids[0]);
+    if (const std::optional<NodeId> routine = routine_of(ids[0])) return call_routine(*routine, ids[0]);
     if (at(ids[0]).op == Op::kArange) return count_up(ids[0]);
     const std::vector<Fused> fused = values(ids);
     if (stored_.contains(ids[0])) return;
@@ -356,6 +364,33 @@ class Fusion {
     kernels_.launch(terms_, {{terms_.add({.kind = Kind::kPosition, .element = Element::kI32}), tensor.tensor}},
                     integer(0), host_);
     remember(id, tensor);
+  }
+
+  [[nodiscard]] bool rounds_to_any_dtype(NodeId routine) const {
+    return std::ranges::count(at(routine).view.with, name(kResultDtype)) > 0;
+  }
+
+  /// The routine that gives it, if need be straight in the dtype that it is cast to.
+  [[nodiscard]] std::optional<NodeId> routine_of(NodeId id) const {
+    const NodeId source = before_casts(id);
+    const bool is_direct = at(source).op == Op::kRoutine && (source == id || rounds_to_any_dtype(source));
+    return is_direct && !stored_.contains(source) ? std::optional(source) : std::nullopt;
+  }
+
+  void call_routine(NodeId routine, NodeId id) {
+    const Node& node = at(routine);
+    Expr called = call(node.view.function, node.view.with);
+    for (std::size_t place = 0; place < node.arguments.size(); ++place) {
+      const NodeId argument = node.arguments[place];
+      Operand operand = in_memory(rounds_to_any_dtype(routine) ? before_casts(argument) : argument);
+      if (!rounds_to_any_dtype(routine) && operand.dtype != at(argument).dtype) {
+        store({argument});
+        operand = stored_.at(argument);
+      }
+      std::ranges::replace(called.arguments, name("operand" + std::to_string(place)), operand.tensor);
+    }
+    std::ranges::replace(called.arguments, name(kResultDtype), at(id).dtype);
+    remember(id, {host_.call_routine(called, node.result, shape(id), name_for(id)), shape(id), at(id).dtype, true});
   }
 
   /// The node that assembles it, if its parts can be written straight in the dtype that it is cast to.

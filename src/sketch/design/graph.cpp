@@ -12,7 +12,8 @@ namespace {
 using Op = Node::Op;
 
 auto identity(const Node& node) {
-  return std::tie(node.op, node.element, node.arguments, node.function, node.expr, node.view, node.dtype, node.parts);
+  return std::tie(node.op, node.element, node.arguments, node.function, node.expr, node.view, node.dtype, node.parts,
+                  node.result);
 }
 
 class Preparer {
@@ -152,6 +153,7 @@ class Preparer {
       case Op::kArange:
         return shapes.given(call("list", {node.expr}));
       case Op::kAssemble:
+      case Op::kRoutine:
         return shapes.given(node.expr);
       case Op::kReduce:
         return shapes.reduced(operands[0], node.expr);

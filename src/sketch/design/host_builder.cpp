@@ -97,6 +97,14 @@ Expr HostBuilder::allocate(ShapeId shape_id, const Expr& dtype, const std::strin
   return tensor;
 }
 
+Expr HostBuilder::call_routine(const Expr& routine, std::optional<std::int64_t> result, ShapeId shape_id,
+                               const std::string& hint) {
+  Expr tensor = bind(resolve(routine), result ? "results" : hint);
+  if (result) tensor = bind(call("at", {tensor, integer(*result)}), hint);
+  if (shapes_[shape_id].kind != Kind::kOfTensor) witnesses_.emplace(shape_id, tensor);
+  return tensor;
+}
+
 void HostBuilder::require_equal(ShapeId found, ShapeId due) {
   if (found == due) return;
   HostStatement check{.kind = HostStatement::Kind::kRequire,

@@ -21,6 +21,8 @@ class HostBuilder {
   /// The result is a variable, and `result` is its shape.
   Expr view(const Expr& tensor, const View& view, ShapeId result, const std::string& hint = "");
   Expr allocate(ShapeId shape_id, const Expr& dtype, const std::string& hint);
+  /// Equal calls of a routine are made once. `result` picks one of several.
+  Expr call_routine(const Expr& routine, std::optional<std::int64_t> result, ShapeId shape_id, const std::string& hint);
   void require_equal(ShapeId found, ShapeId due);
   void add(HostStatement statement) { statements_.push_back(std::move(statement)); }
 

@@ -37,6 +37,7 @@ constexpr auto kOpForms = std::to_array<OpForm>({
     {"gather", 2, nullptr},
     {"matmul", 2, nullptr},
     {"assemble", 0, "shape"},
+    {"routine", 0, "shape"},
 });
 
 void expect(bool holds, std::string_view cause) {
@@ -50,11 +51,17 @@ NodeId read_id(const Json& number, std::size_t known) {
   return number.get<NodeId>();
 }
 
-View read_view(const Json& entry) {
+View read_call(const Json& entry) {
   View view{.function = entry.at("function")};
   for (const Json& argument : entry.value("with", Json::array())) view.with.push_back(read_expr(argument));
+  return view;
+}
+
+View read_view(const Json& entry) {
+  View view = read_call(entry);
   const HostFunction* function = find_host_function(view.function, view.with.size() + 1);
-  if (function == nullptr || function->gives != HostType::kTensor) throw NotSupportedError("the view " + view.function);
+  if (function == nullptr || function->gives != HostType::kTensor || !function->routine.empty())
+    throw NotSupportedError("the view " + view.function);
   return view;
 }
 
@@ -88,6 +95,12 @@ Node read_node(const Json& entry, std::size_t known) {
   std::size_t due = form->arguments;
   if (node.op == Node::Op::kView) {
     node.view = read_view(entry);
+  } else if (node.op == Node::Op::kRoutine) {
+    node.view = read_call(entry);
+    const HostFunction* function = find_host_function(node.view.function, node.view.with.size());
+    if (function == nullptr || function->routine.empty()) throw NotSupportedError("the routine " + node.view.function);
+    if (entry.contains("result")) node.result = entry["result"].get<std::int64_t>();
+    due = node.arguments.size();
   } else if (node.op == Node::Op::kMap || node.op == Node::Op::kReduce || node.op == Node::Op::kScan) {
     node.function = entry.at("function");
     const Function* function = find_function(node.function);

@@ -54,6 +54,7 @@ struct Node {
     kGather,
     kMatmul,
     kAssemble,
+    kRoutine,
   };
 
   Op op = Op::kInput;
@@ -62,7 +63,8 @@ struct Node {
   std::vector<NodeId> arguments;
   std::string function;
   Expr expr;  ///< The parameter, value, axes, size or shape, for those that have one.
-  View view;
+  View view;  ///< Or a routine with its arguments, among which operand0 is the first of `arguments`.
+  std::optional<std::int64_t> result;  ///< Which of a routine's, if it has several.
   std::vector<Part> parts;
   std::string name;  ///< The reference's variable, or "".
   ExampleShapes examples;

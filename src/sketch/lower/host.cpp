@@ -158,7 +158,9 @@ class HostWriter {
       return {is_dtype_name(expr.text) ? "torch." + expr.text : expr.text};
     }
     if (expr.text == "list") return {"(" + listed(arguments) + (arguments.size() == 1 ? ",)" : ")")};
-    return {fill(find_host_function(expr.text, arguments.size())->python, arguments)};
+    const HostFunction& function = *find_host_function(expr.text, arguments.size());
+    return {function.routine.empty() ? fill(function.python, arguments)
+                                     : fmt::format("_{}({})", expr.text, listed(arguments))};
   }
 
   [[nodiscard]] std::string fill(std::string_view form, const std::vector<Expr>& arguments) const {
@@ -187,6 +189,18 @@ class HostWriter {
 };
 
 }  // namespace
+
+std::set<const HostFunction*> routines_called_by(const Sketch& sketch) {
+  std::set<const HostFunction*> routines;
+  const auto note = [&](const Expr& expr) {
+    const HostFunction* function = find_host_function(expr.text, expr.arguments.size());
+    if (expr.kind == Expr::Kind::kCall && function != nullptr && !function->routine.empty()) routines.insert(function);
+  };
+  for_each_statement(sketch.host, [&](const HostStatement& statement) {
+    for (const Expr& value : statement.values) for_each_part(value, note);
+  });
+  return routines;
+}
 
 std::string lower_host(const Sketch& sketch) { return HostWriter(sketch).function(); }
 

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "sketch/lower/backend.h"
 #include "sketch/lower/host.h"
+#include "sketch/lower/routines.h"
 #include "sketch/text.h"
 
 namespace cairn::sketch {
@@ -35,6 +36,8 @@ std::string module_text(const Sketch& sketch, const LoweredKernels& kernels) {
   for (const std::string& line : split(kernels.imports, '\n')) {
     if (!line.empty()) (line.starts_with("from .") ? own : others) += line + "\n";
   }
+  for (const HostFunction* called : routines_called_by(sketch))
+    others += fmt::format("from cann_bench.routines.{0} import {1} as _{1}\n", called->routine, called->name);
   own += "from .runtime.space import Operand, Schedule\n";
   return fmt::format(
       "\"\"\"Compiled from sketches/{}.sketch.\"\"\"\n\nfrom __future__ import annotations\n\n{}{}\n{}\n{}{}",
@@ -74,10 +77,14 @@ Files lower(std::span<const Sketch> sketches, Language language) {
 
   std::string exports = "\"\"\"The submission's operators.\"\"\"\n\n";
   std::vector<std::string> names;
-  std::set<std::string> taken = {"runtime"};  // The harness ignores letter case, as some file systems do.
+  std::set<std::string> taken = {"runtime", "routines"};  // The harness ignores letter case, as some file systems do.
   for (const Sketch& sketch : sketches) {
     if (!taken.insert(to_lower(sketch.name)).second) {
       throw InputError(fmt::format("{}: the package has something named {} already", sketch.file, sketch.name));
+    }
+    if (const auto called = routines_called_by(sketch); language == Language::kTriton && !called.empty()) {
+      throw NotSupportedError(fmt::format("{}: not supported by Cairn: the routine {} in Triton. Use --lang ascendc.",
+                                          sketch.file, (*called.begin())->name));
     }
     LoweredKernels kernels = language == Language::kAscendC ? lower_to_ascendc(sketch) : lower_to_triton(sketch);
     files[fmt::format("cann_bench/{}.py", sketch.name)] = module_text(sketch, kernels);
@@ -88,6 +95,7 @@ Files lower(std::span<const Sketch> sketches, Language language) {
   }
   files["cann_bench/__init__.py"] = exports;
   files["README.md"] = readme_text(names, language);
+  if (language == Language::kAscendC) add_needed_routines(files);
   return files;
 }
 

@@ -35,7 +35,10 @@ def trace_of(program: Program, request: Message) -> Json:
 
 def run(program: Program, request: Message, job: Job) -> Message:
     """The trace may be too long for a reply, so it goes to the shared memory."""
-    trace = trace_of(program, request)
+    from ...symbolic.routines import lowering_to
+
+    with lowering_to(request["language"]):
+        trace = trace_of(program, request)
     with open(os.dup(job.outputs), "w", encoding="ascii") as output:
         json.dump(trace, output, separators=(",", ":"), allow_nan=False)
     return {"refusal": trace.get("refusal", "")}

@@ -42,6 +42,7 @@ LoweredKernels lower_to_ascendc(const Sketch& sketch) {
   }
   for (const std::string& line : imports) lowered.imports += line + "\n";
 
+  if (sketch.kernels.empty()) return lowered;
   std::string includes;
   for (const std::string& header : headers) includes += fmt::format("#include \"{}\"\n", header);
   lowered.files[fmt::format("csrc/ops/{0}/op_kernel/{0}_kernel.cpp", sketch.name)] = fmt::format(
