@@ -196,7 +196,7 @@ eval::Settings TaskOptions::settings() const {
 
 void announce_hidden_seed(const eval::Settings& settings) {
   if (settings.selection.hidden_count > 0)
-    fmt::print("Hidden cases are drawn with --seed {}\n", settings.selection.hidden_seed);
+    fmt::print("Hidden cases are drawn with --hidden-seed {}\n", settings.selection.hidden_seed);
 }
 
 }  // namespace cairn::cli

@@ -41,7 +41,7 @@ class TaskOptions {
   bool names_may_be_paths_ = false;
 };
 
-/// Prints the --seed that draws the same hidden cases again, if there are any.
+/// Prints the --hidden-seed that draws the same hidden cases again, if there are any.
 void announce_hidden_seed(const eval::Settings& settings);
 
 }  // namespace cairn::cli

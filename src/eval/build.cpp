@@ -257,7 +257,7 @@ class Workspace {
   const Submission& submission_;
   Confinement confinement_;
   HeaderService headers_{confinement_};
-  fs::path folder_ = kept_folder(submission_);
+  fs::path folder_ = request_.workspace.empty() ? kept_folder(submission_) : request_.workspace;
   fs::path source_ = folder_ / "source";
   fs::path journal_ = folder_ / "journal";
   fs::path package_ = folder_ / "package";

@@ -18,6 +18,7 @@ struct BuildRequest {
   bool from_clean = false;
   bool has_chosen_memory = false;  ///< If not, the cap on memory is the machine's, and passing it is no fault.
   Announce announce;
+  fs::path workspace;                ///< Empty: the submission's own in the cache.
   bool has_vendors_toolkit = false;  ///< It then lacks nothing, and an aclnn project's installer joins the package.
 };
 

@@ -65,8 +65,7 @@ class EmulatingExecutor final : public LocalExecutor {
   }
 
   [[nodiscard]] Confinement toolkit_confinement(const char* home, const Workload& workload) const {
-    const fs::path objects = settings_.rebuild ? scratch_.path() / "objects" : submission_objects(workload.submission);
-    return with_toolkit(confinement(home), resolve_chip_setting(settings_.chip), objects);
+    return with_toolkit(confinement(home), resolve_chip_setting(settings_.chip), objects_folder(workload));
   }
 
   [[nodiscard]] Confinement candidate_confinement(const Workload& workload) const {

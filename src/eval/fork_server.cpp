@@ -39,6 +39,12 @@ Json parse_reply(std::string_view text) {
   return reply.is_object() ? reply : Json();
 }
 
+/// Most of a small job's time goes into copying and freeing the server's page tables, twice. This about halves them.
+Confinement on_huge_pages(Confinement server) {
+  server.environment.insert({{"GLIBC_TUNABLES", "glibc.malloc.hugetlb=1"}, {"PYTHONMALLOC", "malloc"}});
+  return server;
+}
+
 /// A sparse file costs its maker nothing, and the judge would map all of it.
 bool is_longer(const SharedMemory& file, std::uint64_t bytes) {
   struct stat status{};
@@ -177,9 +183,10 @@ class ForkServer::Instance {
 ForkServer::ForkServer(const Python& python, const Confinement& confinement, const std::string& role)
     : folders_(confinement),
       // From a folder that workers cannot write, as -m puts the current one on the path of a restarted server.
-      command_(folders_.for_server().command(
-          {python.program, "-m", "cairn.worker.server", role, installation_root() / "bin" / "libcairn_jobs.so"},
-          "/usr")),
+      command_(on_huge_pages(folders_.for_server())
+                   .command({python.program, "-m", "cairn.worker.server", role,
+                             installation_root() / "bin" / "libcairn_jobs.so"},
+                            "/usr")),
       instance_(std::make_shared<Instance>(command_)) {}
 
 ForkServer::~ForkServer() = default;

@@ -139,7 +139,13 @@ BuildRequest LocalExecutor::build_request(const Workload& workload, Confinement 
           .timeout_seconds = settings_.build_timeout_seconds,
           .from_clean = settings_.rebuild,
           .has_chosen_memory = settings_.caps[sandbox::Cap::kMemory] != 0,
-          .announce = workload.announce};
+          .announce = workload.announce,
+          .workspace = settings_.keeps_build ? "" : scratch_.path() / "build"};
+}
+
+fs::path LocalExecutor::objects_folder(const Workload& workload) const {
+  return settings_.rebuild || !settings_.keeps_build ? scratch_.path() / "objects"
+                                                     : submission_objects(workload.submission);
 }
 
 }  // namespace cairn::eval

@@ -26,6 +26,7 @@ class LocalExecutor : public Executor {
   /// Python and Cairn, for the submission's code. `home` names a folder in the scratch folder.
   [[nodiscard]] Confinement confinement(const char* home) const;
   [[nodiscard]] BuildRequest build_request(const Workload& workload, Confinement builder, std::string identity) const;
+  [[nodiscard]] fs::path objects_folder(const Workload& workload) const;
   [[nodiscard]] const Operator& operator_of(const task::Task& task) const { return operators_.at(&task); }
 
   OpenSuite& tasks_;

@@ -7,14 +7,14 @@ namespace {
 void each_member(auto& settings, auto visit) {
   auto& [submission, tasks, selection, size, target, devices, samples, chip, standard, seed, fresh_seed,
          tries_fresh_values, profiling, out, private_folder, sandbox_name, caps, case_timeout_seconds,
-         build_timeout_seconds, memory_bytes, rebuild, resume, cluster] = settings;
+         build_timeout_seconds, memory_bytes, rebuild, keeps_build, resume, cluster] = settings;
   auto& [operators, levels, case_ids, hardware, skip_unreadable, part, hidden_count, hidden_seed, wants_small] =
       selection;
   auto& [address, most_workers, worker_cpus] = cluster;
   const auto visit_all = [&](auto&... members) { (visit(members), ...); };
   visit_all(submission, tasks, size, target, devices, samples, chip, standard, seed, fresh_seed, tries_fresh_values,
             profiling, out, private_folder, sandbox_name, case_timeout_seconds, build_timeout_seconds, memory_bytes,
-            rebuild, resume);
+            rebuild, keeps_build, resume);
   visit_all(operators, levels, case_ids, hardware, skip_unreadable, part, hidden_count, hidden_seed, wants_small);
   visit_all(address, most_workers, worker_cpus);
   for (const sandbox::Cap cap : sandbox::kCaps) {

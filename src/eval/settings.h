@@ -49,6 +49,7 @@ struct Settings {
   double build_timeout_seconds = 600;
   std::uint64_t memory_bytes = 0;  ///< 0: what the machine has available.
   bool rebuild = false;            ///< Run the real build script, with an object cache of its own.
+  bool keeps_build = true;         ///< In the cache, for later runs.
   bool resume = true;
   ClusterSettings cluster;
 };

@@ -111,7 +111,7 @@ class Pipeline {
     result_.budget.limits = settings_.limits;
     const task::Selection& selection = settings_.evaluation.selection;
     if (selection.hidden_count > 0)
-      observer_.announce(fmt::format("Hidden cases are drawn with --seed {}", selection.hidden_seed));
+      observer_.announce(fmt::format("Hidden cases are drawn with --hidden-seed {}", selection.hidden_seed));
     audit_.record("settings",
                   fmt::format("{} on {}, {}", language_name(settings_.language), settings_.evaluation.target,
                               model_ ? "with " + result_.model : "with no model"),

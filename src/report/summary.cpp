@@ -301,8 +301,8 @@ std::vector<std::string> caveats(const RunResult& run) {
                   anchor_sources(run, &task::Anchors::t_hw))};
   for (std::string& sentence : coverage_of(run).sentences()) sentences.push_back(std::move(sentence));
   if (run.hidden_count > 0) {
-    sentences.push_back(fmt::format("The same hidden cases are drawn again by --hidden {} --seed {}.", run.hidden_count,
-                                    run.hidden_seed));
+    sentences.push_back(fmt::format("The same hidden cases are drawn again by --hidden {} --hidden-seed {}.",
+                                    run.hidden_count, run.hidden_seed));
   }
   add_anchor_caveats(run, sentences);
   if (run.device) add_measurement_caveats(run, sentences);

@@ -99,7 +99,7 @@ std::string archive(const Call& call) {
 }
 
 Json retry(const Call& call) {
-  const bool is_queued = store::retry(*call.site.store.lease(), call.names[0]);
+  const bool is_queued = store::retry(*call.site.store.lease(), call.names[0], call.site.contest.board());
   Json view = views::submission(call.site, call.names[0]);
   if (!is_queued) throw Refusal(409, "only a submission that has failed, and has not been sent again, can be retried");
   call.site.dispatcher.wake();

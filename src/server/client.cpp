@@ -36,10 +36,13 @@ Json parse_reply(const std::string& text) {
 std::string pack(const fs::path& path, bool is_for_models) {
   const bool is_archive = fs::is_regular_file(path) && path.extension() != ".py" && path.extension() != ".whl";
   if (is_archive) return read_file(path, eval::kMostSubmissionBytes);
+  if (path.extension() == ".py" && !is_for_models) throw InputError(path.string() + ": give the folder that holds it");
   const eval::Submission submission = eval::read_submission(path, {}, is_for_models);
   eval::FileTree files;
   const std::string folder = submission.kind == eval::Submission::Kind::kWheel ? "dist/" : "";
-  for (auto& [name, entry] : submission.tree()) files[folder + name] = std::move(entry);
+  for (auto& [name, entry] : submission.tree()) {
+    if (fs::path(name).filename() != ".env") files[folder + name] = std::move(entry);  // It holds secrets, as a rule.
+  }
   return eval::write_archive(files);
 }
 

@@ -27,17 +27,6 @@ std::vector<std::string> find_micro_operators(const task::Suite& suite) try {
   return {};
 }
 
-/// Of all that a score depends on, so that tasks which were edited under one version number still rank apart.
-std::string content_digest(const task::Suite& suite) {
-  std::vector<std::string> pieces;
-  for (const task::Task& task : suite.tasks)
-    pieces.insert(pieces.end(), {task.rel_path, task.digest, digest_file(task.folder / "rules.yaml")});
-  if (std::error_code absent; fs::is_directory(suite.root / "metadata", absent)) {
-    for (const fs::path& file : task::sorted_entries(suite.root / "metadata")) pieces.push_back(digest_file(file));
-  }
-  return digest_pieces(pieces).substr(0, 12);
-}
-
 std::string specification_of(const task::Task& task) {
   if (!task.is_model() && fs::exists(task.folder / "desc.md")) return read_text_file(task.folder / "desc.md");
   return fmt::format("# {}\n\n{}\n\n~~~~\n{}\n\n{}\n~~~~\n", task.name, task.description, task.schema.text,
@@ -77,6 +66,17 @@ Json count_operators(const Json& tasks) {
 
 }  // namespace
 
+Contents contents_of(const task::Suite& suite) {
+  Contents contents;
+  for (const task::Task& task : suite.tasks)
+    contents[task.rel_path] = digest_pieces({task.digest, digest_file(task.folder / "rules.yaml")});
+  if (std::error_code absent; fs::is_directory(suite.root / "metadata", absent)) {
+    for (const fs::path& file : task::sorted_entries(suite.root / "metadata"))
+      contents["metadata" / file.filename()] = digest_file(file);
+  }
+  return contents;
+}
+
 std::uint64_t hidden_seed(const store::Store& store, std::string_view season) {
   return store.seed_for(fmt::format("hidden {}", season));
 }
@@ -106,9 +106,14 @@ Contest::Contest(const Settings& settings, store::Store& store)
   evaluation_.private_folder = fs::canonical(store.folder());
   evaluation_.profiling = eval::Profiling::kTimelines;
   evaluation_.rebuild = true;
+  evaluation_.keeps_build = false;
+  // Set once, so that no score depends on what another judge was doing.
+  if (evaluation_.memory_bytes == 0 && !evaluation_.cluster.is_set())
+    evaluation_.memory_bytes = sandbox::available_memory_bytes() / std::max(settings.jobs, 1U);
 
   const eval::OpenSuite open(evaluation_);
   const task::Suite& suite = open.suite();
+  contents_ = contents_of(suite);
   micro_ = find_micro_operators(suite);
   has_model_tasks_ = std::ranges::any_of(suite.tasks, &task::Task::is_model);
   std::set<std::string> names;
@@ -120,7 +125,7 @@ Contest::Contest(const Settings& settings, store::Store& store)
   board_ = store::open_board(*store.lease(), {{"time_kind", is_emulated ? "modelled" : "measured"},
                                               {"target", evaluation_.target},
                                               {"tasks_version", eval::version_of(suite)},
-                                              {"tasks_digest", content_digest(suite)},
+                                              {"tasks_digest", digest(dump_json(contents_)).substr(0, 12)},
                                               {"season", settings.season},
                                               {"size", evaluation_.size == eval::Size::kSmall ? "small" : "full"},
                                               {"standard", verify::standard_name(evaluation_.standard)},

@@ -6,6 +6,11 @@
 
 namespace cairn::server {
 
+/// The digest of each task and of each file of anchors. Tasks that were edited under one version number still rank
+/// apart.
+using Contents = std::map<std::string, std::string>;
+[[nodiscard]] Contents contents_of(const task::Suite& suite);
+
 /// The one that draws a season's hidden cases.
 [[nodiscard]] std::uint64_t hidden_seed(const store::Store& store, std::string_view season);
 
@@ -18,6 +23,7 @@ class Contest {
   Contest(const Settings& settings, store::Store& store);
 
   [[nodiscard]] const std::string& board() const { return board_; }
+  [[nodiscard]] const Contents& contents() const { return contents_; }
   /// Empty if the device tells the chip.
   [[nodiscard]] const std::vector<std::string>& chips() const { return chip_names_; }
   /// "full", and "micro" if some task is in that.
@@ -44,6 +50,7 @@ class Contest {
   std::vector<std::string> micro_;
   Json tasks_ = Json::array();
   bool has_model_tasks_ = false;
+  Contents contents_;
   std::string board_;
 };
 

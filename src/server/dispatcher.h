@@ -6,6 +6,7 @@
 #include <mutex>
 #include <thread>
 
+#include "sandbox/stream.h"
 #include "server/contest.h"
 
 namespace cairn::server {
@@ -34,7 +35,17 @@ class Dispatcher {
   [[nodiscard]] Counts counts();
 
  private:
+  /// A submission that waits, for a cause that is not its own, while those behind it get their turn.
+  struct Hold {
+    std::string cause;
+    double seconds = 1;  ///< It doubles each time.
+    sandbox::Deadline until;
+  };
+
   void keep_judging();
+  [[nodiscard]] std::optional<store::Claim> claim();
+  /// Forgets the folders and the holds of submissions that have ended.
+  void sweep();
   /// The judge's last message, or one in its form.
   [[nodiscard]] Json attempt(const store::Claim& claim);
   void conclude(const store::Claim& claim, const Json& ending);
@@ -45,11 +56,12 @@ class Dispatcher {
   store::Store& store_;
   fs::path work_;
 
+  std::mutex sweeping_;
   std::mutex mutex_;
   std::condition_variable queued_;
   std::map<std::string, Json> progress_;
   std::map<std::string, std::size_t> furthest_;  ///< The most cases that any attempt at a submission has ended.
-  unsigned outages_ = 0;                         ///< Attempts in a row that could not open the tasks or the device.
+  std::map<std::string, Hold> holds_;
   Counts counts_;
   std::vector<std::jthread> threads_;
 };

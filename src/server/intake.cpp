@@ -24,10 +24,11 @@ bool is_added_by_macos(const fs::path& path) {
   return *path.begin() == "__MACOSX" || name.starts_with("._") || name == ".DS_Store";
 }
 
+bool is_wheel(const FileTree::value_type& file) {
+  return file.first.starts_with("dist/cann_bench") && file.first.ends_with(".whl");
+}
+
 bool is_submission(const FileTree& files) {
-  const auto is_wheel = [](const auto& file) {
-    return file.first.starts_with("dist/cann_bench") && file.first.ends_with(".whl");
-  };
   return files.contains("build.sh") || files.contains("cann_bench") || files.contains("cann_bench.py") ||
          std::ranges::any_of(files, is_wheel);
 }
@@ -77,6 +78,9 @@ FileTree read_upload(std::string_view archive, const std::string& name, const ev
   }
   if (is_for_models ? files.empty() : !is_submission(files))
     throw InputError(name + ": not a submission. It must hold build.sh, dist/cann_bench*.whl or cann_bench/.");
+  // `cairn eval` takes the newest, but dates are not kept.
+  if (!files.contains("build.sh") && std::ranges::count_if(files, is_wheel) > 1)
+    throw InputError(name + ": dist/ has several wheels. Leave only the one to be scored.");
   return files;
 }
 

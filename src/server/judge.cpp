@@ -34,6 +34,7 @@ class Attempt {
       : server_(server),
         order_{eval::settings_from_json(order.at("settings")),
                order.at("micro"),
+               order.at("contents"),
                {order.at("entries"), order.at("bytes")},
                order.at("is_last_try")} {}
 
@@ -42,6 +43,10 @@ class Attempt {
     std::optional<eval::Session> session;
     try {
       session.emplace(prepare_folders(), std::bind_front(&Attempt::announce, this));
+      const Contents found = contents_of(session->tasks().suite());
+      if (order_.settings.selection.part == "full" ? found != order_.contents
+                                                   : !std::ranges::includes(order_.contents, found))
+        throw InputError("the tasks have changed since the server started. Restart it, which starts a new board.");
     } catch (const Error& error) {
       server_.send({{"unavailable", error.what()}});
       return;
@@ -102,11 +107,8 @@ class Attempt {
 }  // namespace
 
 Json to_json(const Order& order) {
-  return {{"settings", to_json(order.settings)},
-          {"micro", order.micro},
-          {"entries", order.limits.entries},
-          {"bytes", order.limits.bytes},
-          {"is_last_try", order.is_last_try}};
+  return {{"settings", to_json(order.settings)}, {"micro", order.micro},        {"contents", order.contents},
+          {"entries", order.limits.entries},     {"bytes", order.limits.bytes}, {"is_last_try", order.is_last_try}};
 }
 
 void serve_as_judge() try {

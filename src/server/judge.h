@@ -1,8 +1,7 @@
 // `cairn judge`: one attempt at one submission, in a process of its own, so that its end is never the server's.
 #pragma once
 
-#include "eval/archive.h"
-#include "eval/settings.h"
+#include "server/contest.h"
 
 namespace cairn::server {
 
@@ -10,6 +9,7 @@ namespace cairn::server {
 struct Order {
   eval::Settings settings;
   std::vector<std::string> micro;
+  Contents contents;  ///< Of the board's tasks.
   eval::ArchiveLimits limits;
   bool is_last_try = false;  ///< Cases that Cairn or its machine failed on then count as 0.
 };

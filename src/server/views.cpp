@@ -93,6 +93,8 @@ Json ranking(const Call& call, std::int64_t per_page) {
   choice.suite = choose("suite", request.parameter("suite"), suites);
   if (const std::string level = to_lower(request.parameter("level")); !level.empty())
     choice.level = parse_number("level", level.substr(level.starts_with('l') ? 1 : 0), 0, 1000);
+  if (!board["operators"]["full"].contains(std::to_string(choice.level)))
+    throw Refusal(400, fmt::format("level: no task is at level {}", choice.level));
   for (const std::string_view filter : store::kFilters) {
     if (std::string value = request.parameter(filter); !value.empty()) choice.filters.emplace(filter, std::move(value));
   }

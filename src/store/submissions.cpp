@@ -24,9 +24,9 @@ void set_state(Database& database, std::int64_t number, std::string_view state, 
       {state, message, number});
 }
 
-Json find_live_twin(Database& database, std::string_view fingerprint) {
-  return database.value("SELECT id FROM submissions WHERE fingerprint = ? AND state NOT IN ('failed', 'withdrawn')",
-                        {fingerprint});
+Json find_live_twin(Database& database, std::string_view fingerprint, std::string_view board) {
+  return database.value("SELECT id FROM submissions WHERE fingerprint = ? AND (ended_at IS NULL OR board = ?)",
+                        {fingerprint, board});
 }
 
 std::optional<Admission> check_quotas(Database& database, const std::string& team, const Quotas& quotas) {
@@ -61,9 +61,10 @@ Admission accept(Database& database, const Labels& labels, std::string_view arch
                  const Quotas& quotas) {
   const auto& [team, name, model, agent, chip, suite] = labels;
   const std::string archive_hash = sha256(archive);
-  const std::string fingerprint = sha256(dump_json({team, name, model, agent, chip, suite, archive_hash, board}));
+  const std::string fingerprint = sha256(dump_json({team, name, model, agent, chip, suite, archive_hash}));
   Database::Transaction transaction(database);
-  if (const Json twin = find_live_twin(database, fingerprint); !twin.is_null()) return {Admission::Kind::kRepeat, twin};
+  if (const Json twin = find_live_twin(database, fingerprint, board); !twin.is_null())
+    return {Admission::Kind::kRepeat, twin};
   if (std::optional<Admission> refusal = check_quotas(database, team, quotas)) return *refusal;
   std::string id = random_hex(kIdBytes);
   while (!find_submission(database, id).is_null()) id = random_hex(kIdBytes);
@@ -77,14 +78,19 @@ Admission accept(Database& database, const Labels& labels, std::string_view arch
   return {Admission::Kind::kNew, id};
 }
 
-std::optional<Claim> claim_next(Database& database) {
-  if (database.value("SELECT 1 FROM submissions WHERE state = 'queued' LIMIT 1").is_null()) return std::nullopt;
+std::optional<Claim> claim_next(Database& database, const std::vector<std::string>& passed_over) {
+  const std::string ids = dump_json(passed_over);
+  const std::string due =
+      "FROM submissions AS waiting WHERE state = 'queued' AND id NOT IN (SELECT value FROM json_each(?))";
+  if (database.value(fmt::format("SELECT 1 {} LIMIT 1", due), {ids}).is_null()) return std::nullopt;
   Database::Transaction transaction(database);
   const Json next = database.row(
-      "UPDATE submissions SET state = 'running', attempt = attempt + 1 WHERE number = ("
-      "  SELECT number FROM submissions AS waiting WHERE state = 'queued' ORDER BY"
-      "    (SELECT count(*) FROM submissions WHERE state = 'running' AND +team = waiting.team), number LIMIT 1) "
-      "RETURNING number, attempt, setbacks, id, chip, suite");
+      fmt::format("UPDATE submissions SET state = 'running', attempt = attempt + 1 WHERE number = (SELECT number {} "
+                  "  ORDER BY (SELECT count(*) FROM submissions WHERE state = 'running' AND +team = waiting.team), "
+                  "number LIMIT 1) "
+                  "RETURNING number, attempt, setbacks, id, chip, suite",
+                  due),
+      {ids});
   if (next.is_null()) return std::nullopt;
   note(database, next["number"], "Started");
   transaction.commit();
@@ -138,11 +144,12 @@ void requeue_all_running(Database& database) {
   transaction.commit();
 }
 
-bool retry(Database& database, std::string_view id) {
+bool retry(Database& database, std::string_view id, std::string_view board) {
   Database::Transaction transaction(database);
   const Json failed =
       database.row("SELECT number, fingerprint FROM submissions WHERE id = ? AND state = 'failed'", {id});
-  if (failed.is_null() || !find_live_twin(database, failed["fingerprint"].get<std::string>()).is_null()) return false;
+  if (failed.is_null() || !find_live_twin(database, failed["fingerprint"].get<std::string>(), board).is_null())
+    return false;
   const std::int64_t number = failed["number"];
   set_state(database, number, "queued", "");
   database.change("UPDATE submissions SET setbacks = 0 WHERE number = ?", {number});

@@ -37,7 +37,7 @@ struct Admission {
   std::int64_t wait_seconds = 0;  ///< For kOverDaily.
 };
 
-/// The same archive with the same labels for the same `board` is a repeat, unless the first failed or was withdrawn.
+/// The same archive with the same labels is a repeat while the first is unfinished, or has a score on `board`.
 /// So a client that missed the answer may simply ask again.
 [[nodiscard]] Admission accept(Database& database, const Labels& labels, std::string_view archive,
                                std::string_view board, const Quotas& quotas);
@@ -53,7 +53,7 @@ struct Claim {
 };
 
 /// The oldest of the team that has the fewest running.
-[[nodiscard]] std::optional<Claim> claim_next(Database& database);
+[[nodiscard]] std::optional<Claim> claim_next(Database& database, const std::vector<std::string>& passed_over = {});
 [[nodiscard]] bool is_valid(Database& database, const Claim& claim);
 
 struct OperatorCases {
@@ -80,7 +80,7 @@ bool add_event(Database& database, const Claim& claim, const std::string& text);
 void requeue_all_running(Database& database);
 
 /// False unless it has failed, and has not been sent again since.
-bool retry(Database& database, std::string_view id);
+bool retry(Database& database, std::string_view id, std::string_view board);
 
 /// Only its team, dates and link stay. It still counts against the daily quota.
 void withdraw(Database& database, std::string_view id);

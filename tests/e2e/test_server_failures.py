@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 import pytest
-from leaderboard import Server, archive, wait_for, write_suite
+from leaderboard import Server, archive, wait_for, write_suite, zipped
 
 pytestmark = pytest.mark.slow
 
@@ -145,7 +145,25 @@ def test_a_full_disk_refuses_new_work_and_keeps_the_old(tmp_path):
         filler.unlink()
         assert_clean_sheet(server.ended(submission))
         assert [entry["id"] for entry in server.get("submissions")["entries"]] == [submission]
-        assert server.ask("/healthz").status == 200
+        wait_for(lambda: server.ask("/healthz").status == 200, seconds=10)
+
+        # One that fills the disk by itself waits, and lets the next pass.
+        greedy = server.submit(zipped({"build.sh": "head -c 20M /dev/zero > big; sleep 60"}), name="greedy")
+        wait_for(lambda: "the disk was full" in str(server.get(f"submissions/{greedy}")["events"]))
+        modest = wait_for(lambda: server.upload(zipped({"build.sh": "exit 1"}), name="modest").json.get("id"))
+        assert server.ended(modest)["state"] == "scored"
+        assert server.get(f"submissions/{greedy}")["ended_at"] is None
+
+
+def test_tasks_that_change_under_a_server_score_nothing(tmp_path):
+    tasks = write_suite(tmp_path)
+    with Server(tmp_path / "data", "--tasks", tasks, *FLAGS) as server:
+        (tasks / "metadata/VERSION").write_text("1.1\n")
+        submission = server.submit(archive())
+        wait_for(lambda: server.ask("/healthz").status == 503)
+        assert server.ask(f"/api/v1/submissions/{submission}", token=server.token, method="DELETE").status == 200
+        wait_for(lambda: server.ask("/healthz").status == 200 and not any((server.data / "work").iterdir()), seconds=20)
+    assert "the tasks have changed since the server started" in server.log.read_text()
 
 
 def test_a_submission_past_its_time_fails_and_the_admin_can_try_it_again(tmp_path):

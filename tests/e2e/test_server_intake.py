@@ -89,6 +89,7 @@ BAD_ARCHIVES = {
     "unpacks to more than 2.0 MiB": zipped({"cann_bench.py": "#" * (3 << 20)}),
     "unpacks to more than": tarred((CODE[0], bytes(1 << 20)), *[(name, tarfile.LNKTYPE, CODE[0]) for name in "ab"]),
     "more than 20000 files": zipped({f"{number}/" + "a/" * 50 + "b": "" for number in range(400)}),
+    "several wheels": zipped({f"dist/cann_bench-{version}-py3-none-any.whl": "" for version in "12"}),
     "folders deep": zipped({"a/" * 100 + "b": ""}),
 }
 
@@ -221,7 +222,16 @@ def test_the_rate_limit_goes_by_address_and_spares_the_health_check(tasks, tmp_p
 
 
 def test_odd_requests_get_a_plain_refusal(server):
-    for query in ["level=x", "level=-1", "page=0", "page=" + "9" * 30, "per_page=1001", "suite=%ff", "suite=%00"]:
+    for query in [
+        "level=x",
+        "level=-1",
+        "level=9",
+        "page=0",
+        "page=" + "9" * 30,
+        "per_page=1001",
+        "suite=%ff",
+        "suite=%00",
+    ]:
         reply = server.ask("/api/v1/ranking?" + query)
         assert reply.status == 400 and reply.json["error"].startswith(query.partition("=")[0] + ": ")
     for path in [
@@ -297,6 +307,7 @@ def test_cairn_submit_packs_a_folder_and_says_what_is_wrong(server, tmp_path):
     (tmp_path / "my kernels/build").mkdir(parents=True)
     (tmp_path / "my kernels/build/litter.o").write_text("")
     (tmp_path / "my kernels/cann_bench.py").write_text(source())
+    (tmp_path / "my kernels/.env").write_text("KEY=secret")
     (tmp_path / "token").write_text(f"\ufeff{server.token}\r\n")
 
     def submit(path, *flags, address=server.url):

@@ -91,9 +91,20 @@ TEST_F(Leaderboard, AFailedSubmissionThatWasSentAgainIsNotRetriedToo) {
   record_no_score(*database, *claim_next(*database), "failed", "");
   const std::string second = add("red", "one");
   EXPECT_NE(first, second);
-  EXPECT_FALSE(retry(*database, first));
+  EXPECT_FALSE(retry(*database, first, board));
   withdraw(*database, second);
-  EXPECT_TRUE(retry(*database, first));
+  EXPECT_TRUE(retry(*database, first, board));
+}
+
+TEST_F(Leaderboard, ARepeatIsScoredOnceOnEachBoard) {
+  const std::string first = add("red", "one");
+  board = open_board(*database, {{"season", 2}});
+  EXPECT_EQ(add("red", "one"), first);
+  EXPECT_FALSE(claim_next(*database, {first}));
+  score(*claim_next(*database), 1);
+  EXPECT_EQ(add("red", "one"), first);
+  board = open_board(*database, {{"season", 3}});
+  EXPECT_NE(add("red", "one"), first);
 }
 
 TEST_F(Leaderboard, TheDailyQuotaCountsTheLast24Hours) {

@@ -137,7 +137,7 @@ class Pool:
                 await self._take_step(worker, step)
                 continue
             worker.was_ready |= step is None and len(self._steps) > 1
-            while step is None and self._waiting and len(worker.cases) < self._shape.lanes:
+            while step is None and self._waiting and self._has_room(worker, self._waiting[0]):
                 case = self._waiting.popleft()
                 worker.cases[asyncio.ensure_future(worker.actor.ask.remote(case.request))] = case
             await asyncio.wait([lost, self._change, *worker.cases], return_when=asyncio.FIRST_COMPLETED)
@@ -145,6 +145,11 @@ class Pool:
                 worker.cases[answer].reply.set_result(answer.result())
                 del worker.cases[answer]
         lost.result()
+
+    def _has_room(self, worker: Worker, case: Case) -> bool:
+        """A case that may be what ends its workers runs alone, so that it takes no other with it."""
+        is_suspect = any(one.losses >= 2 for one in [case, *worker.cases.values()])
+        return len(worker.cases) < (1 if is_suspect else self._shape.lanes)
 
     def _first_unmet(self, worker: Worker) -> Step | None:
         for step in self._steps:

@@ -7,6 +7,7 @@
 #include <future>
 #include <list>
 
+#include "base/text.h"
 #include "eval/cluster/parcels.h"
 #include "eval/scheduler.h"
 #include "sandbox/channel.h"
@@ -14,6 +15,8 @@
 
 namespace cairn::eval::cluster {
 namespace {
+
+constexpr std::uint64_t kLeastFreeBytes = 256 * kMiB;
 
 /// A reply's "agreement" is what must be the same on all workers for their results to be as one machine's.
 class Node {
@@ -40,7 +43,12 @@ class Node {
   Json reply_to(const Json& request) {
     if (request.contains("open")) return open(request);
     if (request.contains("load")) return load(request);
-    if (request.contains("task")) return {{"value", to_json(run(request))}};
+    if (request.contains("task")) {
+      const CaseResult result = run(request);
+      if (!result.passed() && !has_disk_room()) sandbox::interrupt();  // The failure may be this machine's.
+      sandbox::throw_if_interrupted();
+      return {{"value", to_json(result)}};
+    }
     executor_->dismiss_submission();
     return {{"value", nullptr}};
   }
@@ -48,6 +56,7 @@ class Node {
   Json open(const Json& request) {
     if (const std::string theirs = request.at("edition"); theirs != edition())
       throw InternalError(fmt::format("the worker has Cairn {}, but the run has {}", edition(), theirs));
+    if (!has_disk_room()) throw InternalError("the worker's disk is full");
     tasks_.emplace(unpack_session(request["open"], scratch_.path() / "session"));
     if (tasks_->mechanism() == sandbox::Mechanism::kNone && tasks_->settings().sandbox != "none")
       throw NotSupportedError("the worker has no sandbox. See `cairn doctor` there.");
@@ -63,15 +72,20 @@ class Node {
     suite_ = unpack_cases(request.at("cases"), tasks_->suite());
     const Submission submission = unpack_submission(request["load"], scratch_.path() / "submission");
     const Loaded loaded = executor_->load({submission, suite_, announce_});
-    const auto is_ready = [](const Loaded::Task& task) { return task.is_exported && !task.failure; };
+    std::vector<std::string> ready;
+    for (std::size_t at = 0; at < loaded.tasks.size(); ++at) {
+      if (loaded.tasks[at].is_exported && !loaded.tasks[at].failure) ready.push_back(suite_.tasks[at].name);
+    }
+    const auto has_failed = [](const Loaded::Task& task) { return task.failure.has_value(); };
     return {{"value", pack_loaded(loaded)},
             {"agreement",
-             fmt::format("{}, PyTorch {}, {} operators ready", loaded.device ? loaded.device->name : "the emulator",
-                         loaded.torch_version.empty() ? "not imported" : loaded.torch_version,
-                         std::ranges::count_if(loaded.tasks, is_ready))},
+             fmt::format("{}, PyTorch {} and the operators [{}]", loaded.device ? loaded.device->name : "the emulator",
+                         loaded.torch_version.empty() ? "not imported" : loaded.torch_version, join(ready, ", "))},
             // Another worker may do better, so its answer goes first.
-            {"is_in_doubt", loaded.build.outcome != Outcome::kPassed}};
+            {"is_in_doubt", std::ranges::any_of(loaded.tasks, has_failed)}};
   }
+
+  [[nodiscard]] bool has_disk_room() const { return fs::space(scratch_.path()).available >= kLeastFreeBytes; }
 
   CaseResult run(const Json& request) {
     const task::Task& task =

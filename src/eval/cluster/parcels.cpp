@@ -107,7 +107,7 @@ Json pack_session(const OpenSuite& tasks) {
     }
   }
   settings.cluster = {};
-  settings.private_folder.clear();
+  settings.keeps_build = false;
   return {{"settings", to_json(settings)},
           {"files", pack_files(files, tasks.suite().root)},
           {"any_grid", sandbox::environment_value(kAnyGrid)}};

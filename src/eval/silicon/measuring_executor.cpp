@@ -40,7 +40,7 @@ class MeasuringExecutor final : public LocalExecutor {
     BuildRequest request = build_request(workload, with_device(confinement("builder"), target_), identity);
     request.has_vendors_toolkit = true;
     // It stays empty, but making it trims the kept builds.
-    request.confinement.objects = submission_objects(workload.submission);
+    request.confinement.objects = objects_folder(workload);
 
     loaded.device = survey_.facts;
     loaded.isolation = describe_isolation(for_workers.policy, settings_, Workers::kLongLived);

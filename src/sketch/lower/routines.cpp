@@ -17,7 +17,8 @@ void add_if_needed(const fs::path& folder, Files& files) {
   const std::string name = folder.filename();
   const bool is_imported = is_named(files, "cann_bench.routines." + name + " ");
   if (!is_imported && !is_named(files, "\"routines/" + name + "/")) return;
-  for (const fs::path file : fs::directory_iterator(folder)) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const fs::path& file = entry.path();
     fs::path place;
     if (file.extension() == ".h") place = "csrc/routines" / folder.filename() / file.filename();
     if (is_imported && file.extension() == ".py") place = "cann_bench/routines" / folder.filename() / file.filename();
@@ -32,8 +33,8 @@ void add_if_needed(const fs::path& folder, Files& files) {
 
 void add_needed_routines(Files& files) {
   for (std::size_t before = 0; std::exchange(before, files.size()) != files.size();) {
-    for (const fs::path folder : fs::directory_iterator(installation_root() / "runtime" / "routines")) {
-      if (fs::is_directory(folder)) add_if_needed(folder, files);
+    for (const fs::directory_entry& folder : fs::directory_iterator(installation_root() / "runtime" / "routines")) {
+      if (folder.is_directory()) add_if_needed(folder, files);
     }
   }
   if (is_named(files, "cann_bench.runtime.matmul")) files.merge(ascendc::matmul_files());
