@@ -2,6 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
+#include <set>
+
+#include "base/error.h"
+#include "base/installation.h"
+#include "base/text.h"
 
 namespace cairn::sketch {
 namespace {
@@ -64,28 +70,40 @@ constexpr auto kHostFunctions = std::to_array<HostFunction>({
     {"ceil", "n", kNumber, "math.ceil($0)"},
     {"isinf", "n", kNumber, "math.isinf($0)"},
     {"isnan", "n", kNumber, "math.isnan($0)"},
-
-    // Routines: attention.
-
-    // Convolution.
-
-    // Pooling and resampling.
-
-    // Sorting.
-
-    // Grouped products and routing.
-
-    // Recurrences.
 });
+
+void add_routines(const fs::path& folder, std::vector<HostFunction>& functions) {
+  const fs::path file = folder / "signatures.txt";
+  if (!fs::exists(file)) return;
+  static std::deque<std::string> words;  // The functions point into it.
+  const std::string_view routine = words.emplace_back(folder.filename());
+  for (const std::string& line : split(read_text_file(file), '\n')) {
+    if (line.empty() || line.starts_with('#')) continue;
+    const std::vector<std::string> parts = split(line, ' ');
+    if (parts.size() != 3 || (parts[2] != "t" && parts[2] != "r"))
+      throw InternalError(file.string() + ": expected a name, its arguments' letters, and t or r, but found " + line);
+    functions.push_back(
+        {words.emplace_back(parts[0]), words.emplace_back(parts[1]), static_cast<HostType>(parts[2][0]), "", routine});
+  }
+}
 
 }  // namespace
 
-std::span<const HostFunction> host_functions() { return kHostFunctions; }
+std::span<const HostFunction> host_functions() {
+  static const std::vector<HostFunction> kAll = [] {
+    std::vector<HostFunction> functions(kHostFunctions.begin(), kHostFunctions.end());
+    const fs::directory_iterator folders(installation_root() / "runtime" / "routines");
+    for (const fs::path& folder : std::set<fs::path>(begin(folders), end(folders))) add_routines(folder, functions);
+    return functions;
+  }();
+  return kAll;
+}
 
 const HostFunction* find_host_function(std::string_view name, std::size_t argument_count) {
-  const auto* const found = std::ranges::find_if(
-      kHostFunctions, [&](const HostFunction& each) { return each.name == name && each.accepts(argument_count); });
-  return found == kHostFunctions.end() ? nullptr : found;
+  const std::span<const HostFunction> all = host_functions();
+  const auto found = std::ranges::find_if(
+      all, [&](const HostFunction& each) { return each.name == name && each.accepts(argument_count); });
+  return found == all.end() ? nullptr : &*found;
 }
 
 }  // namespace cairn::sketch
