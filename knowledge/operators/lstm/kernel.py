@@ -1,0 +1,33 @@
+"""Model-written. Sorts the lists of weights by layer and direction, for the routine that runs recurrent layers."""
+
+import torch
+from cann_bench.routines.recurrence import LSTM_GATES, Weights, run_stack
+from cann_bench.runtime.views import require
+
+
+def lstm(
+    x: torch.Tensor,
+    weight_ih: list[torch.Tensor],
+    weight_hh: list[torch.Tensor],
+    inputSize: int,
+    hiddenSize: int,
+    numLayers: int = 1,
+    bias: bool = True,
+    batchFirst: bool = False,
+    dropout: float = 0.0,  # Never applied.
+    bidirectional: bool = False,
+    projSize: int = 0,
+    bias_ih: list[torch.Tensor] | None = None,
+    bias_hh: list[torch.Tensor] | None = None,
+    weight_hr: list[torch.Tensor] | None = None,
+    h0: torch.Tensor | None = None,
+    c0: torch.Tensor | None = None,
+) -> tuple[torch.Tensor, ...]:
+    cells = numLayers * (2 if bidirectional else 1)
+    require(cells > 0 and len(weight_ih) == cells, f"each list must have {cells} tensors")
+    require(weight_ih[0].shape == (LSTM_GATES * hiddenSize, inputSize), "weight_ih does not fit the sizes")
+    require(projSize <= 0 or weight_hr, "a projection needs weight_hr")
+    biases = [given if bias and given else [None] * cells for given in (bias_ih, bias_hh)]
+    projections = weight_hr if projSize > 0 else [None] * cells
+    weights = [Weights(*own) for own in zip(weight_ih, weight_hh, *biases, projections, strict=True)]
+    return run_stack(LSTM_GATES, x, weights, h0, c0, bidirectional, batchFirst)
