@@ -16,7 +16,7 @@ from .symbols import Condition, Number, Symbol, Value, call, concrete, is_consta
 from .tensor import ORIGINALS, Tensor, invoke
 
 NAMESPACES = {"": torch, "F.": torch.nn.functional, "linalg.": torch.linalg, "special.": torch.special}
-NAMESPACES |= {"fft.": torch.fft}
+NAMESPACES |= {"fft.": torch.fft, "grad.": torch.nn.grad}
 ANY_TENSOR = torch.empty(0)
 MISSING = object()
 

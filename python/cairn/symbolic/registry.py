@@ -1,7 +1,7 @@
 """The decompositions, by the names that PyTorch gives them.
 
-A plain name stands for the function in `torch` and for the method. Others start with "Tensor.", "F.", "linalg." or
-"special.". A decomposition takes PyTorch's arguments, with nodes for tensors, and gives nodes.
+A plain name stands for the function in `torch` and for the method. Others start with "Tensor.", "F.", "linalg.",
+"special." or "grad.". A decomposition takes PyTorch's arguments, with nodes for tensors, and gives nodes.
 """
 
 import inspect

@@ -10,6 +10,7 @@ from ..recording import Refusal
 from ..registry import operator
 from ..sequences import is_list, length, per_axis, product
 from ..symbols import String, Value, is_just, larger, shortcut, smaller
+from .convolution import convolved_by_routine, suits_routine
 from .indexing import flip
 from .joining import padded
 from .reductions import axes_of, finished
@@ -138,8 +139,11 @@ def define(count: int) -> None:
             before, after = [total // 2 for total in totals], [(total + 1) // 2 for total in totals]
         else:
             before = after = per_axis(padding, count)
+        strides = per_axis(stride, count)
+        if suits_routine(sizes, strides, dilations):
+            return convolved_by_routine(x, weight, bias, strides, [*before, *after], dilations, groups)
         filters = view("unflatten", view("flatten", weight, 1, -1), 0, [groups, -1])
-        return convolved(with_margins(x, before, after, 0), filters, sizes, per_axis(stride, count), dilations, bias)
+        return convolved(with_margins(x, before, after, 0), filters, sizes, strides, dilations, bias)
 
     def conv_transpose(
         x: Node,

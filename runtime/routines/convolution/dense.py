@@ -1,0 +1,153 @@
+"""Plans dense.asc."""
+
+import torch
+from cann_bench.runtime.launch import DTYPES
+from cann_bench.runtime.views import require
+
+from .plans import (
+    BLOCK_BYTES,
+    CORE_BYTES_PER_CYCLE,
+    FIXPIPE_BYTES_PER_CYCLE,
+    L1_BYTES,
+    LOAD_ISSUE_CYCLES,
+    MOST_STAGES,
+    SIDE,
+    STEP_BYTES,
+    SUM_FRACTALS,
+    Axis,
+    cube_cores,
+    divide_up,
+    even_cuts,
+    round_up,
+    run,
+)
+from .staging import Images, packing_of
+
+MOST_TAPS = 121  # Three copies of 16 filters' plane fit UB.
+_MOST_SIDE = STEP_BYTES // BLOCK_BYTES
+_MOST_TILE_OUTPUTS = 512
+_PANEL_BYTES = 48 * 1024
+_MOST_ROUNDS = 8  # A flag counts only 15 signals.
+_LEAST_ROUND_BYTES = 6 << 20
+_CORE_START_CYCLES = 170
+
+
+class _Problem:
+    def __init__(self, images: Images, weight: torch.Tensor, y: torch.Tensor, groups: int) -> None:
+        down, across = images.down, images.across
+        self.down, self.across, self.groups = down, across, groups
+        self.batch, self.outputs, self.channels = y.shape[0], y.shape[1] // groups, weight.shape[1]
+        self.element_bytes, self.result_bytes = weight.element_size(), y.element_size()
+        self.planes = divide_up(self.channels * self.element_bytes, BLOCK_BYTES)
+        self.pixels, self.units = down.places * across.places, self.planes * across.taps
+        self.phases, self.halo_rows = min(down.stride, down.reach), (down.reach - 1) // down.stride
+        self.most_cores = cube_cores()
+
+
+class _Tiling:
+    def __init__(self, problem: _Problem, outputs: int, pixels: int) -> None:
+        self.problem, self.outputs, self.pixels = problem, outputs, pixels
+        taps, halo = problem.down.taps, problem.halo_rows * problem.across.places
+        self.shares_rows = problem.phases * (pixels + halo) < taps * pixels
+        self.halo = halo if self.shares_rows else 0
+        self.segments = problem.phases if self.shares_rows else taps
+        self.output_tiles = divide_up(problem.outputs, outputs)
+        self.tiles = problem.batch * problem.groups * self.output_tiles * divide_up(problem.pixels, pixels)
+        self.waves = divide_up(self.tiles, problem.most_cores)
+        self.step_blocks = _MOST_SIDE // max(outputs, pixels)
+        self.sum_buffers = 2 if outputs * pixels <= SUM_FRACTALS * SIDE * SIDE // 2 else 1
+        self.filter_bytes = taps * outputs * BLOCK_BYTES
+        self.pixel_bytes = self.segments * (pixels + self.halo) * BLOCK_BYTES
+        self._choose_panels()
+
+    def _choose_panels(self) -> None:
+        """A core keeps its filters in L1 if all its tiles have the same ones, each panel always in the same stage."""
+        problem, unit_bytes = self.problem, self.filter_bytes + self.pixel_bytes
+        bias_bytes = self.outputs * BLOCK_BYTES
+        quarter = divide_up(problem.units, MOST_STAGES)
+        panels = divide_up(problem.units, quarter)
+        stages = 3 if panels == 3 else MOST_STAGES
+        self.keeps_filters = (
+            self.waves > 1
+            and problem.groups == 1
+            and problem.most_cores % self.output_tiles == 0
+            and stages * (bias_bytes + quarter * unit_bytes) <= L1_BYTES
+        )
+        self.panel_units = quarter if self.keeps_filters else min(max(_PANEL_BYTES // unit_bytes, 1), quarter)
+        self.stage_bytes = bias_bytes + self.panel_units * unit_bytes
+        self.stages = stages if self.keeps_filters else min(MOST_STAGES, L1_BYTES // self.stage_bytes)
+
+    def cycles(self) -> float:
+        problem, taps = self.problem, self.problem.down.taps
+        rows, columns, blocks = self.outputs // SIDE, self.pixels // SIDE, self.panel_units * taps
+        steps = divide_up(blocks, self.step_blocks)
+        multiply = blocks * rows * columns * problem.element_bytes // 2 + steps * (10 if rows * columns >= 10 else 60)
+        load = blocks * (2 * rows + 4 * columns) + LOAD_ISSUE_CYCLES * (steps + (blocks if self.shares_rows else steps))
+        pixels = max(1.1 * self.pixel_bytes / CORE_BYTES_PER_CYCLE, 25 * self.segments)
+        filters = self.filter_bytes / CORE_BYTES_PER_CYCLE
+        fetch = self.panel_units * (pixels + filters / (self.waves if self.keeps_filters else 1))
+        tile = max(multiply, load, fetch) * problem.units / self.panel_units + 150
+        write = self.outputs * max(self.pixels * problem.result_bytes / FIXPIPE_BYTES_PER_CYCLE, 4)
+        wave = max(tile, write) if self.sum_buffers == 2 else tile + write
+        start = self.panel_units * (pixels + filters) + min(self.tiles, problem.most_cores) * _CORE_START_CYCLES / 4
+        return start + (self.waves - 1) * wave + tile + write
+
+
+def _best_tiling(problem: _Problem) -> _Tiling:
+    tilings = [
+        _Tiling(problem, outputs, pixels)
+        for outputs in even_cuts(problem.outputs, _MOST_TILE_OUTPUTS, SIDE)
+        for pixels in range(SIDE, min(SUM_FRACTALS * SIDE * SIDE // outputs, _MOST_SIDE) + 1, SIDE)
+        if pixels < problem.pixels + SIDE
+    ]
+    return min((tiling for tiling in tilings if tiling.stages >= 2), key=_Tiling.cycles)
+
+
+def convolve_densely(
+    images: Images, weight: torch.Tensor, bias: torch.Tensor | None, y: torch.Tensor, groups: int
+) -> None:
+    down, across = images.down, images.across
+    taps = down.taps * across.taps
+    require(taps <= MOST_TAPS, f"a filter has {taps} taps, and may have {MOST_TAPS}")
+    problem = _Problem(images, weight, y, groups)
+    tiling = _best_tiling(problem)
+
+    phases = Axis(down.size, down.places + problem.halo_rows, problem.phases, down.stride, 1, down.before)
+    sets = groups * problem.planes
+    image_bytes = sets * across.taps * phases.taps * phases.places * across.places * BLOCK_BYTES
+    filter_bytes = sets * tiling.output_tiles * tiling.outputs * taps * BLOCK_BYTES
+    packed_images = torch.empty(problem.batch * image_bytes, dtype=torch.uint8, device=y.device)
+    packed_filters = torch.empty(filter_bytes, dtype=torch.uint8, device=y.device)
+
+    image_work = image_bytes // 2 + sets * down.size * across.size * BLOCK_BYTES
+    rounds = min(max(problem.batch * image_work // _LEAST_ROUND_BYTES, 1), _MOST_ROUNDS, tiling.waves)
+    round_images = divide_up(problem.batch, rounds)
+    work = round_images * image_work + 2 * filter_bytes
+    cores = min(max(divide_up(tiling.tiles, tiling.waves), work // (64 * 1024)), problem.most_cores)
+    if tiling.keeps_filters:
+        cores = round_up(cores, tiling.output_tiles)
+    filter_cores = min(max(round(2 * cores * 2 * filter_bytes / work), 1), 2 * cores - 1)
+    task_planes = _task_planes(problem, filter_cores)
+
+    staging = packing_of(images._replace(down=phases), round_images * sets, 2 * cores - filter_cores)
+    channels = (groups * problem.channels, groups, problem.channels, problem.planes)
+    filters = (groups, problem.outputs, problem.channels, problem.planes, taps, tiling.outputs, tiling.output_tiles)
+    run(
+        "conv_dense",
+        (staging, packed_images.data_ptr(), channels),
+        (weight.data_ptr(), packed_filters.data_ptr(), filters, task_planes, filter_cores),
+        down,
+        (0 if bias is None else bias.data_ptr(), y.data_ptr(), DTYPES[y.dtype], problem.batch, round_images, cores),
+        (tiling.pixels, tiling.halo, tiling.shares_rows, tiling.panel_units, tiling.step_blocks),
+        (tiling.stages, tiling.stage_bytes, tiling.sum_buffers),
+    )
+
+
+def _task_planes(problem: _Problem, cores: int) -> int:
+    """How many planes of 16 filters a vector core packs at once."""
+    taps, sides = problem.down.taps * problem.across.taps, problem.groups * divide_up(problem.outputs, SIDE)
+
+    def cycles(planes: int) -> int:
+        return divide_up(sides * divide_up(problem.planes, planes), cores) * (700 + 20 * planes * taps)
+
+    return min(even_cuts(problem.planes, MOST_TAPS // taps), key=cycles)

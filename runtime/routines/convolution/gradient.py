@@ -1,0 +1,122 @@
+"""Plans gradient.asc. gradient_plan.h explains the words."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import torch
+from cann_bench.runtime.launch import DTYPES
+from cann_bench.runtime.views import require
+
+from .plans import (
+    BLOCK_BYTES,
+    CORE_BYTES_PER_CYCLE,
+    L1_BYTES,
+    LOAD_ISSUE_CYCLES,
+    MOST_STAGES,
+    SIDE,
+    STEP_BYTES,
+    SUM_FRACTALS,
+    Axis,
+    cube_cores,
+    divide_up,
+    even_cuts,
+    plain_axis,
+    round_up,
+    run,
+)
+from .staging import images_of, packing_of
+
+_MOST_FINISHED_ROWS = 960
+_MOST_PATCH_PLACES = 4096
+_MOST_PATCH_ROWS = 1024
+_MOST_TILE_OUTPUTS = 256
+
+
+class _Problem:
+    def __init__(self, x: torch.Tensor, grad: torch.Tensor, axes: Sequence[Axis], groups: int) -> None:
+        self.deep, self.down, self.across = axes
+        self.batch, self.element_bytes = x.shape[0], x.element_size()
+        self.lanes = BLOCK_BYTES // self.element_bytes
+        self.group_inputs, self.group_outputs = x.shape[1] // groups, grad.shape[1] // groups
+        self.bundle_groups = min(max(self.lanes // self.group_inputs, 1), groups)
+        self.bundles = divide_up(groups, self.bundle_groups)
+        self.planes = divide_up(self.bundle_groups * self.group_inputs, self.lanes)
+        self.outputs = self.bundle_groups * self.group_outputs
+        self.sheet_taps = self.down.taps * self.across.taps
+        self.blocks = self.planes * self.deep.taps * self.sheet_taps
+        self.most_cores = cube_cores()
+
+
+class _Tiling:
+    def __init__(self, problem: _Problem, blocks: int, outputs: int, rows: int, columns: int) -> None:
+        self.problem, self.blocks, self.outputs, self.rows, self.columns = problem, blocks, outputs, rows, columns
+        down, across, taps = problem.down, problem.across, problem.sheet_taps
+        self.sheets = divide_up(blocks + taps - math.gcd(blocks, taps), taps)
+        self.sheet_bytes = down.count(rows) * across.count(columns) * BLOCK_BYTES
+        self.grad_at = round_up(self.sheets * self.sheet_bytes, 512)
+        self.stage_bytes = self.grad_at + round_up(rows * columns, SIDE) * outputs * problem.element_bytes
+        self.stages = min(MOST_STAGES, L1_BYTES // self.stage_bytes)
+        self.height = round_up(blocks * problem.lanes, SIDE)
+        self.step_places = STEP_BYTES // (max(self.height, outputs) * problem.element_bytes) // SIDE * SIDE
+        self.tiles = problem.bundles * divide_up(problem.blocks, blocks) * divide_up(problem.outputs, outputs)
+        self.patches = problem.batch * problem.deep.places * divide_up(down.places, rows)
+        self.patches *= divide_up(across.places, columns)
+        choices = {min(max(waves * problem.most_cores // self.tiles, 1), self.patches) for waves in (1, 2, 3)}
+        self.cycles, self.shares = min((self._cycles(shares), shares) for shares in choices)
+
+    def _cycles(self, shares: int) -> float:
+        problem, places = self.problem, self.rows * self.columns
+        rows, columns = self.height // SIDE, self.outputs // SIDE
+        depth, steps = divide_up(places, SIDE) * problem.element_bytes // 2, divide_up(places, self.step_places)
+        multiply = depth * rows * columns * problem.element_bytes // 2 + steps * (10 if rows * columns >= 10 else 60)
+        load = depth * (2 * rows + 4 * columns) + 2 * steps * LOAD_ISSUE_CYCLES
+        grad_bytes = places * problem.element_bytes
+        grad = min(self.outputs, problem.outputs) * max(4, min(2 * grad_bytes, grad_bytes + 400) / CORE_BYTES_PER_CYCLE)
+        fetch = self.sheets * max(25, 1.1 * self.sheet_bytes / CORE_BYTES_PER_CYCLE) + grad
+        patch = max(multiply, load, fetch, 300)
+        task = divide_up(self.patches, shares) * patch + self.height * self.outputs * 4 / CORE_BYTES_PER_CYCLE
+        return divide_up(self.tiles * shares, problem.most_cores) * task + min(fetch, max(multiply, load))
+
+
+def _tilings(problem: _Problem) -> Iterator[_Tiling]:
+    down, across, taps = problem.down, problem.across, problem.sheet_taps
+    patches = [(rows, across.places) for rows in even_cuts(down.places, _MOST_PATCH_PLACES // across.places)]
+    patches = [patch for patch in patches if down.length(patch[0]) <= _MOST_PATCH_ROWS or patch[0] == 1]
+    patches += [(1, columns) for columns in even_cuts(across.places, min(across.places - 1, 1024), SIDE)][::3]
+    for outputs in list(even_cuts(problem.outputs, _MOST_TILE_OUTPUTS, SIDE))[:4]:
+        height = min(SUM_FRACTALS * SIDE // outputs * SIDE, STEP_BYTES // SIDE // problem.element_bytes)
+        most = height // problem.lanes
+        whole_sheets = [taps * count for count in even_cuts(problem.blocks // taps, most // taps)]
+        for blocks in sorted({*whole_sheets[:6], *list(even_cuts(problem.blocks, most))[:4], 1}):
+            yield from (_Tiling(problem, blocks, outputs, *patch) for patch in patches)
+
+
+def sum_gradient(x: torch.Tensor, grad: torch.Tensor, y: torch.Tensor, axes: Sequence[Axis], groups: int) -> None:
+    if all(axis == plain_axis(axis.size) for axis in axes[1:]):  # Then a slice is one long row.
+        axes = [axes[0], plain_axis(1), plain_axis(axes[1].size * axes[2].size)]
+    problem = _Problem(x, grad, axes, groups)
+    taps = math.prod(axis.taps for axis in axes)
+    require(taps <= _MOST_FINISHED_ROWS, f"a filter has {taps} taps, and may have {_MOST_FINISHED_ROWS}")
+    require(problem.down.taps == 1 or problem.across.size < 2**16, "a row may have 65,535 elements at most")
+    fitting = [tiling for tiling in _tilings(problem) if tiling.stages >= 2]
+    require(fitting, "the filter reaches too far for its windows to fit L1")
+    tiling = min(fitting, key=lambda one: one.cycles)
+
+    pixels, sets = math.prod(x.shape[2:]), problem.batch * problem.bundles * problem.planes
+    packed = torch.empty(sets * pixels * BLOCK_BYTES, dtype=torch.uint8, device=y.device)
+    sum_count = problem.bundles * problem.blocks * problem.lanes * round_up(problem.outputs, SIDE)
+    sums = torch.empty(sum_count, dtype=torch.float32, device=y.device)
+    cores = min(max(tiling.tiles * tiling.shares, packed.numel() // (64 * 1024)), problem.most_cores)
+    staging = packing_of(images_of(x, plain_axis(1), plain_axis(pixels)), sets, 2 * cores)
+    bundling = (x.shape[1], problem.bundles, problem.bundle_groups * problem.group_inputs, problem.planes)
+    chunks = max(2 * cores // (groups * divide_up(problem.group_outputs, SIDE)), 1)
+    task_channels = min(divide_up(problem.group_inputs, chunks), _MOST_FINISHED_ROWS // taps)
+    run(
+        "conv_filter_gradient",
+        (staging, packed.data_ptr(), bundling),
+        tuple(axes),
+        (grad.data_ptr(), sums.data_ptr(), y.data_ptr(), DTYPES[y.dtype]),
+        (problem.batch, groups, problem.bundle_groups, problem.group_inputs, problem.group_outputs, cores),
+        (tiling.blocks, tiling.outputs, tiling.shares, tiling.rows, tiling.columns, tiling.step_places),
+        (tiling.stages, tiling.stage_bytes, tiling.grad_at, task_channels),
+    )

@@ -1,0 +1,165 @@
+// A cube core's part of a filter's gradient. The 3-D load unfolds the windows on their way to L0A, and transposes them.
+// It takes each slice that a tap in depth meets for one more plane of a flat image, called a *sheet* here.
+#pragma once
+
+#include "routines/convolution/cube_pipes.h"
+#include "routines/convolution/gradient_plan.h"
+
+namespace cann_bench::conv {
+
+template <class T>
+class GradientProduct {
+ public:
+  __aicore__ inline explicit GradientProduct(const GradientPlan& plan)
+      : plan_(plan),
+        pipes_(plan.stages, 1),
+        sheet_taps_(plan.down.taps * plan.across.taps),
+        bands_(divide_up(plan.down.places, plan.patch_rows)),
+        strips_(divide_up(plan.across.places, plan.patch_columns)),
+        places_(plan.deep.places * plan.down.places * plan.across.places) {
+    window_.strideH = plan.down.stride;
+    window_.strideW = plan.across.stride;
+    window_.filterH = plan.down.taps;
+    window_.filterW = plan.across.taps;
+    window_.dilationFilterH = plan.down.dilation;
+    window_.dilationFilterW = plan.across.dilation;
+    window_.enTranspose = true;
+  }
+
+  __aicore__ inline void run() {
+    const int64_t blocks = plan_.images.planes * plan_.taps();
+    const int64_t block_tiles = divide_up(blocks, plan_.tile_blocks);
+    const int64_t output_tiles = divide_up(plan_.bundle_outputs(), plan_.tile_outputs);
+    const int64_t tasks = plan_.images.groups * block_tiles * output_tiles * plan_.shares;
+    AscendC::CrossCoreWaitFlag(kPackedFlag);
+    for (int64_t task = AscendC::GetBlockIdx(); task < tasks; task += plan_.cores) {
+      const int64_t tile = task / plan_.shares, row = tile / output_tiles;
+      bundle_ = row / block_tiles;
+      block_ = (row - bundle_ * block_tiles) * plan_.tile_blocks;
+      blocks_ = smaller(plan_.tile_blocks, blocks - block_);
+      output_ = (tile - row * output_tiles) * plan_.tile_outputs;
+      const int64_t bundle_outputs =
+          smaller(plan_.bundle_groups, plan_.groups - bundle_ * plan_.bundle_groups) * plan_.group_outputs;
+      outputs_ = smaller(plan_.tile_outputs, bundle_outputs - output_);
+      if (outputs_ > 0) multiply_share(task - tile * plan_.shares);
+    }
+    pipes_.drain();
+  }
+
+ private:
+  using Moved = std::conditional_t<sizeof(T) == 2, half, T>;  // bfloat16_t is not transposed under its own name.
+  static constexpr int32_t kLanes = kBlockBytes / sizeof(T);
+  static constexpr int64_t kMostRowStride = 65535;
+
+  __aicore__ inline void multiply_share(int64_t share) {
+    const int64_t sheet = block_ / sheet_taps_;
+    plane_ = sheet / plan_.deep.taps;
+    tap_deep_ = sheet - plane_ * plan_.deep.taps;
+    sheets_ = divide_up(block_ + blocks_, sheet_taps_) - sheet;
+    window_.channelSize = sheets_ * kLanes;
+    window_.kStartPt = (block_ - sheet * sheet_taps_) * kLanes;
+    window_.kExtension = blocks_ * kLanes;
+    pipes_.begin_sums(whole_sides(blocks_ * kLanes), whole_sides(outputs_));
+    const TaskRange patches(plan_.batch * plan_.deep.places * bands_ * strips_, plan_.shares, share);
+    for (int64_t patch = patches.first; patch < patches.end; ++patch) multiply_patch(patch);
+    pipes_.end_sums([&](const Local<float>& sums) { add_to_sums(sums); });
+  }
+
+  __aicore__ inline void multiply_patch(int64_t patch) {
+    const int64_t band = patch / strips_, slice = band / bands_, image = slice / plan_.deep.places;
+    const int64_t level = slice - image * plan_.deep.places, row = (band - slice * bands_) * plan_.patch_rows;
+    const int64_t column = (patch - band * strips_) * plan_.patch_columns;
+    const int32_t rows = smaller(plan_.patch_rows, plan_.down.places - row);
+    const int32_t columns = smaller(plan_.patch_columns, plan_.across.places - column), places = rows * columns;
+
+    const uint32_t stage = pipes_.stages.acquire() * plan_.stage_bytes, grad_at = stage + plan_.grad_at;
+    load_sheets(stage, image, level, Span(plan_.down, row, rows), Span(plan_.across, column, columns));
+    const int64_t output = image * plan_.groups * plan_.group_outputs + bundle_ * plan_.bundle_outputs() + output_;
+    load_grad(grad_at, output * places_ + (level * plan_.down.places + row) * plan_.across.places + column, places);
+    pipes_.stages.hand_over();
+
+    const int32_t width = whole_sides(outputs_);
+    for (int32_t first = 0; first < places; first += plan_.step_places) {
+      const int32_t count = smaller<int32_t>(plan_.step_places, places - first);
+      window_.mStartPt = first;
+      window_.mExtension = whole_sides(count);
+      pipes_.multiply(count, true, [&](const Local<T>& left, const Local<T>& right) {
+        AscendC::LoadData(left.template ReinterpretCast<Moved>(), l1<Moved>(stage, plan_.grad_at), window_);
+        load_fractals(right, grad_at + first * width * sizeof(T), divide_up(count, kLanes) * (width / kSide));
+      });
+    }
+    pipes_.stages.release();
+  }
+
+  /// Also describes them to the 3-D load. A sheet that lies outside the volume is zeros, of at least one pixel.
+  __aicore__ inline void load_sheets(uint32_t to, int64_t image, int64_t level, const Span& down, const Span& across) {
+    const int32_t height = larger(down.count, 1), width = larger(across.count, 1);
+    window_.l1H = height;
+    window_.l1W = width;
+    window_.padList[0] = across.lead;
+    window_.padList[1] = across.length - across.lead - width;
+    window_.padList[2] = down.lead;
+    window_.padList[3] = down.length - down.lead - height;
+
+    const bool has_pixels = down.count > 0 && across.count > 0;
+    const int32_t blocks = height * width;
+    int64_t plane = (image * plan_.images.groups + bundle_) * plan_.images.planes + plane_;
+    int32_t tap = tap_deep_;
+    for (int32_t sheet = 0; sheet < sheets_; ++sheet, to += blocks * kBlockBytes) {
+      const int64_t slice = level * plan_.deep.stride + tap * plan_.deep.dilation - plan_.deep.before;
+      if (has_pixels && slice >= 0 && slice < plan_.deep.size) {
+        const int64_t row = (plane * plan_.deep.size + slice) * plan_.down.size + down.first;
+        const uint64_t from = plan_.images.packed_address + (row * plan_.across.size + across.first) * kBlockBytes;
+        load_blocks(to, from, height, width, plan_.across.size);
+      } else {
+        AscendC::InitConstValue(l1<uint16_t>(to, blocks * kBlockBytes),
+                                AscendC::InitConstValueParams<uint16_t>(1, blocks, 0, 0));
+      }
+      if (++tap < plan_.deep.taps) continue;
+      tap = 0;
+      ++plane;
+    }
+  }
+
+  __aicore__ inline void load_grad(uint32_t to, int64_t offset, int32_t places) const {
+    const Local<T> panel = l1<T>(to, plan_.stage_bytes - plan_.grad_at);
+    const AscendC::GlobalTensor<T> grad = global_tensor<T>(plan_.grad_address, offset);
+    const int32_t height = whole_sides(outputs_);
+    if (places_ <= kMostRowStride) {
+      return AscendC::DataCopy(panel, grad, AscendC::Nd2NzParams(1, outputs_, places, 0, places_, height, 1, 0));
+    }
+    const AscendC::Nd2NzParams one_row(1, 1, places, 0, places, height, 1, 0);
+    for (int32_t row = 0; row < outputs_; ++row) AscendC::DataCopy(panel[row * kLanes], grad[row * places_], one_row);
+  }
+
+  __aicore__ inline void add_to_sums(const Local<float>& sums) const {
+    const int64_t side = bundle_ * plan_.output_sides() + output_ / kSide;
+    const uint64_t to = plan_.sums_address + side * plan_.side_sum_bytes() + block_ * plan_.block_sum_bytes();
+    const int32_t rows = blocks_ * kLanes;
+    const AscendC::FixpipeParamsV220 layout(whole_sides(outputs_), rows, whole_sides(rows),
+                                            plan_.side_sum_bytes() / kBlockBytes, false);
+    AscendC::SetAtomicAdd<float>();
+    AscendC::Fixpipe<float, float, AscendC::CFG_NZ>(global_tensor<float>(to, 0), sums, layout);
+    AscendC::DisableDmaAtomic();
+  }
+
+  const GradientPlan& plan_;
+  CubePipes<T> pipes_;
+  AscendC::LoadData3DParamsV2<Moved> window_;
+  int64_t sheet_taps_;
+  int64_t bands_;
+  int64_t strips_;
+  int64_t places_;  ///< Of one image.
+
+  // The current tile.
+  int64_t bundle_ = 0;
+  int64_t block_ = 0;
+  int32_t blocks_ = 0;
+  int64_t output_ = 0;  ///< In the bundle.
+  int32_t outputs_ = 0;
+  int64_t plane_ = 0;  ///< Of its first sheet, as the next.
+  int32_t tap_deep_ = 0;
+  int32_t sheets_ = 0;
+};
+
+}  // namespace cann_bench::conv
