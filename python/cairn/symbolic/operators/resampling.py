@@ -1,4 +1,4 @@
-"""Interpolation and adaptive pooling, one axis at a time."""
+"""Interpolation and adaptive pooling, one axis at a time, and the routines for pooling and grid sampling."""
 
 import math
 
@@ -7,7 +7,8 @@ from ..primitives import arange, gather, in_kind, reduce, select, stored_as, vie
 from ..promotion import float_dtype, real
 from ..recording import Refusal
 from ..registry import operator
-from ..sequences import is_list, per_axis
+from ..routines import RESULT_DTYPE, has_routines, routine
+from ..sequences import is_list, joined, per_axis
 from ..symbols import Value, choose, larger, pinned, shortcut
 from .indexing import picked
 from .reductions import axes_of, mean_of
@@ -15,6 +16,7 @@ from .views import along, with_trailing_axes
 from .windows import last
 
 LINEAR_MODES = {"linear": 1, "bilinear": 2, "trilinear": 3}
+MOST_POOLED = {-1: 512, -2: 1024}  # The sizes that adaptive_average serves, by axis.
 
 
 def linear_along(x: Node, axis: int, size: Value, step: Value, align_corners: Value) -> Node:
@@ -79,9 +81,28 @@ def adaptive_pool(function: str, count: int, x: Node, output_size: Value) -> Nod
     ):
         axes = axes_of(x, last(count))
         return stored_as(mean_of(real(x), axes) if function == "sum" else reduce(function, real(x), axes), dtype)
+    if function == "sum" and has_routines():
+        wanted = [x.size(axis) if sizes[axis] is None else sizes[axis] for axis in last(count)]
+        limits = [(axis, most) for axis, most in MOST_POOLED.items() if -axis <= count]
+        if all(larger(x.size(axis), wanted[axis]) <= most for axis, most in limits):
+            shape = joined(x.shape[:-count], wanted)
+            return routine("adaptive_average", [real(x), wanted, RESULT_DTYPE], shape=shape, kind="f32", dtype=dtype)
     for axis in last(count):
         x = x if sizes[axis] is None else adaptive_along(function, x, axis, sizes[axis])
     return stored_as(x, dtype)
+
+
+@operator("F.grid_sample")
+def grid_sample(
+    x: Node, grid: Node, mode: Value = "bilinear", padding_mode: Value = "zeros", align_corners: Value = None
+) -> Node:
+    if not has_routines():
+        raise Refusal("grid_sample is supported only in Ascend C")
+    if mode == "bicubic":
+        raise Refusal("bicubic is not supported")
+    dtype, is_aligned = float_dtype(x), False if align_corners is None else align_corners
+    arguments = [real(x), real(grid), mode, padding_mode, is_aligned, RESULT_DTYPE]
+    return routine("sample_grid", arguments, shape=joined(x.shape[:2], grid.shape[1:-1]), kind="f32", dtype=dtype)
 
 
 def define(count: int) -> None:
