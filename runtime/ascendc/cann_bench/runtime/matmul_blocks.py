@@ -36,6 +36,7 @@ class Problem(NamedTuple):
     batch: int
     element_bytes: int
     epilogue_cycles: int = 0  # Of a vector core, for 64 sums. Not 0 if the same launch runs the epilogue.
+    terms: int = 1  # The left factor is the sum of so many matrices, which share each step's half of L0A.
 
     @property
     def depth_unit(self) -> int:
@@ -89,7 +90,8 @@ def estimate_epilogue_cycles(sums: int, epilogue_cycles: int, vector_cores: int)
 
 
 def _block_sides(problem: Problem, side: Side) -> list[int]:
-    most = min(side.lines, STEP_BYTES // (problem.depth_unit * problem.element_bytes))
+    terms = problem.terms if side is problem.left else 1
+    most = min(side.lines, STEP_BYTES // (problem.depth_unit * problem.element_bytes * terms) // 16 * 16)
     return sorted({problem.padded(side, min(lines, most)) for lines in SIDES})
 
 
@@ -100,6 +102,7 @@ def _count_blocks(problem: Problem, rows: int, columns: int) -> int:
 def _cuts(problem: Problem, rows: int, columns: int, cores: int, may_split: bool) -> Iterator[Cut]:
     blocks = _count_blocks(problem, rows, columns)
     size, unit = problem.element_bytes, problem.depth_unit
+    left_lines = rows * problem.terms
     has_rows_along_k = problem.left.is_along_k or problem.right.is_along_k
     most_shares = max(cores // blocks, 1) if may_split else 1
     for wanted_shares in sorted({1, units_in(most_shares, 4), units_in(most_shares, 2), most_shares}):
@@ -110,14 +113,14 @@ def _cuts(problem: Problem, rows: int, columns: int, cores: int, may_split: bool
         # Long rows copy best, but the cube unit is idle until the first panel is there.
         panel = 4 * LINE_BYTES // size
         shortest = LINE_BYTES // size if has_rows_along_k else 4 * unit
-        while 2 * panel * (rows + columns) * size > L1_BYTES or (panel > shortest and 4 * panel > share):
+        while 2 * panel * (left_lines + columns) * size > L1_BYTES or (panel > shortest and 4 * panel > share):
             panel //= 2
         panel = min(panel, share)
-        step = min(panel, STEP_BYTES // (max(rows, columns) * size) // unit * unit)
+        step = min(panel, STEP_BYTES // (max(left_lines, columns) * size) // unit * unit)
         step = round_up(units_in(panel, units_in(panel, step)), unit)
 
         # If a block's panels come round to the same stages, the next block may find them there.
-        stages = min(MOST_STAGES, L1_BYTES // (panel * (rows + columns) * size))
+        stages = min(MOST_STAGES, L1_BYTES // (panel * (left_lines + columns) * size))
         panels = units_in(share, panel)
         stages -= stages % panels if panels < stages else 0
         team = units_in(blocks, units_in(blocks, cores))
@@ -147,12 +150,13 @@ def estimate_cycles(problem: Problem, cut: Cut) -> float:
     turns = units_in(_count_blocks(problem, cut.rows, cut.columns), team)
 
     panel_cycles = reading = hbm_bytes = 0.0
-    for side, lines in ((left, rows), (right, columns)):
+    for side, lines, terms in ((left, rows, problem.terms), (right, columns, 1)):
         cycles, moved = _read(problem, side, lines, panel)
+        cycles *= terms
         panel_cycles += cycles
         hbm_bytes += moved * side.matrices * side.lines / lines * problem.depth / panel
         loads = turns
-        if depth <= cut.stages * panel:  # The core may keep this factor's block in L1.
+        if depth <= cut.stages * panel and terms == 1:  # The core may keep this factor's block in L1.
             if side.matrices == 1 and lines == side.lines:
                 loads = 1
             elif side is left and left.lines >= team * rows:
@@ -160,8 +164,9 @@ def estimate_cycles(problem: Problem, cut: Cut) -> float:
         reading += loads * cycles * depth / panel
 
     steps = units_in(depth, cut.step_depth)
-    multiplying = cut.rows * cut.columns // 256 * depth / CUBE_DEPTHS[size] + steps * 10
-    feeding = (cut.rows / L0A_RATE + cut.columns / L0B_RATE) * depth * size + steps * STEP_CYCLES
+    multiplying = problem.terms * (cut.rows * cut.columns // 256 * depth / CUBE_DEPTHS[size] + steps * 10)
+    feeding = (problem.terms * cut.rows / L0A_RATE + cut.columns / L0B_RATE) * depth * size
+    feeding += steps * STEP_CYCLES * (problem.terms + 1) / 2
     writing = rows * max(ROW_CYCLES if columns < right.lines else 0, columns * 4 / WRITE_RATE)
     computing = max(multiplying, feeding, TASK_CYCLES)
     task = max(computing, writing) if cut.sum_buffers == 2 else computing + writing

@@ -30,7 +30,7 @@ def cube_cores() -> int:
 class Product:
     """The result has rows. The factors have one dtype of the cube unit's, and rows or columns. No size is 0."""
 
-    def __init__(self, space: Space, schedule: Schedule, epilogue_cycles: int = 0) -> None:
+    def __init__(self, space: Space, schedule: Schedule, epilogue_cycles: int = 0, terms: int = 1) -> None:
         self.space, left = space, space.tensors[LEFT]
         self.depth = left.shape[-1]
         self.sum_dtype = torch.float32 if left.is_floating_point() else torch.int32
@@ -38,7 +38,7 @@ class Product:
         self.sides = self._side(LEFT), self._side(RIGHT)
 
         batch = math.prod(axis.size for axis in space.outer)
-        problem = Problem(*self.sides, self.depth, batch, left.element_size(), epilogue_cycles)
+        problem = Problem(*self.sides, self.depth, batch, left.element_size(), epilogue_cycles, terms)
         cores = min(schedule.cores or cube_cores(), cube_cores())
         self.cut: Cut = choose_cut(problem, cores, schedule.tile or L0C_SUMS, schedule.split and not epilogue_cycles)
         self.cycles = estimate_cycles(problem, self.cut)

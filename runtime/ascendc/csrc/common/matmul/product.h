@@ -4,6 +4,7 @@
 
 #include <type_traits>
 
+#include "common/matmul/bias.h"
 #include "common/matmul/blocks.h"
 #include "common/matmul/factor.h"
 
@@ -43,11 +44,20 @@ class Ring {
   uint32_t slot_ = 0;
 };
 
-template <class T>
+/// The left factor is the sum of `count` matrices, which together have more bits than one. They are along k.
+struct Terms {
+  uint32_t count = 1;
+  int64_t stride = 0;  ///< From one to the next, in elements.
+};
+
+/// `Start` is NoBias or a Bias. Without `kHasTerms` the left factor is one matrix.
+template <class T, class Start = NoBias, bool kHasTerms = false>
 class Product {
  public:
-  __aicore__ inline explicit Product(const Plan& plan)
+  __aicore__ inline explicit Product(const Plan& plan, Start bias = Start(), Terms terms = Terms())
       : plan_(plan),
+        bias_(bias),
+        terms_(terms),
         left_(plan.left),
         right_(plan.right),
         left_panel_length_(left_.padded(plan.left.block_lines) * plan.panel_depth),
@@ -59,10 +69,16 @@ class Product {
   /// The observer's on_written() follows each block's last Fixpipe.
   template <class Observer>
   __aicore__ inline void run(Observer& observer) {
+    run_blocks<Blocks>(plan_, observer);
+  }
+
+  /// `Order` gives this core's blocks as Blocks does, and is made of `layout` as that is of a Plan.
+  template <class Order, class Layout, class Observer>
+  __aicore__ inline void run_blocks(const Layout& layout, Observer& observer) {
     const int64_t team = plan_.cores / plan_.shares;
     const int64_t share = AscendC::GetBlockIdx() / team;
     const int64_t member = AscendC::GetBlockIdx() - share * team;
-    for (Blocks blocks(plan_, member, team); blocks.has_more();) {
+    for (Order blocks(layout, member, team); blocks.has_more();) {
       select_block(blocks.next());
       multiply_share(share, member);
       observer.on_written();
@@ -70,6 +86,14 @@ class Product {
     panels_.drain();
     steps_.drain();
     sums_.drain();
+    bias_.drain();
+  }
+
+  /// In place of run(), for a core of the launch that the plan does not use.
+  __aicore__ inline static void stand_by(const Plan& plan) {
+    if (plan.shares == 1) return;
+    report_first_share();
+    AscendC::CrossCoreWaitFlag(kFirstShareFlag);
   }
 
  private:
@@ -83,10 +107,13 @@ class Product {
   static constexpr uint32_t kLeastPipelinedFractals = 10;  ///< With fewer, an Mmad must wait for the one before it.
   static constexpr uint16_t kFirstShareFlag = 0;
 
+  __aicore__ inline uint32_t terms() const { return kHasTerms ? terms_.count : 1; }
+
   __aicore__ inline void select_block(const Tile& block) {
     left_.select_block(matrix_offset(block, plan_.left.batch_strides), block.row, block.shape.rows);
     right_.select_block(matrix_offset(block, plan_.right.batch_strides), block.column, block.shape.columns);
     result_offset_ = matrix_offset(block, plan_.result_batch_strides) + block.row * plan_.result_stride + block.column;
+    bias_.select_block(block);
   }
 
   /// The panels are taken from the `rotation`th on, since cores that read one address at once slow each other.
@@ -102,7 +129,8 @@ class Product {
                       2 * kHalfSumBytes / sizeof(Sum) >> (plan_.sum_buffers - 1));
       for (int64_t i = 0; i < smaller(plan_.run_panels, panels - done); ++i) {
         const int64_t offset = panel * plan_.panel_depth;
-        multiply_panel(sums, first_k + offset, smaller(plan_.panel_depth, depth - offset), i == 0);
+        const bool adds_bias = bias_.is_present() && share == 0 && done == 0 && i == 0;
+        multiply_panel(sums, first_k + offset, smaller(plan_.panel_depth, depth - offset), i == 0, adds_bias);
         panel = panel + 1 == panels ? 0 : panel + 1;
       }
       sums_.hand_over();
@@ -117,13 +145,18 @@ class Product {
   /// The first share overwrites the result, so the others may add to it only once every core has come here.
   __aicore__ inline static void report_first_share() { AscendC::CrossCoreSetFlag<0, PIPE_FIX>(kFirstShareFlag); }
 
-  __aicore__ inline void multiply_panel(const Sums& sums, int64_t first_k, uint32_t depth, bool starts_sums) {
+  __aicore__ inline void multiply_panel(const Sums& sums, int64_t first_k, uint32_t depth, bool starts_sums,
+                                        bool adds_bias) {
     const uint32_t stage = panels_.acquire();
-    const uint32_t address = stage * (left_panel_length_ + right_panel_length_) * sizeof(T);
-    const Local<T> left_panel(Position::A1, address, left_panel_length_);
-    const Local<T> right_panel(Position::B1, address + left_panel_length_ * sizeof(T), right_panel_length_);
-    left_.load_panel(left_panel, stage, first_k, depth);
+    const uint32_t left_length = terms() * left_panel_length_;
+    const uint32_t address = stage * (left_length + right_panel_length_) * sizeof(T);
+    const Local<T> left_panel(Position::A1, address, left_length);
+    const Local<T> right_panel(Position::B1, address + left_length * sizeof(T), right_panel_length_);
+    for (uint32_t term = 0; term < terms(); ++term) {
+      left_.load_panel(left_panel[term * left_panel_length_], stage, first_k + term * terms_.stride, depth);
+    }
     right_.load_panel(right_panel, stage, first_k, depth);
+    if (adds_bias) bias_.load_panel(stage);
     panels_.hand_over();
 
     AscendC::MmadParams sizes;
@@ -137,11 +170,22 @@ class Product {
       const uint32_t step_address = steps_.acquire() * kStepBytes;
       const Local<T> left_step(Position::A2, step_address, kStepBytes / sizeof(T));
       const Local<T> right_step(Position::B2, step_address, kStepBytes / sizeof(T));
-      left_.load_step(left_step, left_panel, depth, first, sizes.k);
+      const uint32_t term_length = left_.padded_lines() * plan_.step_depth;
+      for (uint32_t term = 0; term < terms(); ++term) {
+        left_.load_step(left_step[term * term_length], left_panel[term * left_panel_length_], depth, first, sizes.k);
+      }
       right_.load_step(right_step, right_panel, depth, first, sizes.k);
+      if (adds_bias && first == 0) bias_.load_table(stage);
       steps_.hand_over();
-      AscendC::Mmad(sums, left_step, right_step, sizes);
-      if (is_small) AscendC::PipeBarrier<PIPE_M>();
+      for (uint32_t term = 0; term < terms(); ++term) {
+        if (adds_bias && first == 0 && term == 0) {
+          bias_.start_sums(sums, left_step, right_step, sizes);
+        } else {
+          AscendC::Mmad(sums, left_step[term * term_length], right_step, sizes);
+        }
+        if (is_small) AscendC::PipeBarrier<PIPE_M>();
+        sizes.cmatrixInitVal = false;
+      }
       steps_.release();
     }
     panels_.release();
@@ -174,6 +218,8 @@ class Product {
   }
 
   const Plan& plan_;
+  Start bias_;
+  Terms terms_;
   Factor<T, true> left_;
   Factor<T, false> right_;
   int64_t result_offset_ = 0;  ///< Of the current block.
