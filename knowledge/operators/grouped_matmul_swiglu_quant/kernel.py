@@ -1,4 +1,4 @@
-"""Model-written. The cube cores multiply all groups into int32 sums, and one launch of the vector cores does the rest."""
+"""Model-written. The cube cores multiply all groups into int32 sums, and a vector kernel does the rest."""
 
 import ctypes
 from collections.abc import Sequence

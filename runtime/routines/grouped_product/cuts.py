@@ -1,4 +1,4 @@
-"""How a grouped product is cut into blocks, and these are shared out: of the ways that fit, the one estimated fastest."""
+"""How a grouped product is cut into blocks and shared out: of the ways that fit, the one estimated fastest."""
 
 import bisect
 import functools
