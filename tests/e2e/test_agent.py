@@ -13,7 +13,7 @@ import pytest
 from cairn.judge import Candidate, Judge
 from conftest import CAIRN, GOLDEN, cairn, write_task
 
-# The designer has no sort.
+# The designer has no sort for Triton.
 UNTRACEABLE = GOLDEN.replace("x * factor", "x * factor + 0 * x.sort().values")
 RULES = """
 version: 1

@@ -227,7 +227,7 @@ def loops(x, count):
 
 
 REFUSED = [
-    (lambda x, n: x.sort().values, "sort: no decomposition"),
+    (lambda x, n: x.kthvalue(n).values, "kthvalue: no decomposition"),
     (lambda x, n: torch.topk(x, n), "topk: no decomposition"),
     (lambda x, n: torch.nn.functional.multi_margin_loss(x, x[:, 0].long(), margin=n), "multi_margin_loss: no"),
     (lambda x, n: torch.fft.rfft(x), "fft.rfft: no decomposition"),

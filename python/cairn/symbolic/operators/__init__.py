@@ -12,6 +12,7 @@ from . import (  # noqa: F401
     products,
     reductions,
     resampling,
+    sorting,
     transcendental,
     views,
     windows,
