@@ -20,8 +20,8 @@ class Cells {
         units_(plan.recurrence, work_.member),
         outputs_(is_projected_ ? plan.projection : plan.recurrence, work_.member),
         planes_(rows_ * units_.pitch),
-        rounded_((kIsNarrow ? planes_.narrow : planes_.h).template ReinterpretCast<T>()),
-        rest_(planes_.narrow.template ReinterpretCast<T>()[planes_.length]) {}
+        rounded_((kIsNarrow ? planes_.spare : planes_.h).template ReinterpretCast<T>()),
+        rest_(planes_.spare.template ReinterpretCast<T>()[planes_.length]) {}
 
   __aicore__ inline void run() {
     if (rows_ == 0) return only_keep_time();
@@ -35,7 +35,7 @@ class Cells {
       } else {
         AscendC::Duplicate(planes_.sums, 0.0f, gates_ * planes_.length);
       }
-      gates_ == kLstmGates ? advance_lstm(planes_) : advance_gru(planes_);
+      gates_ == kLstmGates ? advance_lstm<T>(planes_) : advance_gru<T>(planes_);
       if (is_projected_) {
         round_h(units_);
         publish(units_);

@@ -26,7 +26,7 @@ from cann_bench.runtime.views import require
 FRACTAL = 16
 L1_BYTES = 511 * 1024
 MOST_STAGE_BYTES = 96 * 1024
-MOST_PLANE_LENGTH = 184 * 1024 // (4 * 17)  # gates.h has that many planes in UB.
+MOST_PLANE_LENGTH = 184 * 1024 // (4 * 18)  # gates.h has that many planes in UB.
 SIGNAL_CYCLES, GATE_CYCLES, TURN_CYCLES = 540, 12, 900  # GATE_CYCLES is for 64 elements of a gate.
 
 

@@ -10,6 +10,7 @@ from . import (  # noqa: F401
     losses,
     normalisation,
     products,
+    recurrences,
     reductions,
     resampling,
     sorting,
