@@ -12,8 +12,10 @@ from ..primitives import in_kind, matmul, reduce, select, stored_as, view, witho
 from ..promotion import float_dtype, real, truth
 from ..recording import Refusal, current
 from ..registry import operator
+from ..routines import has_routines
 from ..symbols import Value, pinned, shortcut
 from .arithmetic import mul, scaled
+from .attention import fused_attention, spelt_out_attention
 from .creation import distance_from_diagonal
 from .reductions import accumulated, finished, softmax_of
 from .views import flatten, repeat_interleave
@@ -40,6 +42,8 @@ def matrix_product(a: Node, b: Node) -> Node:
 
 @operator("matmul", "linalg.matmul")
 def general_matmul(x: Node, other: Node) -> Node:
+    if fused := spelt_out_attention(x, other):
+        return fused
     is_row, is_column = not x.rank > 1, not other.rank > 1
     a = view("unsqueeze", x, 0) if is_row else x
     b = view("unsqueeze", other, 1) if is_column else other
@@ -50,7 +54,7 @@ def general_matmul(x: Node, other: Node) -> Node:
 
 @operator("mm", "bmm")
 def mm(x: Node, mat2: Node) -> Node:
-    return stored_as(matrix_product(x, mat2), x.dtype)
+    return spelt_out_attention(x, mat2) or stored_as(matrix_product(x, mat2), x.dtype)
 
 
 @operator("_int_mm")
@@ -156,10 +160,15 @@ def attention(
     if not current().is_model and not shortcut(dropout_p == 0):
         raise Refusal("with dropout it draws random numbers")
     dtype = float_dtype(query)
+    scale = query.size(-1) ** -0.5 if scale is None else scale
+    if has_routines() and attn_mask is None and not isinstance(scale, Node):
+        fused = fused_attention(query, key, value, scale, 0 if is_causal else None, bool(enable_gqa))
+        if fused is not None:
+            return fused
     if enable_gqa:
         key, value = (repeat_interleave(x, query.size(-3) // x.size(-3), -3) for x in (key, value))
     scores = matmul(real(query), real(view("transpose", key, -2, -1)))
-    scores = scores * (query.size(-1) ** -0.5 if scale is None else scale)
+    scores = scores * scale
     if is_causal:
         scores = select(distance_from_diagonal(query.size(-2), key.size(-2)) > 0, -math.inf, scores)
     if attn_mask is not None:
