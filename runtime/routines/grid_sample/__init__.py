@@ -1,11 +1,12 @@
 """Sampling of images and volumes at the points of a grid."""
 
+import ctypes
 import math
+from collections.abc import Sequence
 
 import torch
 from cann_bench.routines.staging import FLOATS, channels_last
-from cann_bench.runtime.launch import DTYPES
-from cann_bench.runtime.native import launch
+from cann_bench.runtime.launch import DTYPES, library, stream
 from cann_bench.runtime.views import require
 
 _SIDES = {"nearest": 1, "bilinear": 2}
@@ -33,8 +34,18 @@ def sample_grid(
 
     unit = 32 // min(x.element_size(), y.element_size())
     lanes = math.ceil(channels / math.ceil(channels / _MOST_LANES) / unit) * unit
-    tensors = channels_last(x, lanes), grid.contiguous(), y
-    options = _SIDES[mode], _PADDINGS.index(padding), bool(align_corners)
-    dtypes = [DTYPES[tensor.dtype] for tensor in tensors]
-    launch("grid_sample_points", *tensors, *dtypes, batch, channels, lanes, points, axes, *[1, *sizes][-3:], *options)
+    x, grid = x.contiguous(), grid.contiguous()
+    words = [DTYPES[tensor.dtype] for tensor in (x, grid, y)]
+    words += [batch, channels, lanes, points, axes, *[1, *sizes][-3:]]
+    words += [_SIDES[mode], _PADDINGS.index(padding), bool(align_corners)]
+    if not _request("grid_sample_by_channels", (x, grid, y), words):
+        _request("grid_sample_by_points", (channels_last(x, lanes), grid, y), words)
     return y
+
+
+def _request(symbol: str, tensors: Sequence[torch.Tensor], words: list[int]) -> bool:
+    """Passes a Request of sample.asc. True if a kernel was launched."""
+    words = [tensor.data_ptr() for tensor in tensors] + words
+    launcher = getattr(library(), symbol)
+    launcher.restype = ctypes.c_int64
+    return bool(launcher((ctypes.c_uint64 * len(words))(*words), ctypes.c_void_p(stream())))

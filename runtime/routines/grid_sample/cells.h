@@ -8,7 +8,6 @@ namespace cann_bench::pool {
 
 enum class Padding : int64_t { kZeros, kBorder, kReflection };
 
-/// Points are located a *round* at a time, stored a *block* at a time, and fetched a *step* at a time.
 struct CellPlan {
   int32_t axes;      ///< 2 or 3.
   int32_t sizes[3];  ///< In the order of the grid's coordinates: width, height, depth.
@@ -16,7 +15,19 @@ struct CellPlan {
   Padding padding;
   bool aligns_corners;
   int32_t corners;
-  int32_t step, block, round;  ///< In points. A step has as many corners as a block has points.
+  int32_t round;  ///< How many points are located at once.
+  int32_t step;   ///< If it is not 0, the corners of so many points stay together.
+
+  HOST_AND_DEVICE bool is_stepped() const { return sides == 2 && step > 0; }
+};
+
+struct SamplePlan {
+  uint64_t x, grid, y;
+  DType x_dtype, grid_dtype, y_dtype;
+  int64_t batch, channels, points, places;
+  CellPlan cells;
+
+  HOST_AND_DEVICE int32_t point_bytes() const { return cells.axes * bytes_of(grid_dtype); }
 };
 
 class Cells {
@@ -25,13 +36,11 @@ class Cells {
 
   __aicore__ inline Cells(Arena& arena, const CellPlan& plan)
       : origins(arena.take<int32_t>(plan.round)),
-        weights(arena.take<float>(plan.corners * plan.round)),
-        masks(arena.take<float>(plan.corners * plan.round)),
         plan_(plan),
         count_(plan.axes * plan.round),
         lasts_(arena.take<float>(count_)),
         by_axis_(arena.take<uint32_t>(count_)),
-        by_step_(arena.take<uint32_t>(plan.corners * plan.round)) {}
+        by_step_(arena.take<uint32_t>(plan.is_stepped() ? plan.corners * plan.round : 1)) {}
 
   __aicore__ inline void prepare(const Floats& scratch) const {
     const int32_t round = plan_.round, step = plan_.step;
@@ -40,14 +49,19 @@ class Cells {
     }
     const Term axis_terms[] = {{1, plan_.axes}, {round, 1 - count_}};
     fill_offsets(by_axis_, axis_terms, 2, count_, scratch);
-    if (plan_.sides == 1) return;
-    const Term step_terms[] = {
-        {1, round}, {2, 1 - 2 * round}, {2 * step, 2 * round - step}, {plan_.block, step - plan_.corners * round}};
+    if (!plan_.is_stepped()) return;
+    const Term step_terms[] = {{1, round},
+                               {2, 1 - 2 * round},
+                               {2 * step, 2 * round - step},
+                               {plan_.corners * step, step - plan_.corners * round}};
     fill_offsets(by_step_, step_terms, 4, plan_.corners * round, scratch);
   }
 
-  /// `grid` is [round, axes].
-  __aicore__ inline void locate(const Bytes& grid, DType dtype, const Floats& scratch) const {
+  /// `grid` is [round, axes]. The results are [corners, round]; or with steps, [steps, the corners along depth and
+  /// height, a step's points, the corners along the width]. A mask has all bits if its corner is used, and else none: a
+  /// weight of 0 would not remove an infinity.
+  __aicore__ inline void locate(const Floats& weights, const Floats& masks, const Bytes& grid, DType dtype,
+                                const Floats& scratch) const {
     using namespace AscendC;
     const Floats shares = scratch, spare = scratch[2 * count_], corners = scratch[4 * count_];
     const Floats positions = scratch[6 * count_];
@@ -63,8 +77,8 @@ class Cells {
     to_shares(shares, spare, bits);
 
     const int32_t total = plan_.corners * plan_.round;
-    multiply_shares(plan_.sides == 1 ? weights : spare, shares, positions);
-    if (plan_.sides == 2) Gather(weights, spare, by_step_, 0, total);
+    multiply_shares(plan_.is_stepped() ? spare : weights, shares, positions);
+    if (plan_.is_stepped()) Gather(weights, spare, by_step_, 0, total);
     Compare(bits, weights, weights, CMPMODE::EQ, total);
     Select(weights, bits, weights, 0.0F, SELMODE::VSEL_TENSOR_SCALAR_MODE, total);
     Duplicate(masks.ReinterpretCast<int32_t>(), -1, total);
@@ -73,10 +87,6 @@ class Cells {
 
   /// The flat place of each cell's first corner.
   Local<int32_t> origins;
-  /// As [steps, the corners along depth and height, a step's points, the corners along the width].
-  Floats weights;
-  /// All bits for a corner that is used, and none for another. A weight of 0 would not remove an infinity.
-  Floats masks;
 
  private:
   struct Term {

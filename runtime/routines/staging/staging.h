@@ -75,6 +75,14 @@ class Ring {
     for (int32_t i = 0; i < count_; ++i) AscendC::SetFlag<kFree>(event(i));
   }
 
+  /// Zeroes the first bytes of each buffer. Call it before the first is filled.
+  __aicore__ inline void clear(int32_t bytes) {
+    for (int32_t i = 0; i < count_; ++i) {
+      AscendC::Duplicate(buffers_[i * bytes_].template ReinterpretCast<uint16_t>(), uint16_t{0}, bytes / 2);
+    }
+    order<kFree>();
+  }
+
   __aicore__ inline Bytes begin_filling() {
     AscendC::WaitFlag<kFree>(event(filled_));
     return buffers_[filled_ * bytes_];
