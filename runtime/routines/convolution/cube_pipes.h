@@ -14,6 +14,29 @@ __aicore__ inline Local<T> l1(uint32_t address, uint32_t bytes) {
   return Local<T>(AscendC::TPosition::A1, address, bytes / sizeof(T));
 }
 
+/// The stages of L1. Unlike cube::Ring, it lets MTE2 be given the next ones before MTE1 is given this one.
+class Stages {
+  using Event = AscendC::HardEvent;
+
+ public:
+  __aicore__ inline explicit Stages(uint32_t count) : count_(count) {
+    for (uint32_t slot = 0; slot < count_; ++slot) end_use(slot);
+  }
+
+  __aicore__ inline uint32_t after(uint32_t slot) const { return slot + 1 == count_ ? 0 : slot + 1; }
+  __aicore__ inline static void begin_fill(uint32_t slot) { AscendC::WaitFlag<Event::MTE1_MTE2>(slot); }
+  __aicore__ inline static void end_fill(uint32_t slot) { AscendC::SetFlag<Event::MTE2_MTE1>(slot); }
+  __aicore__ inline static void begin_use(uint32_t slot) { AscendC::WaitFlag<Event::MTE2_MTE1>(slot); }
+  __aicore__ inline static void end_use(uint32_t slot) { AscendC::SetFlag<Event::MTE1_MTE2>(slot); }
+
+  __aicore__ inline void drain() const {
+    for (uint32_t slot = 0; slot < count_; ++slot) begin_fill(slot);
+  }
+
+ private:
+  uint32_t count_;
+};
+
 /// MTE2 fills a ring of stages in L1, MTE1 the halves of L0A and L0B in turn, and Fixpipe empties L0C.
 template <class T>
 class CubePipes {
@@ -63,7 +86,7 @@ class CubePipes {
     sum_ring_.drain();
   }
 
-  cube::Ring<Event::MTE2_MTE1, Event::MTE1_MTE2> stages;
+  Stages stages;
 
  private:
   static constexpr uint32_t kLeastPipelinedFractals = 10;  ///< With fewer, an Mmad must wait for the one before it.

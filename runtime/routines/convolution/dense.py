@@ -4,13 +4,13 @@ import torch
 from cann_bench.runtime.launch import DTYPES
 from cann_bench.runtime.views import require
 
+from .packing import Channels, Product, best_packing
 from .plans import (
     BLOCK_BYTES,
     CORE_BYTES_PER_CYCLE,
     FIXPIPE_BYTES_PER_CYCLE,
     L1_BYTES,
     LOAD_ISSUE_CYCLES,
-    MOST_STAGES,
     SIDE,
     STEP_BYTES,
     SUM_FRACTALS,
@@ -21,14 +21,14 @@ from .plans import (
     round_up,
     run,
 )
-from .staging import Images, packing_of
+from .staging import Images
 
 MOST_TAPS = 121  # Three copies of 16 filters' plane fit UB.
 _MOST_SIDE = STEP_BYTES // BLOCK_BYTES
 _MOST_TILE_OUTPUTS = 512
+_MOST_STAGES = 4
 _PANEL_BYTES = 48 * 1024
-_MOST_ROUNDS = 8  # A flag counts only 15 signals.
-_LEAST_ROUND_BYTES = 6 << 20
+_LEAST_CORE_BYTES = 64 * 1024  # Of packing.
 _CORE_START_CYCLES = 170
 
 
@@ -64,9 +64,9 @@ class _Tiling:
         """A core keeps its filters in L1 if all its tiles have the same ones, each panel always in the same stage."""
         problem, unit_bytes = self.problem, self.filter_bytes + self.pixel_bytes
         bias_bytes = self.outputs * BLOCK_BYTES
-        quarter = divide_up(problem.units, MOST_STAGES)
+        quarter = divide_up(problem.units, _MOST_STAGES)
         panels = divide_up(problem.units, quarter)
-        stages = 3 if panels == 3 else MOST_STAGES
+        stages = 3 if panels == 3 else _MOST_STAGES
         self.keeps_filters = (
             self.waves > 1
             and problem.groups == 1
@@ -75,7 +75,7 @@ class _Tiling:
         )
         self.panel_units = quarter if self.keeps_filters else min(max(_PANEL_BYTES // unit_bytes, 1), quarter)
         self.stage_bytes = bias_bytes + self.panel_units * unit_bytes
-        self.stages = stages if self.keeps_filters else min(MOST_STAGES, L1_BYTES // self.stage_bytes)
+        self.stages = stages if self.keeps_filters else min(_MOST_STAGES, L1_BYTES // self.stage_bytes)
 
     def cycles(self) -> float:
         problem, taps = self.problem, self.problem.down.taps
@@ -119,35 +119,39 @@ def convolve_densely(
     packed_images = torch.empty(problem.batch * image_bytes, dtype=torch.uint8, device=y.device)
     packed_filters = torch.empty(filter_bytes, dtype=torch.uint8, device=y.device)
 
-    image_work = image_bytes // 2 + sets * down.size * across.size * BLOCK_BYTES
-    rounds = min(max(problem.batch * image_work // _LEAST_ROUND_BYTES, 1), _MOST_ROUNDS, tiling.waves)
-    round_images = divide_up(problem.batch, rounds)
-    work = round_images * image_work + 2 * filter_bytes
-    cores = min(max(divide_up(tiling.tiles, tiling.waves), work // (64 * 1024)), problem.most_cores)
-    if tiling.keeps_filters:
-        cores = round_up(cores, tiling.output_tiles)
-    filter_cores = min(max(round(2 * cores * 2 * filter_bytes / work), 1), 2 * cores - 1)
-    task_planes = _task_planes(problem, filter_cores)
+    chunk_share = 1 / tiling.waves
+    filter_work = 2 * filter_bytes
+    image_work = problem.batch * (image_bytes // 2 + sets * down.size * across.size * BLOCK_BYTES)
+    cores = max(divide_up(tiling.tiles, tiling.waves), (image_work + filter_work) // _LEAST_CORE_BYTES)
+    cores = min(round_up(cores, tiling.output_tiles) if tiling.keeps_filters else cores, problem.most_cores)
+    filter_share = filter_work / (filter_work + image_work * chunk_share)
+    filter_cores = min(max(round(2 * cores * filter_share), 1), max(3 * cores // 2, 1))
 
-    staging = packing_of(images._replace(down=phases), round_images * sets, 2 * cores - filter_cores)
-    channels = (groups * problem.channels, groups, problem.channels, problem.planes)
+    channels = Channels(groups * problem.channels, groups, problem.channels, problem.planes)
+    steps = min(problem.planes, divide_up(problem.units, tiling.panel_units))
+    product = Product(tiling.cycles(), chunk_share, steps)
+    packing = best_packing(images._replace(down=phases), problem.batch, channels, 2 * cores - filter_cores, product)
     filters = (groups, problem.outputs, problem.channels, problem.planes, taps, tiling.outputs, tiling.output_tiles)
+    filter_tasks = _filter_tasks(problem, filter_cores, packing.rounds_for(chunk_share))
     run(
         "conv_dense",
-        (staging, packed_images.data_ptr(), channels),
-        (weight.data_ptr(), packed_filters.data_ptr(), filters, task_planes, filter_cores),
+        packing.plan(packed_images.data_ptr()),
+        (weight.data_ptr(), packed_filters.data_ptr(), filters, filter_tasks),
         down,
-        (0 if bias is None else bias.data_ptr(), y.data_ptr(), DTYPES[y.dtype], problem.batch, round_images, cores),
+        (0 if bias is None else bias.data_ptr(), y.data_ptr(), DTYPES[y.dtype], problem.batch, cores),
         (tiling.pixels, tiling.halo, tiling.shares_rows, tiling.panel_units, tiling.step_blocks),
         (tiling.stages, tiling.stage_bytes, tiling.sum_buffers),
     )
 
 
-def _task_planes(problem: _Problem, cores: int) -> int:
-    """How many planes of 16 filters a vector core packs at once."""
+def _filter_tasks(problem: _Problem, cores: int, rounds: int) -> tuple[int, tuple[int, int, int]]:
+    """The planes of a task, and the Team that is done after so many rounds."""
     taps, sides = problem.down.taps * problem.across.taps, problem.groups * divide_up(problem.outputs, SIDE)
 
-    def cycles(planes: int) -> int:
-        return divide_up(sides * divide_up(problem.planes, planes), cores) * (700 + 20 * planes * taps)
+    def team(planes: int) -> tuple[int, int, int]:
+        tasks = sides * divide_up(problem.planes, planes)
+        return tasks, cores, divide_up(tasks, cores * rounds)
 
-    return min(even_cuts(problem.planes, MOST_TAPS // taps), key=cycles)
+    most = min(MOST_TAPS // taps, divide_up(problem.planes, rounds))
+    planes = min(even_cuts(problem.planes, most), key=lambda one: team(one)[2] * (700 + 20 * one * taps))
+    return planes, team(planes)

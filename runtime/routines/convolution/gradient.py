@@ -7,12 +7,12 @@ import torch
 from cann_bench.runtime.launch import DTYPES
 from cann_bench.runtime.views import require
 
+from .packing import Channels, Product, best_packing
 from .plans import (
     BLOCK_BYTES,
     CORE_BYTES_PER_CYCLE,
     L1_BYTES,
     LOAD_ISSUE_CYCLES,
-    MOST_STAGES,
     SIDE,
     STEP_BYTES,
     SUM_FRACTALS,
@@ -24,11 +24,13 @@ from .plans import (
     round_up,
     run,
 )
-from .staging import images_of, packing_of
+from .staging import images_of
 
 _MOST_FINISHED_ROWS = 960
 _MOST_PATCH_PLACES = 4096
 _MOST_PATCH_ROWS = 1024
+_MOST_STAGES = 6  # The IDs of an event.
+_EARLY_CYCLES = 3500  # About how long the first round of packing takes.
 _MOST_TILE_OUTPUTS = 256
 
 
@@ -55,7 +57,7 @@ class _Tiling:
         self.sheet_bytes = down.count(rows) * across.count(columns) * BLOCK_BYTES
         self.grad_at = round_up(self.sheets * self.sheet_bytes, 512)
         self.stage_bytes = self.grad_at + round_up(rows * columns, SIDE) * outputs * problem.element_bytes
-        self.stages = min(MOST_STAGES, L1_BYTES // self.stage_bytes)
+        self.stages = min(_MOST_STAGES, L1_BYTES // self.stage_bytes)
         self.height = round_up(blocks * problem.lanes, SIDE)
         self.step_places = STEP_BYTES // (max(self.height, outputs) * problem.element_bytes) // SIDE * SIDE
         self.tiles = problem.bundles * divide_up(problem.blocks, blocks) * divide_up(problem.outputs, outputs)
@@ -72,10 +74,12 @@ class _Tiling:
         load = depth * (2 * rows + 4 * columns) + 2 * steps * LOAD_ISSUE_CYCLES
         grad_bytes = places * problem.element_bytes
         grad = min(self.outputs, problem.outputs) * max(4, min(2 * grad_bytes, grad_bytes + 400) / CORE_BYTES_PER_CYCLE)
-        fetch = self.sheets * max(25, 1.1 * self.sheet_bytes / CORE_BYTES_PER_CYCLE) + grad
-        patch = max(multiply, load, fetch, 300)
-        task = divide_up(self.patches, shares) * patch + self.height * self.outputs * 4 / CORE_BYTES_PER_CYCLE
-        return divide_up(self.tiles * shares, problem.most_cores) * task + min(fetch, max(multiply, load))
+        sheets = self.sheets * max(25, 1.1 * self.sheet_bytes / CORE_BYTES_PER_CYCLE)
+        patches, compute = divide_up(self.patches, shares), max(multiply, load, 400)
+        early = min(min(self.stages, patches) * grad, _EARLY_CYCLES)
+        task = max(patches * compute + sheets, patches * (sheets + grad) - early + compute)
+        task += self.height * self.outputs * 4 / CORE_BYTES_PER_CYCLE
+        return divide_up(self.tiles * shares, problem.most_cores) * task + max(grad - early, 0)
 
 
 def _tilings(problem: _Problem) -> Iterator[_Tiling]:
@@ -89,6 +93,13 @@ def _tilings(problem: _Problem) -> Iterator[_Tiling]:
         whole_sheets = [taps * count for count in even_cuts(problem.blocks // taps, most // taps)]
         for blocks in sorted({*whole_sheets[:6], *list(even_cuts(problem.blocks, most))[:4], 1}):
             yield from (_Tiling(problem, blocks, outputs, *patch) for patch in patches)
+
+
+def _first_share(tiling: _Tiling) -> float:
+    """Of the images, what the cores' first patches read."""
+    problem = tiling.problem
+    ahead = max(problem.deep.reach - 1 - problem.deep.before, 0) / (problem.batch * problem.deep.size)
+    return min(tiling.shares / tiling.patches + ahead, 1)
 
 
 def sum_gradient(x: torch.Tensor, grad: torch.Tensor, y: torch.Tensor, axes: Sequence[Axis], groups: int) -> None:
@@ -107,13 +118,14 @@ def sum_gradient(x: torch.Tensor, grad: torch.Tensor, y: torch.Tensor, axes: Seq
     sum_count = problem.bundles * problem.blocks * problem.lanes * round_up(problem.outputs, SIDE)
     sums = torch.empty(sum_count, dtype=torch.float32, device=y.device)
     cores = min(max(tiling.tiles * tiling.shares, packed.numel() // (64 * 1024)), problem.most_cores)
-    staging = packing_of(images_of(x, plain_axis(1), plain_axis(pixels)), sets, 2 * cores)
-    bundling = (x.shape[1], problem.bundles, problem.bundle_groups * problem.group_inputs, problem.planes)
+    channels = Channels(x.shape[1], problem.bundles, problem.bundle_groups * problem.group_inputs, problem.planes)
+    product = Product(tiling.cycles, _first_share(tiling), 1)
+    packing = best_packing(images_of(x, plain_axis(1), plain_axis(pixels)), problem.batch, channels, 2 * cores, product)
     chunks = max(2 * cores // (groups * divide_up(problem.group_outputs, SIDE)), 1)
     task_channels = min(divide_up(problem.group_inputs, chunks), _MOST_FINISHED_ROWS // taps)
     run(
         "conv_filter_gradient",
-        (staging, packed.data_ptr(), bundling),
+        packing.plan(packed.data_ptr()),
         tuple(axes),
         (grad.data_ptr(), sums.data_ptr(), y.data_ptr(), DTYPES[y.dtype]),
         (problem.batch, groups, problem.bundle_groups, problem.group_inputs, problem.group_outputs, cores),

@@ -1,22 +1,15 @@
 // The vector cores' work before a product: they copy images and filters into the layouts that the cube cores load.
 #pragma once
 
+#include "routines/convolution/rounds.h"
 #include "routines/convolution/staging.h"
 
 namespace cann_bench::conv {
 
-constexpr uint16_t kVectorsDoneFlag = 0;
-constexpr uint16_t kPackedFlag = 1;  ///< What a cube core waits for.
-
-/// Tells each cube core once all vector cores' stores have arrived.
-__aicore__ inline void announce_packed() {
-  AscendC::CrossCoreSetFlag<0, PIPE_MTE3>(kVectorsDoneFlag);
-  AscendC::CrossCoreWaitFlag(kVectorsDoneFlag);
-  AscendC::CrossCoreSetFlag<2, PIPE_MTE3>(kPackedFlag);
-}
-
 /// The packed images are blocks of [image, group, plane, tap across, phase, row, place across]. A *plane* is a block's
 /// worth of channels. With a copy for each tap across, what a tap meets at consecutive results is consecutive.
+///
+/// An *item* is a patch of an image, with all its channels. The tasks count through [chunk, plane, item in it, group].
 struct ImagePackingPlan {
   StagingPlan input;  ///< Down, its taps are the phases, and its places the rows of each.
   uint64_t packed_address;
@@ -24,8 +17,16 @@ struct ImagePackingPlan {
   int64_t groups;
   int64_t group_channels;  ///< The last group may have fewer.
   int64_t planes;          ///< Of a group.
+  int64_t items;
+  int64_t chunk_items;
+  Team team;
+  int64_t rounds;
 
-  __aicore__ inline int64_t patches_per_image() const { return groups * planes * input.bands * input.strips; }
+  /// How many tasks it takes to have the first planes of all items up to this one.
+  __aicore__ inline int64_t tasks_until(int64_t item, int64_t first_planes) const {
+    const int64_t earlier = item / chunk_items * chunk_items;
+    return (earlier * planes + smaller(chunk_items, items - earlier) * first_planes) * groups;
+  }
 };
 
 template <class Word>
@@ -34,35 +35,34 @@ class ImagePacker {
   __aicore__ inline explicit ImagePacker(const ImagePackingPlan& plan)
       : plan_(plan), input_(plan.input), stager_(plan.input), first_tap_(plan.input.across) {}
 
-  __aicore__ inline void pack(int64_t first, int64_t end) {
-    if (first == end) return;
-    Patch next = fetch(first);
-    for (int64_t task = first; task < end; ++task) {
-      const Patch patch = next;
-      order<Event::MTE2_V>();
-      stager_.arrange(patch, [&] {
-        order<Event::V_MTE2>();
-        if (task + 1 < end) next = fetch(task + 1);
-      });
-      store(patch);
-      order<Event::MTE3_V>();
-    }
+  __aicore__ inline void fetch(int64_t task) {
+    const int64_t place = plan_.groups == 1 ? task : task / plan_.groups, group = task - place * plan_.groups;
+    const int64_t earlier = place / (plan_.chunk_items * plan_.planes) * plan_.chunk_items;
+    const int64_t in_chunk = place - earlier * plan_.planes, items = smaller(plan_.chunk_items, plan_.items - earlier);
+    const int64_t plane = in_chunk / items;
+    fetched_ = stager_.patch(earlier + in_chunk - plane * items);
+    const int64_t image = fetched_.set, channel = group * plan_.group_channels + plane * kLanes;
+    fetched_.set = (image * plan_.groups + group) * plan_.planes + plane;
+    fetched_.plane = image * plan_.channels + channel;
+    fetched_.lanes = smaller<int64_t>(kLanes, smaller(plan_.group_channels - plane * kLanes, plan_.channels - channel));
+    stager_.fetch(fetched_);
+  }
+
+  __aicore__ inline void pack(int64_t next) {
+    const Patch patch = fetched_;
+    order<Event::MTE2_V>();
+    stager_.arrange(patch, [&] {
+      if (next == kNoTask) return;
+      order<Event::V_MTE2>();
+      fetch(next);
+    });
+    store(patch);
+    order<Event::MTE3_V>();
   }
 
  private:
   using Event = AscendC::HardEvent;
   static constexpr int32_t kLanes = Stager<Word>::kLanes;
-
-  __aicore__ inline Patch fetch(int64_t task) const {
-    Patch patch = stager_.patch(task);
-    const int64_t slice = patch.set / plan_.planes, image = slice / plan_.groups;
-    const int64_t in_group = (patch.set - slice * plan_.planes) * kLanes;
-    const int64_t channel = (slice - image * plan_.groups) * plan_.group_channels + in_group;
-    patch.plane = image * plan_.channels + channel;
-    patch.lanes = smaller<int64_t>(kLanes, smaller(plan_.group_channels - in_group, plan_.channels - channel));
-    stager_.fetch(patch);
-    return patch;
-  }
 
   /// Sorts the columns by their phase too, into the stager's scratch.
   __aicore__ inline void split_columns(int32_t blocks) const {
@@ -103,6 +103,7 @@ class ImagePacker {
   const StagingPlan& input_;
   Stager<Word> stager_;
   TapWalk first_tap_;
+  Patch fetched_ = {};
 };
 
 /// The packed filters are blocks of [group, tile of outputs, plane, tap, output in the tile].
@@ -116,8 +117,13 @@ struct FilterPackingPlan {
   int64_t taps;
   int64_t tile_outputs;  ///< A multiple of 16.
   int64_t tiles;
-  int64_t task_planes;  ///< A task has 16 outputs, and this many planes.
-  int64_t cores;
+  int64_t task_planes;  ///< A task has so many planes of 16 outputs. Tasks count through the outputs first.
+  Team team;
+
+  __aicore__ inline int64_t sides() const { return divide_up(outputs, kSide); }
+  __aicore__ inline int64_t tasks_until(int64_t first_planes) const {
+    return divide_up(first_planes, task_planes) * groups * sides();
+  }
 };
 
 template <class Word>
@@ -126,14 +132,38 @@ class FilterPacker {
   __aicore__ inline explicit FilterPacker(const FilterPackingPlan& plan)
       : plan_(plan), taps_(plan.taps), buffer_bytes_(plan.task_planes * plan.taps * kFractalBytes) {}
 
-  __aicore__ inline void pack(int64_t core) const {
-    const int64_t chunks = divide_up(plan_.planes, plan_.task_planes), sides = divide_up(plan_.outputs, kSide);
-    const TaskRange tasks(plan_.groups * sides * chunks, plan_.cores, core);
-    for (int64_t task = tasks.first; task < tasks.end; ++task) {
-      const int64_t side = task / chunks, group = side / sides;
-      pack_task(group, (side - group * sides) * kSide, (task - side * chunks) * plan_.task_planes);
+  __aicore__ inline void fetch(int64_t index) {
+    const int64_t row = index / plan_.sides(), chunk = row / plan_.groups, group = row - chunk * plan_.groups;
+    const int64_t output = (index - row * plan_.sides()) * kSide, plane = chunk * plan_.task_planes;
+    const int64_t tile = output / plan_.tile_outputs;
+    const int64_t depth = ((group * plan_.tiles + tile) * plan_.planes + plane) * taps_;
+    fetched_.target = plan_.packed_address + ((depth - tile) * plan_.tile_outputs + output) * kBlockBytes;
+    fetched_.outputs = smaller<int64_t>(kSide, plan_.outputs - output);
+    fetched_.planes = smaller(plan_.task_planes, plan_.planes - plane);
+    fetched_.weights = smaller<int64_t>(fetched_.planes * kLanes, plan_.channels - plane * kLanes) * taps_;
+    const int64_t filter_bytes = plan_.channels * taps_ * kBytes;
+    load_rows(0, plan_.address + (group * plan_.outputs + output) * filter_bytes + plane * taps_ * kBlockBytes,
+              {fetched_.outputs, fetched_.weights * kBytes, filter_bytes, fetched_.planes * taps_ * kBlockBytes});
+  }
+
+  /// Two transpositions turn [output, channel, tap] into [channel, tap, output], and that into [tap, output, channel].
+  __aicore__ inline void pack(int64_t next) {
+    const Task task = fetched_;
+    const int32_t fractals = task.planes * taps_;
+    const uint32_t columns_at = buffer_bytes_, out_at = 2 * buffer_bytes_, raw_pitch = fractals * kBlockBytes;
+    order<Event::MTE2_V>();
+    if (task.outputs < kSide) clear(task.outputs * raw_pitch, (kSide - task.outputs) * raw_pitch);
+    lanes_to_rows<Word>({columns_at, kColumnBytes, kSide}, {0, raw_pitch, 1}, fractals);
+    if (next != kNoTask) {
+      order<Event::V_MTE2>();
+      fetch(next);
     }
-    AscendC::PipeBarrier<PIPE_ALL>();
+    const int32_t missing = fractals * kLanes - task.weights;
+    if (missing > 0) clear(columns_at + task.weights * kColumnBytes, missing * kColumnBytes);
+    order<Event::MTE3_V>();
+    turn_channels(out_at, columns_at, task.planes);
+    order<Event::V_MTE3>();
+    store_rows(task.target, out_at, {fractals, kFractalBytes, plan_.tile_outputs * kBlockBytes, kFractalBytes});
   }
 
  private:
@@ -143,32 +173,12 @@ class FilterPacker {
   static constexpr uint32_t kFractalBytes = kSide * kBlockBytes;
   static constexpr uint32_t kColumnBytes = kSide * kBytes;  ///< One weight of each of 16 outputs.
 
-  /// Two transpositions turn [output, channel, tap] into [channel, tap, output], and that into [tap, output, channel].
-  __aicore__ inline void pack_task(int64_t group, int64_t output, int64_t plane) const {
-    const uint32_t raw_at = 0, columns_at = buffer_bytes_, out_at = 2 * buffer_bytes_;
-    const int32_t planes = smaller(plan_.task_planes, plan_.planes - plane), fractals = planes * taps_;
-    const int32_t weights = smaller<int64_t>(planes * kLanes, plan_.channels - plane * kLanes) * taps_;
-    const int32_t outputs = smaller<int64_t>(kSide, plan_.outputs - output);
-    const int64_t filter_bytes = plan_.channels * taps_ * kBytes;
-    load_rows(raw_at, plan_.address + (group * plan_.outputs + output) * filter_bytes + plane * taps_ * kBlockBytes,
-              {outputs, weights * kBytes, filter_bytes, fractals * kBlockBytes});
-    order<Event::MTE2_V>();
-    const uint32_t raw_pitch = fractals * kBlockBytes;
-    if (outputs < kSide) clear(raw_at + outputs * raw_pitch, (kSide - outputs) * raw_pitch);
-    lanes_to_rows<Word>({columns_at, kColumnBytes, kSide}, {raw_at, raw_pitch, 1}, fractals);
-    order<Event::V_MTE2>();
-    if (weights < fractals * kLanes) {
-      clear(columns_at + weights * kColumnBytes, (fractals * kLanes - weights) * kColumnBytes);
-    }
-    order<Event::MTE3_V>();
-    turn_channels(out_at, columns_at, planes);
-    order<Event::V_MTE3>();
-
-    const int64_t tile = output / plan_.tile_outputs;
-    const int64_t depth = ((group * plan_.tiles + tile) * plan_.planes + plane) * taps_;
-    store_rows(plan_.packed_address + ((depth - tile) * plan_.tile_outputs + output) * kBlockBytes, out_at,
-               {fractals, kFractalBytes, plan_.tile_outputs * kBlockBytes, kFractalBytes});
-  }
+  struct Task {
+    uint64_t target;
+    int32_t outputs;
+    int32_t planes;
+    int32_t weights;  ///< Of each output.
+  };
 
   /// The calls repeat along the taps or the planes, whichever are more.
   __aicore__ inline void turn_channels(uint32_t to, uint32_t from, int32_t planes) const {
@@ -190,6 +200,7 @@ class FilterPacker {
   const FilterPackingPlan& plan_;
   int32_t taps_;
   uint32_t buffer_bytes_;
+  Task fetched_ = {};
 };
 
 }  // namespace cann_bench::conv

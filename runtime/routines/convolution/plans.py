@@ -14,7 +14,6 @@ UB_BYTES = 184 * 1024
 L1_BYTES = 510 * 1024
 STEP_BYTES = 32 * 1024  # Half of L0A or L0B.
 SUM_FRACTALS = 128  # L0C holds so many.
-MOST_STAGES = 4
 
 # Rough costs in cycles, which serve only to compare plans.
 CORE_BYTES_PER_CYCLE = 75

@@ -1,11 +1,10 @@
-"""Cuts images into the patches that staging.h brings into UB, and plans their packing for the cube cores."""
+"""Cuts images into the patches that staging.h brings into UB."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import torch
 from cann_bench.runtime.launch import DTYPES
-from cann_bench.runtime.views import require
 
 from .plans import (
     BLOCK_BYTES,
@@ -21,7 +20,6 @@ from .plans import (
 
 MOST_BLOCKS = 2040  # 255 repeats.
 _LEAST_THINNED_ROW_BYTES = 96  # Shorter rows cost more to skip than to read.
-_PACKING_BUFFER_BYTES = 56 * 1024
 _ROW_CYCLES = 8
 
 
@@ -93,18 +91,3 @@ def patch_choices(images: Images, shares_zeros: bool = False) -> Iterator[Patche
             patches = Patches(images, rows, columns, shares_zeros)
             if max(patches.raw_blocks, rows * patches.pitch) <= MOST_BLOCKS:
                 yield patches
-
-
-def packing_of(images: Images, sets: int, cores: int) -> tuple[Any, ...]:
-    """The StagingPlan with which so many cores best pack so many sets of channels."""
-    lanes, copies = BLOCK_BYTES // images.dtype.itemsize, images.across.taps * images.down.taps
-
-    def cycles(patches: Patches) -> float:
-        store = copies * (60 + patches.rows * patches.columns * BLOCK_BYTES / 40)
-        fetch, turn = patches.fetch_cycles(lanes, cores), 500 + patches.image_blocks / 3
-        return divide_up(sets * patches.count, cores) * (max(fetch, store) + turn) + min(fetch, store)
-
-    most = _PACKING_BUFFER_BYTES // BLOCK_BYTES
-    fitting = [one for one in patch_choices(images) if max(one.raw_blocks, one.image_blocks) <= most]
-    require(fitting, "the filter reaches too far for a row of its windows to fit UB")
-    return min(fitting, key=cycles).plan(0, 0, _PACKING_BUFFER_BYTES, 2 * _PACKING_BUFFER_BYTES)
