@@ -1,5 +1,7 @@
 """Plans dense.asc."""
 
+import math
+
 import torch
 from cann_bench.runtime.launch import DTYPES
 from cann_bench.runtime.views import require
@@ -33,7 +35,7 @@ _CORE_START_CYCLES = 170
 
 
 class _Problem:
-    def __init__(self, images: Images, weight: torch.Tensor, y: torch.Tensor, groups: int) -> None:
+    def __init__(self, images: Images, weight: torch.Tensor, y: torch.Tensor, groups: int, copies: int) -> None:
         down, across = images.down, images.across
         self.down, self.across, self.groups = down, across, groups
         self.batch, self.outputs, self.channels = y.shape[0], y.shape[1] // groups, weight.shape[1]
@@ -42,6 +44,11 @@ class _Problem:
         self.pixels, self.units = down.places * across.places, self.planes * across.taps
         self.phases, self.halo_rows = min(down.stride, down.reach), (down.reach - 1) // down.stride
         self.most_cores = cube_cores()
+        pitch = across.places + (across.taps - 1) // copies * (copies * across.dilation // across.stride)
+        self.packed = images._replace(
+            down=Axis(down.size, down.places + self.halo_rows, self.phases, down.stride, 1, down.before),
+            across=across._replace(places=pitch, taps=copies),
+        )
 
 
 class _Tiling:
@@ -77,13 +84,24 @@ class _Tiling:
         self.stage_bytes = bias_bytes + self.panel_units * unit_bytes
         self.stages = stages if self.keeps_filters else min(_MOST_STAGES, L1_BYTES // self.stage_bytes)
 
+    def _segment_cycles(self) -> float:
+        """Each run of bytes that is not aligned costs some more."""
+        width, count = self.problem.across.places, self.pixels + self.halo
+        runs = 1.0
+        if self.problem.packed.across.places > width:
+            runs = count / width + (self.pixels % width != 0 and width % self.pixels != 0)
+        size = count * BLOCK_BYTES
+        return max(
+            min(size + 512 * max(runs, 1), 1.43 * size) / CORE_BYTES_PER_CYCLE, 35 * min(max(runs, 1), 3), 4 * runs
+        )
+
     def cycles(self) -> float:
         problem, taps = self.problem, self.problem.down.taps
         rows, columns, blocks = self.outputs // SIDE, self.pixels // SIDE, self.panel_units * taps
         steps = divide_up(blocks, self.step_blocks)
         multiply = blocks * rows * columns * problem.element_bytes // 2 + steps * (10 if rows * columns >= 10 else 60)
         load = blocks * (2 * rows + 4 * columns) + LOAD_ISSUE_CYCLES * (steps + (blocks if self.shares_rows else steps))
-        pixels = max(1.1 * self.pixel_bytes / CORE_BYTES_PER_CYCLE, 25 * self.segments)
+        pixels = self.segments * self._segment_cycles()
         filters = self.filter_bytes / CORE_BYTES_PER_CYCLE
         fetch = self.panel_units * (pixels + filters / (self.waves if self.keeps_filters else 1))
         tile = max(multiply, load, fetch) * problem.units / self.panel_units + 150
@@ -103,42 +121,53 @@ def _best_tiling(problem: _Problem) -> _Tiling:
     return min((tiling for tiling in tilings if tiling.stages >= 2), key=_Tiling.cycles)
 
 
+class _Plan:
+    """A tiling, and how the vector cores share the packing for it."""
+
+    def __init__(self, problem: _Problem) -> None:
+        self.problem, self.tiling = problem, _best_tiling(problem)
+        tiling, down, across = self.tiling, problem.packed.down, problem.packed.across
+        sets, taps = problem.groups * problem.planes, problem.down.taps * problem.across.taps
+        self.image_bytes = problem.batch * sets * across.taps * down.taps * down.places * across.places * BLOCK_BYTES
+        self.filter_bytes = sets * tiling.output_tiles * tiling.outputs * taps * BLOCK_BYTES
+        image_work = self.image_bytes // 2 + problem.batch * sets * down.size * across.size * BLOCK_BYTES
+        filter_work, chunk_share = 2 * self.filter_bytes, 1 / tiling.waves
+        cores = max(divide_up(tiling.tiles, tiling.waves), (image_work + filter_work) // _LEAST_CORE_BYTES)
+        self.cores = min(round_up(cores, tiling.output_tiles) if tiling.keeps_filters else cores, problem.most_cores)
+        share = round(2 * self.cores * filter_work / (filter_work + image_work * chunk_share))
+        self.filter_cores = max(min(share, divide_up(filter_work, _LEAST_CORE_BYTES), 3 * self.cores // 2), 1)
+
+        channels = Channels(problem.groups * problem.channels, problem.groups, problem.channels, problem.planes)
+        product = Product(
+            tiling.cycles(), chunk_share, min(problem.planes, divide_up(problem.units, tiling.panel_units))
+        )
+        self.packing = best_packing(
+            problem.packed, problem.batch, channels, 2 * self.cores - self.filter_cores, product
+        )
+
+
 def convolve_densely(
     images: Images, weight: torch.Tensor, bias: torch.Tensor | None, y: torch.Tensor, groups: int
 ) -> None:
     down, across = images.down, images.across
     taps = down.taps * across.taps
     require(taps <= MOST_TAPS, f"a filter has {taps} taps, and may have {MOST_TAPS}")
-    problem = _Problem(images, weight, y, groups)
-    tiling = _best_tiling(problem)
+    # A copy for each tap across takes longer to pack, and one for each phase to load.
+    choices = {across.taps, min(across.taps, across.stride // math.gcd(across.stride, across.dilation))}
+    plans = [_Plan(_Problem(images, weight, y, groups, copies)) for copies in sorted(choices)]
+    plan = min(plans, key=lambda one: one.packing.cycles())
+    problem, tiling = plan.problem, plan.tiling
 
-    phases = Axis(down.size, down.places + problem.halo_rows, problem.phases, down.stride, 1, down.before)
-    sets = groups * problem.planes
-    image_bytes = sets * across.taps * phases.taps * phases.places * across.places * BLOCK_BYTES
-    filter_bytes = sets * tiling.output_tiles * tiling.outputs * taps * BLOCK_BYTES
-    packed_images = torch.empty(problem.batch * image_bytes, dtype=torch.uint8, device=y.device)
-    packed_filters = torch.empty(filter_bytes, dtype=torch.uint8, device=y.device)
-
-    chunk_share = 1 / tiling.waves
-    filter_work = 2 * filter_bytes
-    image_work = problem.batch * (image_bytes // 2 + sets * down.size * across.size * BLOCK_BYTES)
-    cores = max(divide_up(tiling.tiles, tiling.waves), (image_work + filter_work) // _LEAST_CORE_BYTES)
-    cores = min(round_up(cores, tiling.output_tiles) if tiling.keeps_filters else cores, problem.most_cores)
-    filter_share = filter_work / (filter_work + image_work * chunk_share)
-    filter_cores = min(max(round(2 * cores * filter_share), 1), max(3 * cores // 2, 1))
-
-    channels = Channels(groups * problem.channels, groups, problem.channels, problem.planes)
-    steps = min(problem.planes, divide_up(problem.units, tiling.panel_units))
-    product = Product(tiling.cycles(), chunk_share, steps)
-    packing = best_packing(images._replace(down=phases), problem.batch, channels, 2 * cores - filter_cores, product)
+    packed_images = torch.empty(plan.image_bytes, dtype=torch.uint8, device=y.device)
+    packed_filters = torch.empty(plan.filter_bytes, dtype=torch.uint8, device=y.device)
     filters = (groups, problem.outputs, problem.channels, problem.planes, taps, tiling.outputs, tiling.output_tiles)
-    filter_tasks = _filter_tasks(problem, filter_cores, packing.rounds_for(chunk_share))
+    filter_tasks = _filter_tasks(problem, plan.filter_cores, plan.packing.rounds_for(1 / tiling.waves))
     run(
         "conv_dense",
-        packing.plan(packed_images.data_ptr()),
+        plan.packing.plan(packed_images.data_ptr()),
         (weight.data_ptr(), packed_filters.data_ptr(), filters, filter_tasks),
-        down,
-        (0 if bias is None else bias.data_ptr(), y.data_ptr(), DTYPES[y.dtype], problem.batch, cores),
+        (down, across),
+        (0 if bias is None else bias.data_ptr(), y.data_ptr(), DTYPES[y.dtype], problem.batch, plan.cores),
         (tiling.pixels, tiling.halo, tiling.shares_rows, tiling.panel_units, tiling.step_blocks),
         (tiling.stages, tiling.stage_bytes, tiling.sum_buffers),
     )

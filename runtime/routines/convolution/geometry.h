@@ -54,8 +54,8 @@ struct TaskRange {
 /// Makes the event's second pipe wait for all that its first has been given.
 template <AscendC::HardEvent kEvent>
 __aicore__ inline void order() {
-  AscendC::SetFlag<kEvent>(EVENT_ID1);
-  AscendC::WaitFlag<kEvent>(EVENT_ID1);
+  AscendC::SetFlag<kEvent>(EVENT_ID2);
+  AscendC::WaitFlag<kEvent>(EVENT_ID2);
 }
 
 }  // namespace cann_bench::conv

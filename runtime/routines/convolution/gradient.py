@@ -13,6 +13,7 @@ from .plans import (
     CORE_BYTES_PER_CYCLE,
     L1_BYTES,
     LOAD_ISSUE_CYCLES,
+    SHARED_BYTES_PER_CYCLE,
     SIDE,
     STEP_BYTES,
     SUM_FRACTALS,
@@ -72,8 +73,10 @@ class _Tiling:
         depth, steps = divide_up(places, SIDE) * problem.element_bytes // 2, divide_up(places, self.step_places)
         multiply = depth * rows * columns * problem.element_bytes // 2 + steps * (10 if rows * columns >= 10 else 60)
         load = depth * (2 * rows + 4 * columns) + 2 * steps * LOAD_ISSUE_CYCLES
-        grad_bytes = places * problem.element_bytes
-        grad = min(self.outputs, problem.outputs) * max(4, min(2 * grad_bytes, grad_bytes + 400) / CORE_BYTES_PER_CYCLE)
+        row_bytes = places * problem.element_bytes
+        readers = divide_up(problem.blocks, self.blocks)  # All but the first find the gradient in L2.
+        rate = min(CORE_BYTES_PER_CYCLE, SHARED_BYTES_PER_CYCLE * readers / problem.most_cores)
+        grad = min(self.outputs, problem.outputs) * max(4, (min(2 * row_bytes, row_bytes + 400) + 64) / rate)
         sheets = self.sheets * max(25, 1.1 * self.sheet_bytes / CORE_BYTES_PER_CYCLE)
         patches, compute = divide_up(self.patches, shares), max(multiply, load, 400)
         early = min(min(self.stages, patches) * grad, _EARLY_CYCLES)
@@ -105,7 +108,9 @@ def _first_share(tiling: _Tiling) -> float:
 def sum_gradient(x: torch.Tensor, grad: torch.Tensor, y: torch.Tensor, axes: Sequence[Axis], groups: int) -> None:
     if all(axis == plain_axis(axis.size) for axis in axes[1:]):  # Then a slice is one long row.
         axes = [axes[0], plain_axis(1), plain_axis(axes[1].size * axes[2].size)]
-    problem = _Problem(x, grad, axes, groups)
+    deep, down, across = axes
+    thinned, first_row, row_step = down.thinned() if SIDE <= across.size < 2**16 // down.stride else (down, 0, 1)
+    problem = _Problem(x, grad, (deep, thinned, across), groups)
     taps = math.prod(axis.taps for axis in axes)
     require(taps <= _MOST_FINISHED_ROWS, f"a filter has {taps} taps, and may have {_MOST_FINISHED_ROWS}")
     require(problem.down.taps == 1 or problem.across.size < 2**16, "a row may have 65,535 elements at most")
@@ -126,7 +131,7 @@ def sum_gradient(x: torch.Tensor, grad: torch.Tensor, y: torch.Tensor, axes: Seq
     run(
         "conv_filter_gradient",
         packing.plan(packed.data_ptr()),
-        tuple(axes),
+        (deep, thinned, across, down.size, first_row, row_step),
         (grad.data_ptr(), sums.data_ptr(), y.data_ptr(), DTYPES[y.dtype]),
         (problem.batch, groups, problem.bundle_groups, problem.group_inputs, problem.group_outputs, cores),
         (tiling.blocks, tiling.outputs, tiling.shares, tiling.rows, tiling.columns, tiling.step_places),

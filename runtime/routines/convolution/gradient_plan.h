@@ -15,6 +15,9 @@ struct GradientPlan {
   Axis deep;
   Axis down;
   Axis across;
+  int64_t slice_rows;  ///< Of these, `down` has only every `row_step`th from `first_row` on: no window meets the rest.
+  int64_t first_row;
+  int64_t row_step;
   uint64_t grad_address;
   uint64_t sums_address;
   uint64_t result_address;

@@ -114,10 +114,13 @@ class GradientProduct {
     return piece;
   }
 
+  __aicore__ inline int64_t row_of(int64_t place) const { return plan_.first_row + place * plan_.row_step; }
+
   /// At least one, since the first round also clears the sums.
   __aicore__ inline int64_t packing_tasks_of(const Piece& piece) const {
     const Span deep(plan_.deep, piece.level, 1);
-    const int64_t rows = (deep.first + deep.count - 1) * plan_.down.size + piece.down.first + piece.down.count;
+    const int64_t rows =
+        (deep.first + deep.count - 1) * plan_.slice_rows + row_of(piece.down.first + piece.down.count - 1) + 1;
     const StagingPlan& input = plan_.images.input;
     const int64_t pixel = smaller(larger<int64_t>(rows * plan_.across.size, 1), input.across.size) - 1;
     return plan_.images.tasks_until(piece.image * input.strips + pixel / input.patch_columns, plan_.images.planes);
@@ -159,9 +162,9 @@ class GradientProduct {
     for (int32_t sheet = 0; sheet < sheets_; ++sheet, to += blocks * kBlockBytes) {
       const int64_t slice = piece.level * plan_.deep.stride + tap * plan_.deep.dilation - plan_.deep.before;
       if (has_pixels && slice >= 0 && slice < plan_.deep.size) {
-        const int64_t row = (plane * plan_.deep.size + slice) * plan_.down.size + down.first;
+        const int64_t row = (plane * plan_.deep.size + slice) * plan_.slice_rows + row_of(down.first);
         const uint64_t from = plan_.images.packed_address + (row * plan_.across.size + across.first) * kBlockBytes;
-        load_blocks(to, from, height, width, plan_.across.size);
+        load_blocks(to, from, height, width, plan_.row_step * plan_.across.size);
       } else {
         AscendC::InitConstValue(l1<uint16_t>(to, blocks * kBlockBytes),
                                 AscendC::InitConstValueParams<uint16_t>(1, blocks, 0, 0));

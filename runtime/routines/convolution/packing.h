@@ -6,12 +6,14 @@
 
 namespace cann_bench::conv {
 
-/// The packed images are blocks of [image, group, plane, tap across, phase, row, place across]. A *plane* is a block's
-/// worth of channels. With a copy for each tap across, what a tap meets at consecutive results is consecutive.
+constexpr uint32_t kPackingBufferBytes = 42 * 1024;  ///< As in packing.py.
+
+/// The packed images are blocks of [image, group, plane, copy, phase, row, column]. A *plane* is a block's worth of
+/// channels. A *copy* has the columns that one tap across meets, so neighbouring results read neighbouring blocks.
 ///
 /// An *item* is a patch of an image, with all its channels. The tasks count through [chunk, plane, item in it, group].
 struct ImagePackingPlan {
-  StagingPlan input;  ///< Down, its taps are the phases, and its places the rows of each.
+  StagingPlan input;  ///< Its taps are the phases and the copies, and its places their rows and columns.
   uint64_t packed_address;
   int64_t channels;
   int64_t groups;
@@ -32,6 +34,8 @@ struct ImagePackingPlan {
 template <class Word>
 class ImagePacker {
  public:
+  static constexpr int32_t kAhead = 2;  ///< The raw buffers lie end to end.
+
   __aicore__ inline explicit ImagePacker(const ImagePackingPlan& plan)
       : plan_(plan), input_(plan.input), stager_(plan.input), first_tap_(plan.input.across) {}
 
@@ -40,17 +44,22 @@ class ImagePacker {
     const int64_t earlier = place / (plan_.chunk_items * plan_.planes) * plan_.chunk_items;
     const int64_t in_chunk = place - earlier * plan_.planes, items = smaller(plan_.chunk_items, plan_.items - earlier);
     const int64_t plane = in_chunk / items;
-    fetched_ = stager_.patch(earlier + in_chunk - plane * items);
-    const int64_t image = fetched_.set, channel = group * plan_.group_channels + plane * kLanes;
-    fetched_.set = (image * plan_.groups + group) * plan_.planes + plane;
-    fetched_.plane = image * plan_.channels + channel;
-    fetched_.lanes = smaller<int64_t>(kLanes, smaller(plan_.group_channels - plane * kLanes, plan_.channels - channel));
-    stager_.fetch(fetched_);
+    const uint32_t slot = fetches_++ % kAhead;
+    Patch& patch = fetched_[slot];
+    patch = stager_.patch(earlier + in_chunk - plane * items);
+    const int64_t image = patch.set, channel = group * plan_.group_channels + plane * kLanes;
+    patch.set = (image * plan_.groups + group) * plan_.planes + plane;
+    patch.plane = image * plan_.channels + channel;
+    patch.lanes = smaller<int64_t>(kLanes, smaller(plan_.group_channels - plane * kLanes, plan_.channels - channel));
+    patch.raw_at += slot * kPackingBufferBytes;
+    stager_.fetch(patch);
+    AscendC::SetFlag<Event::MTE2_V>(slot);
   }
 
   __aicore__ inline void pack(int64_t next) {
-    const Patch patch = fetched_;
-    order<Event::MTE2_V>();
+    const uint32_t slot = packs_++ % kAhead;
+    const Patch patch = fetched_[slot];
+    AscendC::WaitFlag<Event::MTE2_V>(slot);
     stager_.arrange(patch, [&] {
       if (next == kNoTask) return;
       order<Event::V_MTE2>();
@@ -103,7 +112,9 @@ class ImagePacker {
   const StagingPlan& input_;
   Stager<Word> stager_;
   TapWalk first_tap_;
-  Patch fetched_ = {};
+  Patch fetched_[kAhead];
+  uint32_t fetches_ = 0;
+  uint32_t packs_ = 0;
 };
 
 /// The packed filters are blocks of [group, tile of outputs, plane, tap, output in the tile].
@@ -129,6 +140,8 @@ struct FilterPackingPlan {
 template <class Word>
 class FilterPacker {
  public:
+  static constexpr int32_t kAhead = 1;
+
   __aicore__ inline explicit FilterPacker(const FilterPackingPlan& plan)
       : plan_(plan), taps_(plan.taps), buffer_bytes_(plan.task_planes * plan.taps * kFractalBytes) {}
 

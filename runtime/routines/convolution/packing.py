@@ -7,7 +7,7 @@ from cann_bench.runtime.views import require
 from .plans import BLOCK_BYTES, divide_up
 from .staging import Images, Patches, patch_choices
 
-_BUFFER_BYTES = 56 * 1024
+_BUFFER_BYTES = 42 * 1024
 _MOST_ROUNDS = 15
 _ROUND_CYCLES = 700
 
@@ -50,15 +50,15 @@ class Packing:
         store = images.across.taps * images.down.taps * (40 + patches.rows * patches.columns * BLOCK_BYTES / 45)
         fetch = patches.fetch_cycles(min(BLOCK_BYTES // images.dtype.itemsize, self.channels.of_group), self.cores)
         work = 500 + patches.image_blocks / 3 + store
-        period = max(self.round_turns * (fetch + 600), self.round_turns * work + _ROUND_CYCLES)
+        period = max(self.round_turns * fetch, self.round_turns * work + _ROUND_CYCLES)
         share = max(product.chunk_share, 1 / self.items) / product.plane_steps
-        first = fetch + 600 + self.round_turns * work + _ROUND_CYCLES + (self.rounds_for(share) - 1) * period
+        first = fetch + (self.round_turns - 1) * max(fetch, work) + work + (self.rounds_for(share) - 1) * period
         last = first + (self.rounds - self.rounds_for(share)) * period
         return max(first + product.cycles, last + product.cycles * max(share, 1 / self.rounds)) + 30 * self.rounds
 
     def plan(self, packed_address: int) -> tuple[Any, ...]:
         """An ImagePackingPlan."""
-        staging = self.patches.plan(0, 0, _BUFFER_BYTES, 2 * _BUFFER_BYTES)
+        staging = self.patches.plan(0, 0, 2 * _BUFFER_BYTES, 3 * _BUFFER_BYTES)
         team = (self.tasks, self.cores, self.round_turns)
         return (staging, packed_address, self.channels, self.items, self.chunk_items, team, self.rounds)
 
@@ -68,6 +68,8 @@ def best_packing(images: Images, batch: int, channels: Channels, cores: int, pro
     fitting = [one for one in patch_choices(images) if max(one.raw_blocks, one.image_blocks) <= most]
     require(fitting, "the filter reaches too far for a row of its windows to fit UB")
     choices = (
-        Packing(one, batch, channels, cores, product, rounds) for one in fitting for rounds in (1, 4, _MOST_ROUNDS)
+        Packing(one, batch, channels, cores, product, rounds)
+        for one in fitting
+        for rounds in (1, 2, 4, 8, _MOST_ROUNDS)
     )
     return min(choices, key=Packing.cycles)

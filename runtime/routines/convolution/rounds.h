@@ -18,15 +18,15 @@ struct Team {
 };
 
 /// Every vector core of the launch must come here, with the same number of rounds: at most 15, which a flag can count.
-/// The packer has fetch(task), and pack(next), which finishes the fetched task and fetches the next.
+/// The packer has fetch(task), and pack(next), which finishes the oldest of kAhead fetched tasks and fetches one more.
 template <class Packer>
 __aicore__ inline void pack_in_rounds(Packer packer, const Team& team, int64_t member, int64_t rounds) {
   int64_t task = member;
-  if (task < team.tasks) packer.fetch(task);
+  const int64_t lead = Packer::kAhead * team.cores;
+  for (int64_t early = task; early < smaller(task + lead, team.tasks); early += team.cores) packer.fetch(early);
   for (int64_t round = 0; round < rounds; ++round) {
-    for (int64_t turn = 0; turn < team.round_turns && task < team.tasks; ++turn) {
-      task += team.cores;
-      packer.pack(task < team.tasks ? task : kNoTask);
+    for (int64_t turn = 0; turn < team.round_turns && task < team.tasks; ++turn, task += team.cores) {
+      packer.pack(task + lead < team.tasks ? task + lead : kNoTask);
     }
     AscendC::CrossCoreSetFlag<0, PIPE_MTE3>(kVectorsDoneFlag);
     AscendC::CrossCoreWaitFlag(kVectorsDoneFlag);

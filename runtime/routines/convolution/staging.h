@@ -41,6 +41,7 @@ struct Patch {
   int32_t columns;
   Span down;
   Span across;
+  uint32_t raw_at;
   int32_t raw_pitch;   ///< Elements from row to row.
   int32_t raw_length;  ///< And from lane to lane.
 };
@@ -66,6 +67,7 @@ class Stager {
     patch.columns = smaller(plan_.patch_columns, plan_.across.places - patch.column);
     patch.down = Span(plan_.down, patch.row, patch.rows);
     patch.across = Span(plan_.across, patch.column, patch.columns);
+    patch.raw_at = plan_.raw_at;
     patch.raw_pitch = takes_whole_rows_ ? plan_.across.size : whole_sides(patch.across.count);
     patch.raw_length = patch.across.count > 0 ? whole_sides(patch.down.count * patch.raw_pitch) : 0;
     return patch;
@@ -79,11 +81,11 @@ class Stager {
     const int64_t plane_bytes = plan_.plane_stride * bytes_;
     if (takes_whole_rows_ || patch.down.count == 1) {
       const int32_t length = (patch.down.count - 1) * patch.raw_pitch + patch.across.count;
-      return load_rows(plan_.raw_at, from, {patch.lanes, length * bytes_, plane_bytes, lane_bytes});
+      return load_rows(patch.raw_at, from, {patch.lanes, length * bytes_, plane_bytes, lane_bytes});
     }
     const Rows rows{patch.down.count, patch.across.count * bytes_, plan_.row_stride * bytes_, patch.raw_pitch * bytes_};
     for (int32_t lane = 0; lane < patch.lanes; ++lane) {
-      load_rows(plan_.raw_at + lane * lane_bytes, from + lane * plane_bytes, rows);
+      load_rows(patch.raw_at + lane * lane_bytes, from + lane * plane_bytes, rows);
     }
   }
 
@@ -96,14 +98,14 @@ class Stager {
     const bool has_zeros = patch.down.has_zeros() || patch.across.has_zeros();
     const bool is_direct = !has_zeros && plan_.down.stride == 1 && patch.raw_pitch == plan_.pitch * plan_.across.stride;
     if (patch.lanes < kLanes && !is_empty) {
-      clear(plan_.raw_at + patch.lanes * lane_bytes, (kLanes - patch.lanes) * lane_bytes);
+      clear(patch.raw_at + patch.lanes * lane_bytes, (kLanes - patch.lanes) * lane_bytes);
     }
     if (widens) {
-      widen(plan_.wide_at, plan_.raw_at, plan_.dtype, kLanes * patch.raw_length);
+      widen(plan_.wide_at, patch.raw_at, plan_.dtype, kLanes * patch.raw_length);
       on_taken();
     }
     if (!is_empty) {
-      interleave_rows<Word>(is_direct ? plan_.image_at : plan_.turned_at, widens ? plan_.wide_at : plan_.raw_at,
+      interleave_rows<Word>(is_direct ? plan_.image_at : plan_.turned_at, widens ? plan_.wide_at : patch.raw_at,
                             patch.raw_length);
     }
     if (!widens) on_taken();
