@@ -1,5 +1,6 @@
 """Plans the packing of images, and its overlap with the product. packing.h and rounds.h explain the words."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from cann_bench.runtime.views import require
@@ -63,9 +64,12 @@ class Packing:
         return (staging, packed_address, self.channels, self.items, self.chunk_items, team, self.rounds)
 
 
+def _fitting(choices: Iterable[Patches]) -> list[Patches]:
+    return [one for one in choices if max(one.raw_blocks, one.image_blocks) * BLOCK_BYTES <= _BUFFER_BYTES]
+
+
 def best_packing(images: Images, batch: int, channels: Channels, cores: int, product: Product) -> Packing:
-    most = _BUFFER_BYTES // BLOCK_BYTES
-    fitting = [one for one in patch_choices(images) if max(one.raw_blocks, one.image_blocks) <= most]
+    fitting = _fitting(patch_choices(images)) or _fitting(patch_choices(images, column_unit=1))
     require(fitting, "the filter reaches too far for a row of its windows to fit UB")
     choices = (
         Packing(one, batch, channels, cores, product, rounds)

@@ -82,10 +82,10 @@ class Patches:
         return (address, DTYPES[dtype], *geometry, *sizes, self.image_blocks * BLOCK_BYTES, *places)
 
 
-def patch_choices(images: Images, shares_zeros: bool = False) -> Iterator[Patches]:
+def patch_choices(images: Images, shares_zeros: bool = False, column_unit: int = SIDE) -> Iterator[Patches]:
     """Those that one instruction can cover."""
     down, across = images.down, images.across
-    for columns in even_cuts(across.places, MOST_BLOCKS, SIDE):
+    for columns in even_cuts(across.places, MOST_BLOCKS, column_unit):
         columns = min(columns, across.places)
         for rows in even_cuts(down.places, MOST_BLOCKS // columns):
             patches = Patches(images, rows, columns, shares_zeros)
