@@ -40,9 +40,9 @@ def merge_sort(
     digit: int = WHOLE_VALUE,
     payload: torch.Tensor | None = None,
 ) -> None:
-    """Sorts the rows of x as floats, or by one digit. The first of each go to `values`, and their payloads to `carried`.
+    """Sorts the rows of x as floats, or by one digit. The first of each go to `values`.
 
-    Those are int64 below 2^31, by default the positions.
+    Their payloads go to `carried`. Those are int64 below 2^31, by default the positions.
     """
     lines, length = x.shape
     work = x.new_empty(2 * x.numel(), dtype=torch.int64)

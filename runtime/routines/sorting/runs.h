@@ -18,17 +18,19 @@ constexpr int32_t kMostRecords = 8192;
 struct RowRoom {
   int32_t stride;  ///< Of the result.
   int32_t peak;
+  int32_t merged;  ///< In all rounds.
 };
 
 HOST_AND_DEVICE int32_t ways_for(int32_t runs) { return runs == 2 ? 2 : kMergedLists; }
 
 HOST_AND_DEVICE RowRoom room_for(int32_t pitch, int32_t k) {
-  RowRoom room{kRunUnit, pitch};
+  RowRoom room{kRunUnit, pitch, 0};
   for (int32_t runs = pitch / kRunUnit; runs > 1;) {
     const int32_t ways = ways_for(runs);
     runs = (runs + ways - 1) >> (ways / 2);
     room.stride = ways * smaller(room.stride, round_up(k, kBlockRecords));
     room.peak = larger(room.peak, runs * room.stride);
+    room.merged += runs * room.stride;
   }
   return room;
 }

@@ -4,7 +4,7 @@
 // as candidates for another launch. Otherwise lines stay whole, and a tile has all columns, or some of one outer.
 #pragma once
 
-#include "routines/sorting/runs.h"
+#include "routines/sorting/sieve.h"
 
 namespace cann_bench::sorting {
 
@@ -19,6 +19,20 @@ struct Selection {
   int32_t extra_line_bytes = 0;  ///< UB that the kernel wants for itself, for each line and for each result of a tile.
   int32_t extra_result_bytes = 0;
 };
+
+/// Where a tile starts, and how much of it is used.
+struct TileAt {
+  int64_t outer;
+  int64_t column;
+  int32_t chunk;
+  int32_t outers;
+  int32_t columns;
+  int32_t length;
+
+  __aicore__ inline int32_t lines() const { return outers * columns; }
+};
+
+constexpr int64_t kRowCopyCycles = 9;
 
 struct TilePlan : Selection {
   int32_t chunk;
@@ -48,10 +62,10 @@ struct TilePlan : Selection {
   }
 
   [[nodiscard]] bool fits() const {
-    constexpr int32_t kRoundingBytes = 2048;
+    constexpr int32_t kRoundingBytes = 2560;
     if (int64_t{outers} * columns * pitch() > kMostRecords || records() > kMostRecords) return false;
     const int32_t slot_tables = 1 + (is_strided() ? 1 : 0) + (is_wide(order.dtype) ? 1 : 0);
-    const int32_t for_slots = value_bytes(slots()) + slots() * 4 * slot_tables + slots() / 8;
+    const int32_t for_slots = value_bytes(slots()) + slots() * 4 * slot_tables + slots() / 4;
     const int32_t for_results =
         value_bytes(results()) + results() * (index_bytes + (gathers_results() ? 4 : 0) + extra_result_bytes);
     const int32_t for_lines = round_up(lines(), kCountUnit) * extra_line_bytes;
@@ -61,7 +75,13 @@ struct TilePlan : Selection {
   /// Roughly, in cycles of the busiest core.
   [[nodiscard]] int64_t cost(int64_t cores) const {
     constexpr int64_t kTileCycles = 700;
-    return divide_up(tiles(), cores) * (records() + kTileCycles) + slots() / 2;
+    const bool is_sieved = lines() == 1 && is_worth_sieving(chunk, k);
+    const int32_t sorted = is_sieved ? round_up(2 * k, kRunUnit) : pitch();
+    const int64_t sorting = int64_t{lines()} * (sorted + room_for(sorted, k).merged) * 9 / 16;
+    const int64_t moving = slots() / (is_strided() ? 3 : 8) + results() / (gathers_results() ? 2 : 5);
+    const int64_t vector = kTileCycles + moving + (is_sieved ? 2 * sorting + slots() / 8 + kTileCycles : sorting);
+    const int64_t copy = kRowCopyCycles * (columns < inner ? chunk : outers);
+    return divide_up(tiles(), cores) * larger(vector, copy) + slots() / 4;
   }
 };
 

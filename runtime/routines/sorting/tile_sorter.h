@@ -8,17 +8,6 @@
 
 namespace cann_bench::sorting {
 
-struct TileAt {
-  int64_t outer;
-  int64_t column;
-  int32_t chunk;
-  int32_t outers;
-  int32_t columns;
-  int32_t length;
-
-  __aicore__ inline int32_t lines() const { return outers * columns; }
-};
-
 class TileSorter {
  public:
   __aicore__ inline TileSorter(AscendC::TPipe& pipe, const TilePlan& plan)
@@ -37,6 +26,7 @@ class TileSorter {
     if (is_wide(plan.order.dtype)) ranking_ = allocate<int32_t>(pipe, plan.slots());
     if (plan.gathers_results()) picks_ = allocate<int32_t>(pipe, plan.results());
     is_real_ = allocate<uint8_t>(pipe, plan.slots() / 8);
+    is_large_ = allocate<uint8_t>(pipe, plan.slots() / 8);
   }
 
   __aicore__ inline TileAt locate(int64_t tile) const {
@@ -83,11 +73,14 @@ class TileSorter {
   __aicore__ inline bool needs_padding() const { return at_.length != plan_.pitch(); }
 
   __aicore__ inline void sort() {
-    is_by_digits_ = is_wide(plan_.order.dtype) && has_inexact_keys();
-    if (is_by_digits_) return sort_by_digits();
-    sorter_.make_runs(keys(), payload(), at_.lines() * plan_.pitch());
-    inputs_.FreeTensor(raw_);
-    sorter_.merge(at_.lines(), plan_.pitch(), plan_.k);
+    if (plan_.lines() == 1 && is_worth_sieving(at_.length, plan_.k)) return sieve_and_sort();
+    const int32_t count = at_.lines() * plan_.pitch();
+    is_by_digits_ = has_inexact(keys(), count);
+    if (is_by_digits_) {
+      AscendC::CreateVecIndex(ranking_, 0, count);
+      return sort_by_digits(plan_.pitch());
+    }
+    sort_records(keys(), payload(), plan_.pitch());
   }
 
   __aicore__ inline int32_t used_results() const { return at_.outers * plan_.columns * plan_.result_pitch(); }
@@ -160,27 +153,53 @@ class TileSorter {
     take_words(to, records, word, plan_.result_pitch(), at_.lines(), stride_);
   }
 
-  __aicore__ inline bool has_inexact_keys() {
-    const Bytes is_large = viewed<uint8_t>(scratch()[records_]);
-    AscendC::Abs(scratch(), keys(), used_slots());
-    AscendC::CompareScalar(is_large, scratch(), kLeastInexact, CMPMODE::GE, used_slots());
-    return compact(scratch(), keys(), is_large, at_.lines() * plan_.pitch()) > 0;
+  __aicore__ inline void sort_records(const Floats& keys, const Ints& payloads, int32_t pitch) {
+    sorter_.make_runs(keys, payloads, at_.lines() * pitch);
+    inputs_.FreeTensor(raw_);
+    sorter_.merge(at_.lines(), pitch, plan_.k);
   }
 
-  /// The records' payload becomes the byte offset of their slot.
-  __aicore__ inline void sort_by_digits() {
-    const int32_t count = at_.lines() * plan_.pitch();
+  /// For a tile of one line. Rounding keeps the order of integers, so the sieve loses none of their best.
+  __aicore__ inline void sieve_and_sort() {
+    const Bytes survives = sieve(keys(), at_.length, plan_.k, plan_.order, payload(), scratch(), records_);
+    const Floats survivors = keys()[records_];
+    const Ints lower = viewed<int32_t>(keys());
+    const int32_t count = compact(survivors, keys(), survives, at_.length);
+    is_by_digits_ = has_inexact(survivors, count);
+    if (is_by_digits_) {
+      AscendC::Duplicate(ranking_, 0, round_up(count, kRunUnit));
+      AscendC::CreateVecIndex(lower, 0, at_.length);
+      compact(ranking_, lower, survives, at_.length);
+      return sort_by_digits(count);
+    }
+    compact(lower, payload(), survives, at_.length);
+    sort_records(survivors, lower, pad_row(survivors, count));
+  }
+
+  /// Overwrites the lower half of the scratch.
+  __aicore__ inline bool has_inexact(const Floats& keys, int32_t count) {
+    if (!is_wide(plan_.order.dtype)) return false;
+    AscendC::Abs(scratch(), keys, count);
+    AscendC::CompareScalar(is_large_, scratch(), kLeastInexact, CMPMODE::GE, round_up(count, kCountUnit));
+    return compact(scratch(), keys, is_large_, count) > 0;
+  }
+
+  /// Sorts the slots whose numbers are in `ranking_`: a whole pitch of each line, or any `length` of a single one. The
+  /// records' payload becomes the byte offset of their slot.
+  __aicore__ inline void sort_by_digits(int32_t length) {
+    const int32_t pitch = round_up(length, kRunUnit);
+    const int32_t count = at_.lines() * pitch;
     const int32_t last = digits_of(plan_.order.dtype) - 1;
-    AscendC::CreateVecIndex(ranking_, 0, count);
     AscendC::Muls(ranking_, ranking_, 4, count);
     for (int32_t digit = 0; digit <= last; ++digit) {
       make_keys(digit);
       if (needs_padding()) pad(keys(), kLastKey);
       const Floats ranked = keys()[records_];
       gather(ranked, keys(), ranking_, count);
+      pad_row(ranked, length);
       sorter_.make_runs(ranked, ranking_, count);
-      const int32_t stride = sorter_.merge(at_.lines(), plan_.pitch(), digit == last ? plan_.k : plan_.pitch());
-      if (digit < last) take_words(ranking_, viewed<int32_t>(sorter_.records()), 1, plan_.pitch(), at_.lines(), stride);
+      const int32_t stride = sorter_.merge(at_.lines(), pitch, digit == last ? plan_.k : pitch);
+      if (digit < last) take_words(ranking_, viewed<int32_t>(sorter_.records()), 1, pitch, at_.lines(), stride);
     }
   }
 
@@ -235,6 +254,7 @@ class TileSorter {
   Ints ranking_;    ///< The slots in the order of the digits so far, in bytes.
   Ints picks_;      ///< Of each result among the records, in bytes.
   Bytes is_real_;   ///< A bit for each slot.
+  Bytes is_large_;
   Bytes raw_;
   Bytes results_;
   TileAt at_{};
