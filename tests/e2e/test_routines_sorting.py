@@ -35,6 +35,9 @@ def get_input_groups():
         [wide(torch.int64, 3, 37, 301), 3, 1, False],  # Digits, in columns.
         [wide(torch.int8, 2, 700, 67), 9, -2, True],  # Transposed first.
         [wide(torch.int64, 2100, 5), 40, 0, True],
+        [special[:, :3001].half(), 7, 1, False],  # Sieved.
+        [special[:, :9000].reshape(3, 6000), 2, 0, True],  # Peeled, with positions apart and packed.
+        [special[:, :9000].reshape(6000, 3).half(), 2, 1, False],
         [torch.randn(90, 5, 3).bfloat16(), 5, 1, True],
         [wide(torch.int16, 70, 1), 1, -1, False],
     ]
