@@ -121,7 +121,10 @@ std::optional<double> speedup_vs_torch(const Trial& trial) {
 }
 
 std::optional<double> speedup(const Trial& before, const Trial& after) {
-  return before.mean_us() && after.mean_us() ? std::optional(*before.mean_us() / *after.mean_us()) : std::nullopt;
+  // A draft may have run on the listed cases alone.
+  const std::optional<double> after_us =
+      (before.cases.size() < after.cases.size() ? after.without_hidden() : after).mean_us();
+  return before.mean_us() && after_us ? std::optional(*before.mean_us() / *after_us) : std::nullopt;
 }
 
 Json to_json(const sketch::Review& review) {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "generate/summary.h"
 #include "generate/tiny.h"
 
 namespace cairn::generate {
@@ -185,6 +186,13 @@ TEST(Trials, TheSampleLaunchesEveryKernelAndHasNoHiddenCase) {
   trial.cases[8].launches[0].kernel = "unseen";
   trial.cases[8].is_hidden = true;
   EXPECT_THAT(choose_sample(trial, 1), ElementsAre(2, 4));
+}
+
+TEST(TuningGain, LeavesOutHiddenCasesThatTheDraftDidNotRun) {
+  const Trial draft{.cases = {testing::made_up_case(1, {8}, 6)}};
+  Trial delivered{.cases = {testing::made_up_case(1, {8}, 3), testing::made_up_case(2, {8}, 100)}};
+  delivered.cases[1].is_hidden = true;
+  EXPECT_NEAR(speedup(draft, delivered).value_or(0), 2, 1e-12);
 }
 
 }  // namespace

@@ -93,7 +93,7 @@ TEST(Reports, EachKeepsHiddenCasesApartAndRecordsTheirSeed) {
   run.hidden_seed = 77;
   for (const std::string& text : {render_html(run), render_markdown(run), render_terminal(run, false)}) {
     EXPECT_THAT(text, HasSubstr("2 of 3 cases passed (1/1 public, 1/2 hidden)."));
-    EXPECT_THAT(text, HasSubstr("--hidden 2 --seed 77"));
+    EXPECT_THAT(text, HasSubstr("--hidden 2 --hidden-seed 77"));
   }
   const Json report = render_json(run);
   EXPECT_EQ(report["summary"]["public"]["pass_rate"], 1);

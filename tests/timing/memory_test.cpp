@@ -18,6 +18,19 @@ void sweep(CoreClock& clock, std::uint64_t core, Allocation& tensor, bool is_wri
   }
 }
 
+TEST(Rows, ThatArePaddedOnTheChipCostAsStridedOnes) {
+  const auto time_us = [](std::uint64_t row_bytes, std::uint64_t stride_bytes) {
+    Model model;
+    Allocation& tensor = model.allocate(4000 * stride_bytes);
+    const auto load = [&](CoreClock& clock, std::uint64_t) {
+      clock.record(copy(tensor, 0, {row_bytes, 4000, stride_bytes}));
+    };
+    return model.launch(1, load).time_us;
+  };
+  EXPECT_NEAR(time_us(12, 12), time_us(12, 16), 0.05 * time_us(12, 16));
+  EXPECT_LT(3 * time_us(32, 32), time_us(12, 12));
+}
+
 class Caching : public ::testing::Test {
  protected:
   Caching() { model.keeps_spans = true; }

@@ -40,7 +40,8 @@ class Actor:
 
     async def ask(self, request: Message) -> Message:
         number = next(self._ids)
-        reply = self._replies[number] = asyncio.get_running_loop().create_future()
+        reply: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
+        self._replies[number] = reply
         self._writer.write(json.dumps({"id": number, "request": request}).encode() + b"\n")
         await asyncio.wait([reply, self._listener], return_when=asyncio.FIRST_COMPLETED)
         if not reply.done():

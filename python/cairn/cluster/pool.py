@@ -100,7 +100,7 @@ class Pool:
 
     async def _keep_place(self) -> None:
         device = self._shape.device
-        needs = {"num_gpus": 1} if device == "GPU" else {"resources": {device: 1}} if device else {}
+        needs: dict[str, Any] = {"num_gpus": 1} if device == "GPU" else {"resources": {device: 1}} if device else {}
         failed_starts = 0
         while failed_starts < MOST_LOSSES:
             worker = Worker(ray.remote(Actor).options(num_cpus=self._shape.cpus, **needs).remote())

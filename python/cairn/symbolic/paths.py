@@ -36,9 +36,9 @@ def hidden_dependence() -> Refusal:
 
 
 def with_numbers(value: Json, number: Callable[[int], int], mark: str = NODE_MARK) -> Json:
-    """Part of a node or a guard, with each node that it refers to renumbered. Its only integers are such numbers."""
+    """Part of a node or a guard, with each node that it refers to renumbered. So is each integer but a `result`."""
     if isinstance(value, dict):
-        return {key: with_numbers(member, number, mark) for key, member in value.items()}
+        return {key: one if key == "result" else with_numbers(one, number, mark) for key, one in value.items()}
     if isinstance(value, list):
         return [with_numbers(member, number, mark) for member in value]
     if isinstance(value, int):

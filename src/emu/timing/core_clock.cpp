@@ -237,6 +237,10 @@ void CoreClock::record_transfer(const Instruction& instruction, const Access& ac
   if (rows.count == 1 || rows.stride_bytes == rows.row_bytes) {
     rows = {rows.allocation, rows.offset, rows.row_bytes * rows.count, 0, 1};
   }
+  // Rows that adjoin in GM are still moved one by one if each is padded to a block on the chip.
+  constexpr std::uint64_t kPaddedRowBytes = 32;
+  const bool is_padded = kind_ == CoreKind::kVector && footprint.run_bytes % kPaddedRowBytes != 0;
+  const std::uint64_t bursts = is_padded ? footprint.runs : rows.count;
   if (instruction.pipe == Pipe::kScalar) {
     // The data cache fetches a line before it writes to it, too.
     recorded_.transfers.push_back({rows, 1, false, false});
@@ -257,10 +261,9 @@ void CoreClock::record_transfer(const Instruction& instruction, const Access& ac
     transfer.bypasses_l2 = access.bypasses_l2;
     transfer.converts_layout = instruction.converts_layout;
     transfer.is_of_cube_core = kind_ == CoreKind::kCube;
-    push(
-        instruction, StepKind::kTransfer, instruction.pipe,
-        std::max({chip_.copy_issue_cycles,
-                  (kind_ == CoreKind::kCube ? chip_.cube_row_cycles : chip_.copy_row_cycles) * rows.count, streaming}));
+    push(instruction, StepKind::kTransfer, instruction.pipe,
+         std::max({chip_.copy_issue_cycles,
+                   (kind_ == CoreKind::kCube ? chip_.cube_row_cycles : chip_.copy_row_cycles) * bursts, streaming}));
   }
 }
 

@@ -89,6 +89,16 @@ void read_example(const fs::path& folder, std::vector<Note>& notes) {
   }
 }
 
+/// It has no reference, so only a search finds it: a prompt for that very operator would hold its answer.
+Note operator_note(const fs::path& folder) {
+  const Solution solution = read_solution(folder, sketch::Language::kAscendC);
+  const std::string name = folder.filename();
+  return {kExample,
+          fmt::format("Operator {} ({})", name, replace_all(name, "_", " ")),
+          "This model-written code passes the suite's task:\n" + as_blocks(solution),
+          {solution.sources.empty() ? "sketch" : "ascendc"}};
+}
+
 Note note_of(const Lesson& lesson) {
   Note note{
       kLesson,
@@ -142,6 +152,7 @@ Knowledge::Knowledge(const Chip& chip, const std::vector<Lesson>& lessons) {
   const fs::path root = installation_root() / "knowledge";
   for (const fs::path& file : entries_of(root / "notes")) read_notes(file, chip, notes_);
   for (const fs::path& folder : entries_of(root / "examples")) read_example(folder, notes_);
+  for (const fs::path& folder : entries_of(root / "operators")) notes_.push_back(operator_note(folder));
   std::transform(lessons.rbegin(), lessons.rend(), std::back_inserter(notes_), note_of);
 }
 
@@ -159,7 +170,7 @@ Notes Knowledge::nearest_examples(const Query& query, std::size_t count) const {
   };
   Notes examples;
   for (const Note& note : notes_) {
-    if (note.level == kExample && has(note.forms, query.form)) examples.push_back(&note);
+    if (!note.reference.empty() && has(note.forms, query.form)) examples.push_back(&note);
   }
   sort_stably(examples, nearness, std::greater());
   examples.resize(std::min(count, examples.size()));

@@ -119,7 +119,7 @@ th small a { color: inherit; }
 .timeline .mte3, .timeline .cube_mte3, .timeline .fixpipe { fill: #d9822b; }
 .timeline .mte1 { fill: #c2477f; }
 .axis { display: flex; justify-content: space-between; color: var(--soft); }
-article { max-width: 52rem; }
+article { max-width: 66rem; }
 article table { display: block; overflow-x: auto; }
 
 @media (max-width: 52rem) {
