@@ -10,7 +10,7 @@ import subprocess
 import tarfile
 
 import pytest
-from conftest import cairn
+from conftest import HERE, cairn
 from leaderboard import Server, archive, source, write_suite, zipped
 
 QUEUE_ONLY = ("--jobs", 0, "--hidden", 2)
@@ -326,3 +326,25 @@ def test_cairn_submit_packs_a_folder_and_says_what_is_wrong(server, tmp_path):
         (submit("my kernels", "--token", "x", address=server.url + "/tasks"), "no leaderboard answers"),
     ]:
         assert done.returncode == 2 and cause in done.stderr
+
+
+def holds(whole, part):
+    """Later versions may add fields."""
+    if isinstance(part, dict):
+        return all(key in whole and holds(whole[key], member) for key, member in part.items())
+    if isinstance(part, list):
+        return len(whole) == len(part) and all(map(holds, whole, part))
+    return whole == part
+
+
+@pytest.mark.parametrize("dump", sorted(HERE.glob("stored/leaderboard_v*.sql")), ids=lambda dump: dump.stem)
+def test_what_an_earlier_version_stored_opens_whole(dump, tasks, tmp_path):
+    sqlite3.connect(tmp_path / "backup").executescript(dump.read_text()).connection.close()
+    assert cairn("admin", "restore", tmp_path / "backup", "--data", tmp_path / "data").returncode == 0
+    known = json.loads(dump.with_suffix(".json").read_text())
+    with Server(tmp_path / "data", *QUEUE_ONLY, "--tasks", tasks) as server:
+        for path, document in known["documents"].items():
+            assert holds(server.get(path), document), path
+            page = path.removeprefix("ranking").replace("/operators", "").replace("/cases", "")
+            assert server.ask("/" + page).status == 200
+        server.submit(archive(), token=known["token"])
