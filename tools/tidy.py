@@ -49,7 +49,12 @@ def user_flags() -> list[str]:
     torch = output_of(sys.executable, "python/torch_npu/_backend.py", "--cmake").strip().split(";")[3:]
     system = [*torch, sysconfig.get_path("include"), ROOT / "sdk/include", ROOT / "sdk/torch_npu/include"]
     system.append(ROOT / "build/sdk/include")
-    own = [ROOT / "examples/submission/csrc", ROOT / "runtime/ascendc/csrc", ROOT / "tests/e2e/kernels"]
+    own = [
+        ROOT / "examples/submission/csrc",
+        ROOT / "runtime/ascendc/csrc",
+        ROOT / "runtime",
+        ROOT / "tests/e2e/kernels",
+    ]
     return ["-std=c++20", *(f"-isystem{folder}" for folder in system), *(f"-I{folder}" for folder in own)]
 
 

@@ -18,10 +18,28 @@
 namespace cairn::eval {
 namespace {
 
+/// Adds the time of each phase to `seconds` when the next begins, or this is destroyed.
+class PhaseClock {
+ public:
+  PhaseClock(PhaseSeconds& seconds, const char* first) : seconds_(seconds), phase_(first) {}
+  ~PhaseClock() { enter(""); }
+
+  void enter(const char* next) {
+    const sandbox::Clock::time_point since = std::exchange(since_, sandbox::Clock::now());
+    seconds_[std::exchange(phase_, next)] += sandbox::seconds_since(since);
+  }
+
+ private:
+  PhaseSeconds& seconds_;
+  const char* phase_;
+  sandbox::Clock::time_point since_ = sandbox::Clock::now();
+};
+
 /// One form of a case, from its first call to its outcome.
 class Trial {
  public:
-  Trial(const CaseRunner& runner, const Operator& op, const task::Case& form) : runner_(runner), op_(op), form_(form) {}
+  Trial(const CaseRunner& runner, const Operator& op, const task::Case& form, PhaseSeconds& seconds)
+      : runner_(runner), op_(op), form_(form), seconds_(seconds) {}
 
   /// Throws Failure, or an Error, unless the case passes.
   void judge(bool may_be_invalid, CaseResult& result) const {
@@ -31,6 +49,7 @@ class Trial {
     judge_call({.may_be_invalid = may_be_invalid, .may_cache = !form_.is_hidden}, result, first);
     const std::optional<std::string> room = guards::room_for_stored_answer(first.record);
     if (room && runner_.settings.tries_fresh_values) try_fresh_values(*room, first, result);
+    const PhaseClock clock(seconds_, "anchors");
     result.anchors = complete_anchors(runner_.reference, op_.task, op_.interface, form_, runner_.chip);
   }
 
@@ -43,9 +62,11 @@ class Trial {
 
   /// On the values of `result.seed`. `trace` is filled in even if they are wrong.
   void judge_call(const Call& call, CaseResult& result, guards::CallTrace& trace) const {
+    PhaseClock clock(seconds_, "inputs");
     const Inputs inputs = runner_.reference.make_inputs(op_.task, op_.interface, form_, result.seed);
     const Json arguments = op_.interface.arguments(form_, inputs);
     const auto expect = [&](bool narrow_golden) {
+      clock.enter("reference");
       return runner_.reference.compute(op_.task, arguments, inputs,
                                        {.narrow_golden = narrow_golden, .may_cache = call.may_cache});
     };
@@ -54,9 +75,11 @@ class Trial {
     std::optional<Expected> expected;
     if (call.may_be_invalid) expected = expect(/*narrow_golden=*/false);
     const Profiling profiling = form_.is_hidden ? Profiling::kNone : runner_.settings.profiling;
+    clock.enter("submission");
     Actual actual = runner_.candidate.call(op_.task, op_.function, arguments, inputs, profiling, result);
     if (!expected) expected = expect(all_fit_float32(actual.outputs));
 
+    clock.enter("comparison");
     trace.record = actual.record;
     if (call.is_fresh || guards::room_for_stored_answer(actual.record)) {
       for (const emu::OutputRecord& output : actual.record.outputs) {
@@ -128,6 +151,7 @@ class Trial {
   const CaseRunner& runner_;
   const Operator& op_;
   const task::Case& form_;
+  PhaseSeconds& seconds_;
 };
 
 }  // namespace
@@ -187,15 +211,17 @@ void check_fits_memory(const task::Case& of, bool can_split, const Settings& set
 CaseResult CaseRunner::run(const Operator& op, const task::Case& full) const {
   const std::vector<task::Case> forms = case_forms(full, settings.size);
   CaseResult result;
+  PhaseSeconds seconds;
   for (const task::Case& form : forms) {
     result = blank_result(op.task, form, settings);
     try {
-      Trial(*this, op, form).judge(/*may_be_invalid=*/&form != &forms.back(), result);
+      Trial(*this, op, form, seconds).judge(/*may_be_invalid=*/&form != &forms.back(), result);
     } catch (const std::exception&) {
       record_failure(result);
     }
     if (result.outcome != Outcome::kTaskError) break;  // Otherwise the reduced shapes may break a rule of the operator.
   }
+  result.seconds = std::move(seconds);
   return result;
 }
 

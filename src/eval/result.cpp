@@ -97,7 +97,8 @@ Json to_json(const CaseResult& result) {
           {"measurement", result.measurement ? to_json(*result.measurement) : Json()},
           {"hidden", result.is_hidden},
           {"guards", guards::to_json(result.guards)},
-          {"timelines", to_json(result.timelines)}};
+          {"timelines", to_json(result.timelines)},
+          {"seconds", result.seconds}};
 }
 
 CaseResult case_from_json(const Json& saved) {
@@ -122,7 +123,8 @@ CaseResult case_from_json(const Json& saved) {
           .measurement = saved.at("measurement").is_null()
                              ? std::nullopt
                              : std::optional(silicon::measurement_from_json(saved["measurement"])),
-          .timelines = timelines_from_json(saved.value("timelines", Json::array()))};
+          .timelines = timelines_from_json(saved.value("timelines", Json::array())),
+          .seconds = saved.value("seconds", PhaseSeconds())};
 }
 
 Json event_json(const emu::Event& event) {

@@ -52,6 +52,10 @@ enum class Outcome : std::uint8_t {
 /// False if the case says nothing about the submission.
 [[nodiscard]] bool is_verdict(Outcome outcome);
 
+/// The measured wall time of each part of judging on `emu`: "inputs", "submission", "reference", "comparison",
+/// "anchors".
+using PhaseSeconds = std::map<std::string, double>;
+
 struct CaseResult {
   std::int64_t id = 0;
   std::string name;    ///< "level1/exp_3".
@@ -73,6 +77,7 @@ struct CaseResult {
   // As far as Settings::profiling asks for them.
   std::vector<Timeline> timelines;
   std::shared_ptr<const emu::profile::Profile> profile;  ///< It is not saved.
+  PhaseSeconds seconds;
 
   [[nodiscard]] bool passed() const { return outcome == Outcome::kPassed; }
   /// The measured median, or else the modelled time of all launches. Only a passed case has one.

@@ -104,8 +104,10 @@ Json operator_json(const RunResult& run, const OperatorResult& result) {
   const eval::OperatorScore score = eval::score_operator(result);
   Json cases = Json::array();
   std::string score_error;
+  eval::PhaseSeconds seconds;
   for (const CaseResult& one : result.cases) {
     cases.push_back(case_json(run, result, one));
+    for (const auto& [phase, spent] : one.seconds) seconds[phase] += spent;
     if (one.outcome == Outcome::kHostComputation && score_error.empty()) score_error = one.message;
   }
   return {
@@ -129,6 +131,7 @@ Json operator_json(const RunResult& run, const OperatorResult& result) {
       {"subprocess_failure_reason", nullptr},
       {"score_error_code", or_null(score.error_code)},
       {"score_error", or_null(score_error)},
+      {"measured_seconds", seconds},
       {"cases", cases},
   };
 }

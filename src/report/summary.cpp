@@ -300,7 +300,7 @@ std::vector<std::string> caveats(const RunResult& run) {
       fmt::format("Baselines: {}. Limits: {}.", anchor_sources(run, &task::Anchors::baseline),
                   anchor_sources(run, &task::Anchors::t_hw))};
   for (std::string& sentence : coverage_of(run).sentences()) sentences.push_back(std::move(sentence));
-  if (run.hidden_count > 0) {
+  if (eval::score_run(run).overall.hidden_cases > 0) {
     sentences.push_back(fmt::format("The same hidden cases are drawn again by --hidden {} --hidden-seed {}.",
                                     run.hidden_count, run.hidden_seed));
   }

@@ -35,6 +35,8 @@ def test_hidden_cases_follow_the_listed_ones(behaviours, tmp_path):
     assert [case["case_id"] for case in done.cases] == [f"level1/scale_{number}" for number in (1, 2, 3, 4)]
     assert [case["hidden"] for case in done.cases] == [False, True, True, True]
     assert all(case["perf_score"] is not None for case in done.cases)
+    phases = done.report["operators"][0]["measured_seconds"]
+    assert set(phases) == {"inputs", "submission", "reference", "comparison", "anchors"} and min(phases.values()) > 0
 
 
 def test_a_reference_is_computed_again_only_if_something_changed(behaviours, tmp_path):

@@ -111,10 +111,16 @@ void Definedness::read_as_scalar(const Origin& origin, Memory memory, ByteRange 
 }
 
 void Definedness::follow_unread_loads(const Instruction& instruction) {
+  // A footprint includes the gaps of a bitwise mask, which keep what was loaded.
+  const auto& state = core_.vector_state();
+  const bool has_gaps =
+      instruction.operation == Operation::kVector && !state.counter_mode &&
+      ((state.mask_low & (state.mask_low + 1)) != 0 || (state.mask_high & (state.mask_high + 1)) != 0 ||
+       (state.mask_high != 0 && ~state.mask_low != 0));
   for (const Access& access : instruction.accesses) {
     if (access.memory != Memory::kUb) continue;
     const ByteRange bytes{access.address, access.address + access.footprint.extent()};
-    const bool is_dense = access.footprint.bytes() == bytes.end - bytes.begin;
+    const bool is_dense = !has_gaps && access.footprint.bytes() == bytes.end - bytes.begin;
     std::erase_if(unread_loads_, [&](const UnreadLoad& load) {
       if (load.bytes.end <= bytes.begin || bytes.end <= load.bytes.begin) return false;
       if (access.is_write && is_dense && bytes.begin <= load.bytes.begin && load.bytes.end <= bytes.end &&
