@@ -112,9 +112,10 @@ def new_among(sources: list[Path]) -> list[Path]:
     base = (ROOT / ".ci/tidy-base").read_text().strip()
     try:
         changed = {ROOT / name for name in output_of("git", "diff", "--name-only", base, "--").splitlines()}
+        checks = output_of("git", "show", f"{base}:.clang-tidy").partition("HeaderFilterRegex")[0]
     except subprocess.CalledProcessError:
         return sources
-    if ROOT / ".clang-tidy" in changed:
+    if not (ROOT / ".clang-tidy").read_text().startswith(checks):
         return sources
     headers = [ROOT / name for name in output_of("git", "ls-files", "*.h").splitlines()]
     readers: dict[Path, list[Path]] = {header: [] for header in headers}

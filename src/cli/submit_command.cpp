@@ -34,7 +34,7 @@ std::string progress_line(const Json& submission) {
     return fmt::format("Queued behind {}", submission.at("ahead_in_queue").dump());
   const Json& progress = submission.at("progress");
   if (progress.is_null()) return "Starting";
-  const std::string step = printable(progress.at("step").get<std::string>());
+  std::string step = printable(progress.at("step").get<std::string>());
   if (!progress.contains("done")) return step;
   return fmt::format("{}: {}% of all", step,
                      10 * progress["done"].get<int>() / std::max(progress.at("total").get<int>(), 1) * 10);

@@ -6,7 +6,9 @@
 #include <microhttpd.h>
 #include <netdb.h>
 
+#include <algorithm>
 #include <array>
+#include <cstring>
 #include <semaphore>
 
 #include "base/error.h"

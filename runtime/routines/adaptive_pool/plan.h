@@ -103,7 +103,7 @@ class AveragePlanner {
     const double loads = divide_up(plan.depth.size, plan.depth.pooled) * pieces;
     const double gathered = plan.down.gathered_blocks() + plan.across.gathered_blocks();
     const double turned = plan.across.is_needed() ? plan.lines() * (plan.pitch + plan.pooled_pitch) : 0;
-    const double adding = loads * (2 * kCall + plan.input_bytes() / bytes_of(plan.x_dtype) / 32.0);
+    const double adding = loads * (2 * kCall + plan.input_bytes() / 32.0 / bytes_of(plan.x_dtype));
     const double pooling = 2 * kStageCalls * kCall + 0.6 * gathered + turned / 24;
     const double load = plan.input_bytes() / kBytesPerCycle;
     const double loading = larger(load * units / plan.tile_planes / tiles, (load + kLatency) / plan.input_buffers);
