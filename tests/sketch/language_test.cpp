@@ -199,7 +199,8 @@ TEST(SketchHost, BecomesPython) {
 }
 
 TEST(SketchManual, NamesEveryFunctionAndKey) {
-  const std::string manual = read_file(testing::source_dir() / "docs/sketch.md");
+  const std::string manual =
+      read_file(testing::source_dir() / "docs/sketch.md") + read_file(testing::source_dir() / "docs/routines.md");
   const std::string runtime = read_file(testing::source_dir() / "runtime/host/space.py");
   for (const ScheduleKey& key : kScheduleKeys) {
     const std::string name(key.name);
