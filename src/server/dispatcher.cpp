@@ -38,7 +38,11 @@ Json Dispatcher::progress_of(const std::string& id) {
 std::string Dispatcher::trouble() {
   if (!contest_.has_disk_room()) return "the disk is full";
   const std::lock_guard lock(mutex_);
-  return holds_.empty() ? "" : holds_.begin()->second.cause;
+  for (const auto& [id, hold] : holds_) {
+    const auto running = progress_.find(id);
+    if (running == progress_.end() || !running->second.contains("done")) return hold.cause;
+  }
+  return "";
 }
 
 Dispatcher::Counts Dispatcher::counts() {

@@ -143,9 +143,10 @@ def test_a_full_disk_refuses_new_work_and_keeps_the_old(tmp_path):
         assert server.get(f"submissions/{submission}")["ended_at"] is None
 
         filler.unlink()
+        wait_for(lambda: cases_ended(server, submission))
+        assert server.ask("/healthz").status == 200
         assert_clean_sheet(server.ended(submission))
         assert [entry["id"] for entry in server.get("submissions")["entries"]] == [submission]
-        wait_for(lambda: server.ask("/healthz").status == 200, seconds=10)
 
         # One that fills the disk by itself waits, and lets the next pass.
         greedy = server.submit(zipped({"build.sh": "head -c 20M /dev/zero > big; sleep 60"}), name="greedy")
