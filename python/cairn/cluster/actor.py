@@ -43,7 +43,8 @@ class Actor:
         reply: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
         self._replies[number] = reply
         self._writer.write(json.dumps({"id": number, "request": request}).encode() + b"\n")
-        await asyncio.wait([reply, self._listener], return_when=asyncio.FIRST_COMPLETED)
+        either: list[asyncio.Future[Any]] = [reply, self._listener]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         if not reply.done():
             await self.watch()
         return reply.result()
