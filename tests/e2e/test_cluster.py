@@ -30,7 +30,7 @@ class Cluster:
         self.unseen, self.scratch, self.nodes = unseen, scratch, []
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
-        self.address = f"127.0.0.1:{self.port}"
+        self.address = f"127.0.0.2:{self.port}"  # Ray would replace 127.0.0.1 by the machine's outer address.
         self.flags = ("--executor", "ray", "--ray-address", self.address)
 
     def add_node(self, *flags, **variables):
@@ -39,7 +39,8 @@ class Cluster:
         role = ["--address", self.address]
         if not self.nodes:
             role = ["--head", "--port", self.port, "--include-dashboard=false", "--temp-dir", self.scratch / "ray"]
-        command = [RAY, "start", "--block", *role, "--node-ip-address", "127.0.0.1", "--num-cpus", 1, "--num-gpus", 0]
+        command = [RAY, "start", "--block", *role, "--num-cpus", 1, "--num-gpus", 0]
+        command += ["--node-ip-address", f"127.0.0.{len(self.nodes) + 2}"]
         command += ["--object-store-memory", 100 << 20, "--disable-usage-stats", *flags]
         if subprocess.run(["unshare", "-rm", "true"], capture_output=True, check=False).returncode == 0:
             command = ["unshare", "-rm", "sh", "-c", 'mount -t tmpfs none "$0" && exec "$@"', self.unseen, *command]
@@ -160,7 +161,7 @@ def test_a_node_killed_midway_changes_nothing(cluster, folder, local):
         saved = folder / "wounded/.cairn-progress.jsonl"
         wait_for(lambda: saved.exists() and saved.read_text().count("\n") >= 6 and cluster.is_running_a_case(1))
         cluster.kill(1)
-        assert "Lost the worker" in run.communicate(timeout=300)[1]
+        assert "Lost the worker on 127.0.0.3" in run.communicate(timeout=300)[1]
     assert lasting(json.loads((folder / "wounded/report.json").read_text())) == lasting(local.report)
 
 
