@@ -1,4 +1,4 @@
-"""Adaptive pooling and grid sampling, on shapes that the suite lacks."""
+"""Adaptive pooling, resizing and grid sampling, on shapes that the suite lacks."""
 
 import pytest
 from conftest import cairn
@@ -13,7 +13,9 @@ import torch.nn.functional as F
 class Model(torch.nn.Module):
     def forward(self, x, grid, rows, columns, mode, padding, align):
         sampled = F.grid_sample(x, grid, mode, padding, align)
-        return sampled, F.adaptive_avg_pool2d(x, (rows, columns)), F.adaptive_avg_pool1d(x[0], columns)
+        pooled = F.adaptive_avg_pool2d(x, (rows, columns)), F.adaptive_avg_pool1d(x[0], columns)
+        resized = F.interpolate(x[None], (2, 7 * rows, columns), mode="trilinear", align_corners=align)
+        return sampled, *pooled, resized, F.interpolate(x, (rows, 40))
 
 
 def case(shape, points, dtype, *settings):
@@ -39,5 +41,5 @@ def test_edge_shapes_agree_with_pytorch(tmp_path):
     done = cairn("generate", task, "--no-tune", "--size", "full", "--out", tmp_path / "out")
     assert done.returncode == 0, done.stdout + done.stderr
     (sketch,) = (tmp_path / "out" / "submission").rglob("*.sketch")
-    assert "sample_grid(" in sketch.read_text()
-    assert "adaptive_average(" in sketch.read_text()
+    for routine in ("sample_grid", "adaptive_average", "resize_axes"):
+        assert f"{routine}(" in sketch.read_text()

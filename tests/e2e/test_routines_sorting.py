@@ -1,4 +1,4 @@
-"""The sorting routine, through the designer, on shapes and values that the suite lacks."""
+"""The routines for sorting and extremes, through the designer, on shapes and values that the suite lacks."""
 
 import json
 
@@ -13,7 +13,8 @@ import torch
 
 class Model(torch.nn.Module):
     def forward(self, x, k, dim, largest):
-        return *x.topk(k, dim, largest), *x.sort(dim=dim, descending=not largest, stable=True)
+        extremes = x.argmax(dim), x.argmin(dim, True), x.argmin()
+        return *x.topk(k, dim, largest), *x.sort(dim=dim, descending=not largest, stable=True), *extremes
 
 
 def get_input_groups():

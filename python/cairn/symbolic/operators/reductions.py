@@ -7,12 +7,13 @@ import torch
 
 from ..dtypes import INT64, DType, as_dtype
 from ..graph import Node, apply
-from ..primitives import in_kind, position, reduce, scan, select, stored_as, view, without_axes
+from ..primitives import in_kind, position, reduce, resolved, scan, select, stored_as, view, without_axes
 from ..promotion import computable, converted, float_dtype, operand, real, real_dtype, truth
 from ..recording import Refusal
 from ..registry import operator
-from ..sequences import is_list, length, span
-from ..symbols import Value, is_just, larger, shortcut
+from ..routines import has_routines, routine
+from ..sequences import Numbers, is_list, length, span
+from ..symbols import Value, is_just, larger, shortcut, text
 from .arithmetic import combined, is_nan, raised
 from .views import plain
 
@@ -77,16 +78,26 @@ def matches(value: Node, extreme: Node) -> Node:
     return is_equal | is_nan(value) if value.type == "f32" else is_equal
 
 
+def place_of_extreme(name: str, x: Node, dim: Value) -> Node:
+    """The routine reads a tensor as it is stored. A computed one is searched by the kernel that computes it."""
+    axes = axes_of(x, dim)
+    if has_routines() and x.type == "bits":
+        searched = resolved(axes, len(x.example))
+        example = [1 if axis in searched else size for axis, size in enumerate(x.example)]
+        shape = Numbers(f"reduced({text(x.shape)}, {text(axes)})", example, x.rank)
+        return routine("find_extreme", [x, dim, name == "max"], shape=shape, kind="i64", dtype=INT64)
+    value = as_number(x)
+    is_extreme = matches(value, reduce(f"a{name}", value, axes))
+    return reduce("amin", select(is_extreme, position(value, axes), x.elements_along(axes)), axes)
+
+
 def define_extremes(name: str) -> Any:
     def extreme(x: Node, dim: Value = None, keepdim: Value = False) -> Node:
         axes = axes_of(x, dim)
         return finished(as_it_was(reduce(f"a{name}", as_number(x), axes), x), x.dtype, axes, keepdim)
 
     def first_place(x: Node, dim: Value = None, keepdim: Value = False) -> Node:
-        value, axes = as_number(x), axes_of(x, dim)
-        is_extreme = matches(value, reduce(f"a{name}", value, axes))
-        places = select(is_extreme, position(value, axes), x.elements_along(axes))
-        return finished(reduce("amin", places, axes), INT64, axes, keepdim)
+        return finished(place_of_extreme(name, x, dim), INT64, axes_of(x, dim), keepdim)
 
     def overloaded(x: Node, dim: Any = None, keepdim: Value = False, other: Node | None = None) -> Any:
         if isinstance(dim, Node) or other is not None:

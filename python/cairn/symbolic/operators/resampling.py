@@ -1,5 +1,6 @@
-"""Interpolation and adaptive pooling, one axis at a time, and the routines for pooling and grid sampling."""
+"""Interpolation and adaptive pooling, one axis at a time, and the routines for those and grid sampling."""
 
+import functools
 import math
 
 from ..graph import Node, apply
@@ -16,6 +17,7 @@ from .views import along, with_trailing_axes
 from .windows import last
 
 LINEAR_MODES = {"linear": 1, "bilinear": 2, "trilinear": 3}
+MOST_RESIZED = 2**21  # The size that resize_axes serves.
 MOST_POOLED = {-1: 512, -2: 1024}  # The sizes that adaptive_average serves, by axis.
 
 
@@ -30,6 +32,12 @@ def linear_along(x: Node, axis: int, size: Value, step: Value, align_corners: Va
 def nearest_along(x: Node, axis: int, size: Value, step: Value, offset: float) -> Node:
     places = in_kind(along(arange(size), x, axis), "f32")
     return picked(x, axis, apply("min", in_kind((places + offset) * step, "i32"), x.size(axis) - 1))
+
+
+def suits_resize_axes(olds: list[Value], sizes: list[Value]) -> bool:
+    """It resizes the first of three axes with the other two as one."""
+    lengths = [*olds, *sizes] + ([olds[1] * olds[2]] if len(olds) == 3 else [])
+    return len(olds) <= 3 and bool(functools.reduce(larger, lengths) <= MOST_RESIZED)
 
 
 @operator("F.interpolate")
@@ -52,15 +60,23 @@ def interpolate(
     sizes = [math.floor(x.size(a) * factors[a]) for a in last(count)] if size is None else per_axis(size, count)
     if mode == "area":
         return adaptive_pool("sum", count, x, sizes)
+    olds = [x.size(axis) for axis in last(count)]
+    steps = [
+        old / new if size is not None or recompute_scale_factor else choose(new == old, 1.0, 1 / factor)
+        for old, new, factor in zip(olds, sizes, factors, strict=True)
+    ]
+    is_linear = mode in LINEAR_MODES
+    if has_routines() and x.dtype.has_kind("f32") and suits_resize_axes(olds, sizes):
+        is_aligned = False if align_corners is None else align_corners
+        arguments = [real(x), sizes, steps, "linear" if is_linear else mode, is_aligned, RESULT_DTYPE]
+        return routine("resize_axes", arguments, shape=joined(x.shape[:-count], sizes), kind="f32", dtype=x.dtype)
     result = x
     for axis in last(count):
-        old, new = x.size(axis), sizes[axis]
-        step = old / new if size is not None or recompute_scale_factor else choose(new == old, 1.0, 1 / factors[axis])
-        if mode in LINEAR_MODES:
-            result = linear_along(result, axis, new, step, align_corners)
+        if is_linear:
+            result = linear_along(result, axis, sizes[axis], steps[axis], align_corners)
         else:
-            result = nearest_along(result, axis, new, step, 0.5 if mode == "nearest-exact" else 0.0)
-    return stored_as(result, float_dtype(x)) if mode in LINEAR_MODES else result
+            result = nearest_along(result, axis, sizes[axis], steps[axis], 0.5 if mode == "nearest-exact" else 0.0)
+    return stored_as(result, float_dtype(x)) if is_linear else result
 
 
 def adaptive_along(function: str, x: Node, axis: int, size: Value) -> Node:
