@@ -29,7 +29,7 @@ Confinement JobFolders::moved_to(const fs::path& folder) const {
     moved.policy.readable.push_back(shared_.objects);
     moved.environment[toolchain::kEarlierObjectsVariable] = shared_.objects;
   }
-  moved.environment["PYTHONDONTWRITEBYTECODE"] = "1";  // It would pass for something worth keeping.
+  moved.environment["PYTHONDONTWRITEBYTECODE"] = "1";  // Only a job that is kept has a use for it.
   return moved;
 }
 
@@ -81,7 +81,10 @@ void JobFolders::Lease::release() {
   folders_.released_.notify_all();
 }
 
-std::uint64_t JobFolders::Lease::count_files() const { return sandbox::measure_folders({folder_}).files; }
+std::uint64_t JobFolders::Lease::count_files() const {
+  const sandbox::FolderUse use = sandbox::measure_folders({folder_});
+  return use.files - use.bytecode_files;
+}
 
 std::string JobFolders::Lease::as_shared(std::string_view text) const {
   return replace_all(text, own_.package.native(), folders_.shared_.package.native());

@@ -46,6 +46,7 @@ class JobFolders {
     void keep();
 
    private:
+    /// Python's bytecode is left out: it serves in any folder, and is not worth a rehearsal.
     [[nodiscard]] std::uint64_t count_files() const;
     void release();
 

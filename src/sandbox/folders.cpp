@@ -49,12 +49,15 @@ void for_each_entry(const Descriptor& folder, Visit visit) {
   }
 }
 
+bool is_bytecode(std::string_view name) { return name == "__pycache__" || name.ends_with(".pyc"); }
+
 void measure(const Descriptor& folder, dev_t device, int depth, FolderUse& use) {
   for_each_entry(folder, [&](const char* name, const struct stat& status) {
     if (status.st_dev != device && S_ISDIR(status.st_mode)) return;
     const std::uint64_t bytes =
         std::min(std::max<std::uint64_t>(status.st_size, status.st_blocks * kBlockBytes), kUncountable);
     use.files += 1;
+    if (is_bytecode(name)) use.bytecode_files += 1;
     use.bytes += bytes;
     if (!S_ISDIR(status.st_mode)) {
       use.largest_file_bytes = std::max<std::uint64_t>(use.largest_file_bytes, status.st_size);

@@ -9,8 +9,9 @@
 namespace cairn::sandbox {
 
 struct FolderUse {
-  std::uint64_t files = 0;  ///< Folders and links too. Huge if they nest too deeply to count.
-  std::uint64_t bytes = 0;  ///< A sparse file counts in full, and a file counts for each of its names.
+  std::uint64_t files = 0;           ///< Folders and links too. Huge if they nest too deeply to count.
+  std::uint64_t bytecode_files = 0;  ///< Those of `files` that are Python's compiled modules, or their folders.
+  std::uint64_t bytes = 0;           ///< A sparse file counts in full, and a file counts for each of its names.
   std::uint64_t largest_file_bytes = 0;
 };
 

@@ -4,6 +4,7 @@
 #include <semaphore>
 #include <thread>
 
+#include "emu/host/information.h"
 #include "emu/host/provenance.h"
 #include "support/device.h"
 
@@ -76,6 +77,25 @@ TEST(Provenance, AgreesWithAByteForByteModel) {
     ASSERT_EQ(writers.uploads, std::ranges::count(seen, Source::kUpload));
     ASSERT_EQ(writers.rearranged, std::ranges::count(seen, Source::kRearranged));
     ASSERT_EQ(writers.first_unwritten, (std::ranges::find(seen, Source::kNothing) - seen.begin()) % bytes);
+  }
+}
+
+TEST(Information, W2_LeavesOutTheZerosOfTilingData) {
+  std::array<std::uint64_t, 256> tiling{};
+  EXPECT_EQ(emu::information_bytes(std::as_bytes(std::span(tiling))), 32);
+  tiling[3] = 48;
+  tiling[100] = 0x7f00'1234'0000;
+  EXPECT_EQ(emu::information_bytes(std::as_bytes(std::span(tiling))), 32 + (1 + 1) + (1 + 6));
+}
+
+TEST(Information, W2_CountsEveryByteThatCouldBePartOfAnAnswer) {
+  std::mt19937 random(2);
+  for (int round = 0; round < 200; ++round) {
+    std::vector<std::byte> bytes(random() % 300);
+    const unsigned one_in = 1 + random() % 20;
+    for (std::byte& byte : bytes) byte = random() % one_in == 0 ? std::byte(1 + random() % 255) : std::byte();
+    EXPECT_GE(emu::information_bytes(bytes), bytes.size() - std::ranges::count(bytes, std::byte()));
+    EXPECT_LE(emu::information_bytes(bytes), bytes.size());
   }
 }
 

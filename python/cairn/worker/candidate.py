@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import sys
 import threading
 from typing import Any
 
@@ -20,7 +21,10 @@ VENDOR_PACKAGES = {"acl", "pypto", "tbe", "tilelang", "torch_npu"}
 
 def handle(request: Message, job: Job) -> Message:
     try:
-        return describe(request) if request["job"] == "describe" else call(request, job)
+        if request["job"] == "call":
+            return call(request, job)
+        sys.dont_write_bytecode = False  # This job's folder is kept, so no call compiles the package again.
+        return describe(request)
     except ImportError as error:
         if name := lacking_import(error):
             raise ImportError(f"not supported by Cairn: {name}") from None

@@ -11,6 +11,7 @@
 #include "base/descriptor.h"
 #include "emu/host/access_key.h"
 #include "emu/host/device.h"
+#include "emu/host/information.h"
 #include "emu/log.h"
 
 namespace cairn::emu {
@@ -110,7 +111,8 @@ void ScoredCall::note_fill(std::span<const std::byte> to, bool is_dense) { write
 
 void ScoredCall::end_launch(const CairnLaunch& launch) {
   for (const CairnArgument& argument : std::span(launch.described_arguments, launch.argument_count)) {
-    record_.launch_arguments += argument.kind == CairnArgument::kPointer ? 0 : argument.bytes;
+    if (argument.kind == CairnArgument::kPointer) continue;
+    record_.launch_arguments += information_bytes(bytes_at(argument.value, argument.bytes));
   }
   kernels_.end_launch(record_);
   if (device_memory_key() < 0 && !record_.had_unfenced_threads) record_.had_unfenced_threads = has_other_threads();
