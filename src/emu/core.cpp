@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "emu/check/wording.h"
 #include "emu/core_parts.h"
 #include "emu/profile/core_usage.h"
 #include "emu/workspace.h"
@@ -142,10 +143,12 @@ void Core::check_state(const LocalRef& tensor, const char* role) {
   if (buffer.pool == 0 || buffer.tensor.begin != tensor.begin) return;
   if (buffer.state == Buffer::State::kFree) {
     if (repeats_warning("use-after-free")) return;
-    warn("use-after-free", fmt::format("{} was freed at line {}", role, buffer.changed_at.line),
+    warn("use-after-free", fmt::format("{} was freed at {}", role, line_name(buffer.changed_at, instruction().site)),
          "Call FreeTensor after the tensor's last use.");
   } else if (!repeats_warning("queue-misuse")) {
-    warn("queue-misuse", fmt::format("{} is in its queue, since the EnQue at line {}", role, buffer.changed_at.line),
+    warn("queue-misuse",
+         fmt::format("{} is in its queue, since the EnQue at {}", role,
+                     line_name(buffer.changed_at, instruction().site)),
          "Call EnQue after the tensor is filled, and DeQue before it is used.");
   }
 }
@@ -179,7 +182,8 @@ void Core::check_unusual(const LocalRef& tensor, const char* role, std::uint64_t
 
   std::string message = fmt::format("{} {} bytes {} to {} of a buffer of {}", role, verb(is_write),
                                     tensor.address - tensor.begin, end - tensor.begin - 1, tensor.end - tensor.begin);
-  if (const Buffer* buffer = parts_.buffers.find(tensor)) message += fmt::format(" (line {})", buffer->made_at.line);
+  if (const Buffer* buffer = parts_.buffers.find(tensor))
+    message += fmt::format(" ({})", line_name(buffer->made_at, instruction().site));
   if (leaves_memory) message += fmt::format(", and leaves the {} bytes of {}", capacity, memory);
   if (!is_tolerated) {
     fault("out-of-bounds", message,

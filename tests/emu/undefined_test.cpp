@@ -118,6 +118,11 @@ TEST_F(Undefined, IntegersCanBeClearedByArithmeticButFloatsCannot) {
   };
   EXPECT_THAT(masked(0), IsEmpty());
   EXPECT_THAT(masked(4), ::testing::SizeIs(1));
+  const auto masked_by_one_block = [&](std::uint16_t kept) {
+    return output_of([&] { Duplicate(mask, kept, 16), And(halves, halves, mask, 128, 2, {1, 1, 0, 8, 8, 0}); }, 128);
+  };
+  EXPECT_THAT(masked_by_one_block(0), IsEmpty());
+  EXPECT_THAT(masked_by_one_block(4), ::testing::SizeIs(1));
   EXPECT_THAT(output_of([&] { Muls(result, result, 0.0F, 8); }, 8), ::testing::SizeIs(1));
 }
 
@@ -206,6 +211,28 @@ TEST_F(Undefined, LoadsOverEachOtherAreAnErrorOnlyWhereTheResultUsesThem) {
   EXPECT_THAT(output_of(body, 8), IsEmpty());
   const auto found = output_of(body, 24);
   EXPECT_THAT(found, is_only_error("pipe-race", line, "bytes 32 to 63 of"));
+}
+
+TEST_F(Undefined, ALoadIsUnreadOnlyIfAllOfItIsOverwritten) {
+  const auto fill_after_load = [&](std::uint64_t lanes) {
+    std::uint64_t mask[2] = {lanes, 0};
+    return launch([&] {
+      DataCopy(x, gm.tensor(), 64);
+      PipeBarrier<PIPE_ALL>();
+      AT(line, Duplicate(x, 0.0F, mask, 1, 1, 8));
+    });
+  };
+  EXPECT_OUTCOME(fill_after_load(~0ULL), has_warning("unread-load", line, "overwrites UB bytes 0 to 255"));
+  EXPECT_THAT(fill_after_load(0x8000'0000'0000'0001), is_clean());
+}
+
+TEST_F(Undefined, ALineOfAnotherFileIsNamedWithIt) {
+  const Outcome outcome = launch([&] {
+    DataCopy(x, gm.tensor(), 64, sdk::Site(sdk::Site::Here(), "common/tiles.h", 7));
+    PipeBarrier<PIPE_ALL>();
+    AT(line, Duplicate(x, 0.0F, 64));
+  });
+  EXPECT_THAT(outcome, has_warning("unread-load", line, "which line 7 of tiles.h loaded"));
 }
 
 /// Fresh UB holds NaN, and these instructions pass NaN on exactly where they pass on undefined data.

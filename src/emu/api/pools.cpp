@@ -6,6 +6,7 @@
 
 #include "cairn/ascendc/buffer_calls.h"
 #include "cairn/ascendc/tensor.h"
+#include "emu/check/wording.h"
 #include "emu/core_parts.h"
 
 namespace cairn::sdk {
@@ -23,15 +24,17 @@ std::uint32_t whole_blocks(Core& core, std::int64_t bytes) {
 
 /// "line 7: 2 x 4096; line 8: 512".
 std::string describe_shares(Core& core, const Pool& pool, Memory memory) {
-  std::map<std::pair<std::uint32_t, std::uint32_t>, int> counts;
+  std::map<std::tuple<std::uint32_t, std::string, std::uint32_t>, int> counts;  // By line, its name and size.
   std::int64_t rest = pool.in(memory).next - pool.in(memory).begin;
   for (const Buffer& buffer : core.parts().buffers.buffers) {
     if (buffer.pool != pool.id || buffer.tensor.memory != memory) continue;
-    ++counts[{buffer.made_at.line, buffer.tensor.end - buffer.tensor.begin}];
+    ++counts[{buffer.made_at.line, emu::line_name(buffer.made_at, core.instruction().site),
+              buffer.tensor.end - buffer.tensor.begin}];
     rest -= buffer.tensor.end - buffer.tensor.begin;
   }
   std::string text;
-  for (const auto& [key, count] : counts) text += fmt::format("line {}: {} x {}; ", key.first, count, key.second);
+  for (const auto& [key, count] : counts)
+    text += fmt::format("{}: {} x {}; ", std::get<1>(key), count, std::get<2>(key));
   if (rest > 0) text += fmt::format("pools: {}; ", rest);
   return text;
 }
@@ -98,7 +101,8 @@ void check_leak(Core& core, const Buffer& buffer) {
   core.blame("", buffer.changed_at);
   if (!core.repeats_warning("leak")) {
     core.warn("leak",
-              fmt::format("this tensor, from the buffer of line {}, is never {}", buffer.made_at.line,
+              fmt::format("this tensor, from the buffer of {}, is never {}",
+                          emu::line_name(buffer.made_at, buffer.changed_at),
                           buffer.state == Buffer::State::kHeld ? "freed" : "taken out of its queue"),
               buffer.state == Buffer::State::kHeld
                   ? "Call FreeTensor after its last use."

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "cairn/ascendc/buffer_calls.h"
+#include "emu/check/wording.h"
 #include "emu/core_parts.h"
 
 namespace cairn::sdk {
@@ -36,10 +37,10 @@ std::uint16_t find_buffer(Core& core, const Queue& queue, const LocalRef& tensor
     }
     if (const Buffer* other = core.parts().buffers.find(tensor)) {
       if (other->tensor.position != queue.position && !core.repeats_warning("queue-misuse")) {
-        core.warn(
-            "queue-misuse",
-            fmt::format("the tensor is from the buffer of line {}, which has another position", other->made_at.line),
-            "Pass each tensor to its own queue, or use TQueBind for one that is both input and output.");
+        core.warn("queue-misuse",
+                  fmt::format("the tensor is from the buffer of {}, which has another position",
+                              emu::line_name(other->made_at, core.instruction().site)),
+                  "Pass each tensor to its own queue, or use TQueBind for one that is both input and output.");
       }
       return other - table.data();
     }
@@ -83,8 +84,8 @@ LocalRef allocate_tensor(Queue& queue, Site site) {
   }
   const Buffer& oldest = table_of(core)[queue.buffers[queue.cursor]];
   core.fault("deadlock",
-             fmt::format("waits for ever: all {} of the queue's buffers are in use, one since line {}", queue.count,
-                         oldest.changed_at.line),
+             fmt::format("waits for ever: all {} of the queue's buffers are in use, one since {}", queue.count,
+                         emu::line_name(oldest.changed_at, core.instruction().site)),
              "Call FreeTensor once for each AllocTensor, or give the queue more buffers in InitBuffer.");
 }
 
@@ -98,7 +99,7 @@ void enqueue(Queue& queue, const LocalRef& tensor, Route route, Site site) {
                "Call DeQue first, or raise the depth, which is TQue's second template argument.");
   }
   if (buffer.state == State::kFree && !core.repeats_warning("queue-misuse")) {
-    core.warn("queue-misuse", fmt::format("the tensor was freed at line {}", buffer.changed_at.line),
+    core.warn("queue-misuse", "the tensor was freed at " + emu::line_name(buffer.changed_at, site),
               "Take a new one with AllocTensor.");
   }
   queue.waiting[queue.queued++] = entry;
@@ -128,7 +129,7 @@ void free_tensor(Queue& queue, const LocalRef& tensor, Site site) {
   const std::uint16_t entry = find_buffer(core, queue, tensor);
   Buffer& buffer = table_of(core)[entry];
   if (buffer.state == State::kFree && !core.repeats_warning("queue-misuse")) {
-    core.warn("queue-misuse", fmt::format("the tensor was freed already, at line {}", buffer.changed_at.line),
+    core.warn("queue-misuse", "the tensor was freed already, at " + emu::line_name(buffer.changed_at, site),
               "Free each tensor once.");
   }
   const std::uint16_t* const end = queue.waiting + queue.queued;

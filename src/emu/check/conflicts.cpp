@@ -43,14 +43,15 @@ const char* overlap_fix(const Conflict& conflict) {
 /// The kind, what follows the later access in the message, and the fix.
 void explain(const Conflict& conflict, const KernelCall& earlier, const Placement& placement, Finding& finding) {
   const bool is_own = conflict.earlier.task == conflict.later.task;
+  const std::string line = line_name(earlier.file, earlier.line, finding.file);
   const std::string other =
-      is_own ? fmt::format("the {} at line {}", earlier.name, earlier.line)
-             : fmt::format("{} ({}, line {})", placement.name_of(conflict.earlier.task), earlier.name, earlier.line);
+      is_own ? fmt::format("the {} at {}", earlier.name, line)
+             : fmt::format("{} ({}, {})", placement.name_of(conflict.earlier.task), earlier.name, line);
   const bool both_write = conflict.earlier_writes && conflict.later_writes;
   if (earlier.is_tiled) {
     finding.kind = "core-race";
-    finding.message += fmt::format(", which program {} ({}, line {}) {}", conflict.earlier.task, earlier.name,
-                                   earlier.line, both_write ? "writes too" : verb_of(conflict.earlier_writes));
+    finding.message += fmt::format(", which program {} ({}, {}) {}", conflict.earlier.task, earlier.name, line,
+                                   both_write ? "writes too" : verb_of(conflict.earlier_writes));
     finding.fix = "Give each program its own elements, use an atomic operation, or split the work into two launches.";
     return;
   }

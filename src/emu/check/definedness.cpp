@@ -6,6 +6,7 @@
 #include <span>
 #include <tuple>
 
+#include "emu/check/wording.h"
 #include "emu/core_parts.h"
 
 namespace cairn::emu {
@@ -101,10 +102,12 @@ void Definedness::read_as_scalar(const Origin& origin, Memory memory, ByteRange 
   // Tiling values and running sums are read from GM to be used. A loop over UB may well take padding and drop it.
   const Severity severity = is_first_use && origin.cause == Cause::kUnwrittenGm ? Severity::kError : Severity::kWarning;
   if (core_.parts().findings.count_repeat("uninitialized-read", instruction.site, severity)) return;
+  const KernelCall& cause = call_of(origin.call);
   const std::string message = fmt::format(
       "{}: reads bytes {} to {} of {}, which {}", instruction.name, bytes.begin, bytes.end - 1,
       memory == Memory::kGm ? "an allocation in GM" : "UB",
-      is_first_use ? "nothing has written" : fmt::format("are undefined since line {}", call_of(origin.call).line));
+      is_first_use ? "nothing has written"
+                   : "are undefined since " + line_name(cause.file, cause.line, call_of(calls_.of(instruction)).file));
   core_.parts().report(severity, "uninitialized-read", message,
                        memory == Memory::kGm ? "Write them first, and check the order of the launch's arguments."
                                              : "Write them first, or make sure that no result uses the value.");
@@ -126,8 +129,8 @@ void Definedness::follow_unread_loads(const Instruction& instruction) {
       if (access.is_write && is_dense && bytes.begin <= load.bytes.begin && load.bytes.end <= bytes.end &&
           !core_.repeats_warning("unread-load")) {
         core_.warn("unread-load",
-                   fmt::format("overwrites UB bytes {} to {}, which line {} loaded and nothing has read",
-                               load.bytes.begin, load.bytes.end - 1, load.site.line),
+                   fmt::format("overwrites UB bytes {} to {}, which {} loaded and nothing has read", load.bytes.begin,
+                               load.bytes.end - 1, line_name(load.site, instruction.site)),
                    "Check that each operand has a buffer of its own, or drop the load.");
       }
       return true;

@@ -49,8 +49,8 @@ void FlagChecker::follow_set(Core& core, const Instruction& instruction) {
   if (const auto wait = find_flag(early_waits_, flag); wait != early_waits_.end()) {
     if (is_held(instruction.pipe)) {
       std::iter_swap(early_waits_.begin(), wait);
-      report_deadlock(core,
-                      fmt::format("the first SetFlag, at line {}, itself depends on this wait", instruction.site.line));
+      report_deadlock(core, fmt::format("the first SetFlag, at {}, itself depends on this wait",
+                                        line_name(instruction.site, early_waits_.front().site)));
     }
     // Execution follows the program's order, which that work would not.
     if (holds_work_) core.unsupported("a SetFlag issued after the work that waits for it");
@@ -65,7 +65,8 @@ void FlagChecker::follow_set(Core& core, const Instruction& instruction) {
   if (is_held(instruction.pipe)) held_flags_.push_back(flag);
   if (flag >= kFirstPrivateFlag) return;
   if (const auto set = find_flag(raised_, flag); set != raised_.end() && !core.repeats_warning("unpaired-flag")) {
-    core.warn("unpaired-flag", fmt::format("{} is still set from line {}", flag_name(flag), set->site.line),
+    core.warn("unpaired-flag",
+              fmt::format("{} is still set from {}", flag_name(flag), line_name(set->site, instruction.site)),
               "Two sets in a row are undefined on the chip. Wait between them, or use another event ID.");
   }
   if (raised_.size() == kMaxUnpaired) raised_.erase(raised_.begin());

@@ -72,10 +72,10 @@ void Ordering::report(const Instruction& instruction, const LocalRace& race) {
       fmt::format("{}: {} {} {} bytes {} to {}", instruction.name, access.role, verb_of(access.is_write),
                   sdk::memory_name(access.memory), shared.begin - base, shared.end - base - 1);
   if (const Buffer* buffer = parts.buffers.holding(access.memory, shared.begin - base)) {
-    message += fmt::format(" (the buffer of line {})", buffer->made_at.line);
+    message += fmt::format(" (the buffer of {})", line_name(buffer->made_at, instruction.site));
   }
-  message += unordered_text(fmt::format("the {} at line {}", earlier.name, earlier.site.line), race.earlier_writes,
-                            race.earlier_pipe, instruction.pipe);
+  message += unordered_text(fmt::format("the {} at {}", earlier.name, line_name(earlier.site, instruction.site)),
+                            race.earlier_writes, race.earlier_pipe, instruction.pipe);
   if (race.reloads) message += "; it loads the same data again";
   findings.add(parts.make_finding(severity, "pipe-race", std::move(message),
                                   ordering_fix(race.earlier_pipe, instruction.pipe, access.memory),

@@ -56,6 +56,15 @@ const char* pipe_name(Pipe pipe) {
 
 std::string event_name(Pipe from, Pipe to) { return fmt::format("{}_{}", pipe_name(from), pipe_name(to)); }
 
+std::string line_name(std::string_view file, std::uint32_t line, std::string_view own_file) {
+  if (file.empty() || file == own_file) return fmt::format("line {}", line);
+  return fmt::format("line {} of {}", line, file.substr(file.rfind('/') + 1));
+}
+
+std::string line_name(Site other, Site own) {
+  return line_name(other.file != nullptr ? other.file : "", other.line, own.file != nullptr ? own.file : "");
+}
+
 std::string unordered_text(std::string_view other, bool other_writes, Pipe earlier, Pipe later) {
   const std::string cause = earlier == later
                                 ? fmt::format("instructions on {} overlap in time", pipe_name(earlier))

@@ -15,6 +15,10 @@ namespace cairn::emu {
 
 [[nodiscard]] inline const char* verb_of(bool is_write) { return is_write ? "writes" : "reads"; }
 
+/// How a finding in `own_file` names another line: "line 7", or "line 7 of tiles.h" if that is in another file.
+[[nodiscard]] std::string line_name(std::string_view file, std::uint32_t line, std::string_view own_file);
+[[nodiscard]] std::string line_name(Site other, Site own);
+
 /// ", which OTHER may still be writing: nothing orders MTE2 before V".
 [[nodiscard]] std::string unordered_text(std::string_view other, bool other_writes, Pipe earlier, Pipe later);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "emu/check/block_set.h"
+#include "emu/check/wording.h"
 #include "emu/cube/fractal.h"
 
 namespace cairn::emu::cube {
@@ -19,8 +20,8 @@ constexpr std::uint32_t kTurns = 3;
   if (is_mmad) {
     core.fault("deadlock",
                fmt::format("unitFlag makes it wait for a Fixpipe to take {}, which an Mmad with unitFlag 3 handed over "
-                           "(the last at line {})",
-                           bytes, core.cube_state().unit_flags_site.line),
+                           "(the last at {})",
+                           bytes, line_name(core.cube_state().unit_flags_site, core.instruction().site)),
                "Give 3 only to the last Mmad of a sum and 2 to the others, and take all of it with a Fixpipe with 3.");
   }
   core.fault("deadlock",

@@ -1,5 +1,6 @@
 #include "emu/vector/execute.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace cairn::emu::vec {
@@ -32,22 +33,30 @@ void execute_repeats(const Plan& plan, std::size_t first, std::size_t last, std:
   const std::size_t count = (lane_end(mask) + kChunkLanes - 1) / kChunkLanes * kChunkLanes;
   const bool stage_dst = plan.overlaps || mask != first_lanes(count) || plan.dst.block_step_bytes != kBlockBytes;
   const BlockBytes dst_bytes = touched_bytes(mask, plan.dst.lane_bits);
+  const auto is_strided = [](const Layout& src) { return src.lane_bits != 0 && src.block_step_bytes != kBlockBytes; };
+  // A loop on the shadow finds all its sources' values at one distance. So if one source is staged, all are, with them.
+  const bool stages_values =
+      plan.shadow_to_values != 0 && plan.src[2].lane_bits == 0 && std::ranges::any_of(plan.src, is_strided);
   BlockBytes src_bytes[kSources] = {};
   for (std::size_t i = 0; i < kSources; ++i) {
-    if (plan.src[i].block_step_bytes != kBlockBytes) src_bytes[i] = touched_bytes(mask, plan.src[i].lane_bits);
+    if (stages_values || is_strided(plan.src[i])) src_bytes[i] = touched_bytes(mask, plan.src[i].lane_bits);
   }
 
   alignas(64) std::byte staged_dst[kRepeatBytes] = {};
-  alignas(64) std::byte staged_src[kSources][kRepeatBytes] = {};
-  Lanes lanes{staged_dst,           {staged_src[0], staged_src[1], plan.register_bits}, count, plan.scalar, plan.mode,
-              plan.shadow_to_values};
+  alignas(64) std::byte staged_src[2 * kSources][kRepeatBytes] = {};
+  const auto* const values =
+      reinterpret_cast<const std::byte*>(reinterpret_cast<std::uintptr_t>(ub) + plan.shadow_to_values);
+  Lanes lanes{staged_dst, {staged_src[0], staged_src[1], plan.register_bits},
+              count,      plan.scalar,
+              plan.mode,  stages_values ? kSources * kRepeatBytes : plan.shadow_to_values};
   for (std::size_t repeat = first; repeat < last; ++repeat) {
     for (std::size_t i = 0; i < kSources; ++i) {
       if (plan.src[i].lane_bits == 0) continue;
-      if (plan.src[i].block_step_bytes == kBlockBytes) {
-        lanes.src[i] = ub + plan.src[i].block_at(repeat, 0);
-      } else {
+      if (stages_values) load_repeat(values, plan.src[i], repeat, src_bytes[i], staged_src[kSources + i]);
+      if (stages_values || is_strided(plan.src[i])) {
         load_repeat(ub, plan.src[i], repeat, src_bytes[i], staged_src[i]);
+      } else {
+        lanes.src[i] = ub + plan.src[i].block_at(repeat, 0);
       }
     }
     if (stage_dst) {

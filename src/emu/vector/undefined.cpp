@@ -136,12 +136,9 @@ Loop word_loop(const Call& call, const Plan& plan) {
   if (op == Op::kSelect || op == Op::kSelectScalar)
     return plan.register_bits != nullptr ? choose<Word, false> : choose<Word, true>;
   if (op == Op::kCopy || op == Op::kNot) return copy_bits<Word>;
-  // A staged source is a copy, beside which no values lie.
-  if (plan.src[0].block_step_bytes == kBlockBytes && plan.src[1].block_step_bytes == kBlockBytes) {
-    if (op == Op::kAnd) return mix_unless_decided<Word, Op::kAnd>;
-    if (op == Op::kOr) return mix_unless_decided<Word, Op::kOr>;
-    if (op == Op::kMul && is_integer(call.dst.element)) return mix_unless_decided<Word, Op::kMul>;
-  }
+  if (op == Op::kAnd) return mix_unless_decided<Word, Op::kAnd>;
+  if (op == Op::kOr) return mix_unless_decided<Word, Op::kOr>;
+  if (op == Op::kMul && is_integer(call.dst.element)) return mix_unless_decided<Word, Op::kMul>;
   return mixing_loop<Word>(plan.dst.lane_bits);
 }
 

@@ -137,7 +137,7 @@ void Bench::measure(const Operator& op, const task::Case& form, std::size_t roun
     check_conduct(timed);
   } catch (const Failure& failure) {
     if (failure.outcome == Outcome::kRuleBroken) worker.discard();  // Its threads would trouble the next case.
-    // H8: a thread of an earlier case may have launched it. A new worker tells.
+    // A thread of an earlier case may have launched it. A new worker tells.
     if (failure.guard == "W4" && round == 0) throw ProfileError(failure.what());
     throw;
   }

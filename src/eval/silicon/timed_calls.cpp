@@ -13,7 +13,7 @@ std::uint64_t count_in(const Json& reply, const char* key) {
   return reply.contains(key) && reply[key].is_number_unsigned() ? reply[key].get<std::uint64_t>() : 0;
 }
 
-/// H9: unless the submission is seen to be at fault, what goes wrong with the profiler is not its failure.
+/// Unless the submission is seen to be at fault, what goes wrong with the profiler is not its failure.
 Answer ask_profiler(DeviceWorker& worker, const char* command) try {
   return worker.ask(command);
 } catch (const Failure& failure) {
