@@ -9,11 +9,11 @@ import ctypes
 from collections.abc import Sequence
 
 import torch
-from cann_bench.runtime.launch import library
+from cann_bench.routines.basics import cube_cores, divide_up, round_up
 from cann_bench.runtime.native import launch
 from cann_bench.runtime.views import require
 
-from .cuts import MERGED_FLOATS, Cut, Problem, choose_cut, rounded_up, units_in
+from .cuts import MERGED_FLOATS, Cut, Problem, choose_cut
 from .plan import Plan, operand
 
 MOST_KEY_CHANNELS = 576
@@ -92,7 +92,7 @@ def _attend(
     problem = Problem(
         batches * key_heads, plan.group, query_count, key_count, plan.indices.channels, plan.diagonal, depth, width
     )
-    _launch(plan, choose_cut(problem, library().count_attention_cores()), value.device)
+    _launch(plan, choose_cut(problem, cube_cores()), value.device)
     return result
 
 
@@ -116,7 +116,7 @@ def _check(
         require(query.shape[:3] == queries[0].shape[:3], "the parts of the queries may differ only in their channels")
         require(key.shape[:3] == value.shape[:3], "keys and values may differ only in their channels")
         require(query.shape[3] == key.shape[3] > 0, "queries and keys must have the same channels, and at least one")
-    depth = sum(rounded_up(key.shape[3], 16) for key in keys)
+    depth = sum(round_up(key.shape[3], 16) for key in keys)
     require(depth <= MOST_KEY_CHANNELS, f"a key may have {MOST_KEY_CHANNELS} channels")
     require(width <= MOST_VALUE_CHANNELS, f"a value may have {MOST_VALUE_CHANNELS} channels")
     require(key_count <= MOST_KEYS, f"there may be {MOST_KEYS} keys")
@@ -130,13 +130,13 @@ def _launch(plan: Plan, cut: Cut, device: torch.device) -> None:
     for name, value in cut._asdict().items():
         setattr(plan, name, value)
     rows = cut.block_members * cut.block_positions
-    plan.score_pitch = rounded_up(cut.part_keys, 128)  # Whole lines of GM.
+    plan.score_pitch = round_up(cut.part_keys, 128)  # Whole lines of GM.
     slot_floats = cut.cores * rows * plan.score_pitch
-    plan.slots = min(max(_SCORE_BYTES // (4 * slot_floats), 2), _MOST_SLOTS, units_in(cut.tasks, cut.cores))
+    plan.slots = min(max(_SCORE_BYTES // (4 * slot_floats), 2), _MOST_SLOTS, divide_up(cut.tasks, cut.cores))
     lengths = {"scores": plan.slots * slot_floats}
     if cut.parts > 1:
-        plan.partial_pitch = rounded_up(plan.values.channels, 64)
-        share = units_in(cut.tasks // cut.parts * rows, 2 * cut.cores)
+        plan.partial_pitch = round_up(plan.values.channels, 64)
+        share = divide_up(cut.tasks // cut.parts * rows, 2 * cut.cores)
         plan.merged_rows = min(8, share, MERGED_FLOATS // (cut.parts * plan.partial_pitch))
         lengths |= {"partials": cut.tasks * rows * plan.partial_pitch, "statistics": cut.tasks * rows * 16}
     workspaces = {name: torch.empty(length, dtype=torch.float32, device=device) for name, length in lengths.items()}

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from cann_bench.routines.basics import divide_up, round_up
+
 MOST_ROWS = 128
 MOST_PART_KEYS = 4096
 MERGED_FLOATS = 8192  # What a vector core holds of all parts' results.
@@ -43,14 +45,6 @@ class Cut(NamedTuple):
     cores: int
 
 
-def units_in(size: int, unit: int) -> int:
-    return -(-size // unit)
-
-
-def rounded_up(size: int, unit: int) -> int:
-    return units_in(size, unit) * unit
-
-
 @functools.lru_cache(maxsize=256)
 def choose_cut(problem: Problem, cores: int) -> Cut:
     return min(_cuts(problem, cores), key=functools.partial(_estimate_cycles, problem))
@@ -60,12 +54,12 @@ def _cuts(problem: Problem, cores: int) -> Iterator[Cut]:
     for selection in _selections(problem):
         keys = problem.listed if selection == Selection.GATHERED else problem.keys
         for members, positions in _blocks(problem, selection):
-            blocks = problem.sequences * (problem.group // members) * units_in(problem.queries, positions)
+            blocks = problem.sequences * (problem.group // members) * divide_up(problem.queries, positions)
             for part_keys in _part_lengths(problem, keys, blocks, cores):
-                parts = units_in(keys, part_keys)
+                parts = divide_up(keys, part_keys)
                 tasks = blocks * parts
-                turns = units_in(tasks, cores)
-                for used in sorted({min(tasks, cores), units_in(tasks, turns), units_in(tasks, turns + 1)}):
+                turns = divide_up(tasks, cores)
+                for used in sorted({min(tasks, cores), divide_up(tasks, turns), divide_up(tasks, turns + 1)}):
                     yield Cut(selection, members, positions, parts, part_keys, tasks, used)
 
 
@@ -83,23 +77,23 @@ def _blocks(problem: Problem, selection: Selection) -> Iterator[tuple[int, int]]
     for members in range(1, min(problem.group, MOST_ROWS) + 1):
         if problem.group % members == 0:
             limits = {1 if selection == Selection.GATHERED else rows // members for rows in range(16, 129, 16)} - {0}
-            counts = {units_in(problem.queries, limit) for limit in limits}
-            yield from ((members, units_in(problem.queries, count)) for count in sorted(counts))
+            counts = {divide_up(problem.queries, limit) for limit in limits}
+            yield from ((members, divide_up(problem.queries, count)) for count in sorted(counts))
 
 
 def _part_lengths(problem: Problem, keys: int, blocks: int, cores: int) -> list[int]:
     """More parts than UB demands pay only while there are few blocks."""
-    least = units_in(keys, MOST_PART_KEYS)
-    most = min(MERGED_FLOATS // rounded_up(problem.width, 64), 4 * cores // blocks, keys // 64)
+    least = divide_up(keys, MOST_PART_KEYS)
+    most = min(MERGED_FLOATS // round_up(problem.width, 64), 4 * cores // blocks, keys // 64)
     counts = {least, *(parts for parts in (2, 3, 4, 6, 8, 12, 16, 24, cores // blocks) if least < parts <= most)}
-    return sorted({rounded_up(units_in(keys, parts), 16) for parts in counts}, reverse=True)
+    return sorted({round_up(divide_up(keys, parts), 16) for parts in counts}, reverse=True)
 
 
 def _mean_keys(problem: Problem, cut: Cut) -> float:
     """That a task multiplies."""
     if cut.selection == Selection.GATHERED:
         return problem.listed / cut.parts
-    blocks = units_in(problem.queries, cut.block_positions)
+    blocks = divide_up(problem.queries, cut.block_positions)
     sample = [blocks * (2 * i + 1) // 16 for i in range(8)] if blocks > 8 else range(blocks)
     ends = [problem.queries - block * cut.block_positions + problem.diagonal for block in sample]
     return sum(min(max(end, 1), problem.keys) for end in ends) / len(ends) / cut.parts
@@ -108,7 +102,7 @@ def _mean_keys(problem: Problem, cut: Cut) -> float:
 def _estimate_cycles(problem: Problem, cut: Cut) -> float:
     """The slowest unit sets the pace, and one task's way through the others comes on top."""
     keys = _mean_keys(problem, cut)
-    turns = units_in(cut.tasks, cut.cores)
+    turns = divide_up(cut.tasks, cut.cores)
     pace, way = _task_cycles(problem, cut, keys)
     pace = max(pace, (way + 2 * _SIGNAL) / 4)
     longest = cut.part_keys if cut.selection == Selection.GATHERED else min(cut.part_keys, problem.keys)
@@ -128,10 +122,10 @@ def _task_cycles(problem: Problem, cut: Cut, keys: float) -> tuple[float, float]
     """Those of the unit that it needs most, and those from its start to its end."""
     rows, depth, width = cut.block_members * cut.block_positions, problem.depth, problem.width
     least_key = _COPY if cut.selection == Selection.GATHERED else _ROW
-    passes = units_in(width, 512 if rows <= 64 else 256)
+    passes = divide_up(width, 512 if rows <= 64 else 256)
     result_bytes = rows * width * (2 if cut.parts == 1 else 4)
-    result_copies = units_in(width, 128) * (1 if cut.block_members == 1 else cut.block_positions)
-    fractals = units_in(rows, 16) * keys / 256
+    result_copies = divide_up(width, 128) * (1 if cut.block_members == 1 else cut.block_positions)
+    fractals = divide_up(rows, 16) * keys / 256
 
     # For each product: copies into L1, the cube unit with its loads, and copies out of L0C.
     scoring = (
@@ -144,10 +138,10 @@ def _task_cycles(problem: Problem, cut: Cut, keys: float) -> tuple[float, float]
         width * max(fractals, keys / 45),
         max(result_bytes / _WRITE_RATE, result_copies * _COPY),
     )
-    scores = units_in(rows, 2) * rounded_up(int(keys) or 1, 64)
-    softmax = scores * _SCORE + units_in(scores, 8192 if problem.listed else 12288) * _TILE
+    scores = divide_up(rows, 2) * round_up(int(keys) or 1, 64)
+    softmax = scores * _SCORE + divide_up(scores, 8192 if problem.listed else 12288) * _TILE
     if cut.selection == Selection.MASKED:
-        softmax += scores * _SCORE / 2 + units_in(cut.block_positions, 2) * problem.listed * _INDEX
+        softmax += scores * _SCORE / 2 + divide_up(cut.block_positions, 2) * problem.listed * _INDEX
     moved_bytes = 2 * keys * (depth + width) + rows * (2 * depth + keys * (10 + 2 * passes)) + result_bytes
     pace = max(*map(sum, zip(scoring, weighing, strict=True)), softmax, moved_bytes * cut.cores / _L2_RATE)
     products = sum(0.75 * max(units) + 0.25 * sum(units) for units in (scoring, weighing))

@@ -11,7 +11,7 @@ class EndMask {
   __aicore__ inline EndMask(AscendC::TPipe& pipe, const Plan& plan)
       : plan_(plan),
         columns_(allocate<float>(pipe, kMostColumns)),
-        positions_(allocate<float>(pipe, kMostRows * kBlockFloats)),
+        positions_(allocate<float>(pipe, kMostRows * kFloatsPerBlock)),
         ends_(allocate<float>(pipe, kSpreadLength)),
         is_seen_(allocate<Mask>(pipe, kMostTileRows * kLanes / 8)) {
     AscendC::CreateVecIndex(columns_, 0.0F, kMostColumns);
@@ -22,14 +22,14 @@ class EndMask {
   }
 
   /// The scores are the task's from `first_row` on.
-  __aicore__ inline void apply(const Rows& scores, const Task& task, int32_t first_row) const {
+  __aicore__ inline void apply(const FloatRows& scores, const Task& task, int32_t first_row) const {
     const int32_t first_end =  // Of the keys that the task's first position sees.
         plan_.selection == Selection::kGathered ? task.keys : task.position + plan_.diagonal + 1 - task.first_key;
     const int32_t least_end = smaller(first_end + first_row / plan_.block_members, task.keys);
     if (least_end == scores.width) return;
     const int32_t column = larger(least_end, 0) & -kLanes;
-    const int32_t length = scores.count * kBlockFloats;
-    AscendC::Adds(ends_, positions_[first_row * kBlockFloats], static_cast<float>(first_end - column), length);
+    const int32_t length = scores.count * kFloatsPerBlock;
+    AscendC::Adds(ends_, positions_[first_row * kFloatsPerBlock], static_cast<float>(first_end - column), length);
     AscendC::Mins(ends_, ends_, static_cast<float>(task.keys - column), length);
 
     const int32_t strips = (scores.width - column) / kLanes;
@@ -40,9 +40,9 @@ class EndMask {
       }
     } else {
       for (int32_t i = 0; i < scores.count; ++i) {
-        AscendC::Compare(is_seen_, columns_, ends_[i * kBlockFloats], AscendC::CMPMODE::LT, kLanes, strips,
+        AscendC::Compare(is_seen_, columns_, ends_[i * kFloatsPerBlock], AscendC::CMPMODE::LT, kLanes, strips,
                          {1, 1, 0, 8, 8, 0});
-        hide(scores.data[i * scores.width + column], strips, kBlockFloats);
+        hide(scores.data[i * scores.width + column], strips, kFloatsPerBlock);
       }
     }
   }
@@ -79,7 +79,7 @@ class ListMask {
   __aicore__ inline int32_t rows_at_once(int32_t first_row, int32_t rows) const {
     const int32_t members = plan_.block_members;
     if (rows <= members) return smaller(rows, members - first_row % members);
-    const int32_t list_pitch = round_up(static_cast<int32_t>(plan_.indices.channels), kBlockFloats);
+    const int32_t list_pitch = round_up(static_cast<int32_t>(plan_.indices.channels), kFloatsPerBlock);
     return smaller(rows / members, kMostIndices / list_pitch) * members;
   }
 
@@ -96,16 +96,17 @@ class ListMask {
     }
   }
 
-  __aicore__ inline void apply(const Rows& scores) const {
+  __aicore__ inline void apply(const FloatRows& scores) const {
     const int32_t members = smaller(plan_.block_members, scores.count);
     for (int32_t row = 0, start = kMargin; row < scores.count; row += members, start += scores.width + kMargin) {
-      Rows{scores.data[row * scores.width], members, scores.width}.add_to_all(bias_[start]);
+      FloatRows{scores.data[row * scores.width], members, scores.width}.add_to_all(bias_[start]);
     }
   }
 
  private:
   static constexpr int32_t kMostIndices = kMostPartKeys;
-  static constexpr int32_t kMargin = kBlockFloats;  ///< Around each row of the bias. It takes the other parts' indices.
+  static constexpr int32_t kMargin =
+      kFloatsPerBlock;  ///< Around each row of the bias. It takes the other parts' indices.
 
   /// Each list is padded with -1 to whole blocks.
   __aicore__ inline Local<int32_t> fetch(const Task& task, int32_t position, int32_t positions, int32_t first,
@@ -114,8 +115,8 @@ class ListMask {
     const int64_t gap = positions > 1 ? plan_.indices.position_stride - count : 0;
     AscendC::DataCopyPad(lists, plan_.indices.at<int32_t>(task.batch, task.key_head, position)[first],
                          AscendC::DataCopyExtParams(positions, count * sizeof(int32_t), gap * sizeof(int32_t), 0, 0),
-                         AscendC::DataCopyPadExtParams<int32_t>(true, 0, -count & (kBlockFloats - 1), -1));
-    return pass_through(lists_, lists);
+                         AscendC::DataCopyPadExtParams<int32_t>(true, 0, -count & (kFloatsPerBlock - 1), -1));
+    return hand_over(lists_, lists);
   }
 
   /// Of gathered keys: those whose index is negative, or past the last that the query sees.
@@ -136,7 +137,7 @@ class ListMask {
   /// The vector unit cannot scatter. So the scalar unit does, and reads four places at a time.
   __aicore__ inline void show_listed(const Task& task, int32_t position, int32_t positions, int32_t width) {
     const auto listed = static_cast<int32_t>(plan_.indices.channels);
-    const int32_t words = round_up(listed, kBlockFloats) / 4;
+    const int32_t words = round_up(listed, kFloatsPerBlock) / 4;
     const int32_t length = positions * words * 4;
     Local<int32_t> lists = fetch(task, position, positions, 0, listed);
     AscendC::Duplicate(bias_, -kInfinite, positions * (width + kMargin));
@@ -160,7 +161,7 @@ class ListMask {
   }
 
   const Plan& plan_;
-  InQueue lists_;
+  InputQueue lists_;
   Local<int16_t> places_;
   Floats bias_;
   int32_t prepared_task_ = -1;

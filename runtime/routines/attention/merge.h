@@ -8,7 +8,7 @@ namespace cann_bench::attention {
 class Merge {
  public:
   /// Each queue has two buffers, for at least merged_rows rows of all parts.
-  __aicore__ inline Merge(const Plan& plan, InQueue& inputs, OutQueue& outputs)
+  __aicore__ inline Merge(const Plan& plan, InputQueue& inputs, OutputQueue& outputs)
       : plan_(plan), inputs_(inputs), outputs_(outputs) {}
 
   /// All vector cores share the rows.
@@ -29,36 +29,36 @@ class Merge {
     const int32_t pitch = plan_.partial_pitch;
     Floats weights = weights_of(task, row, rows);
     const Floats empty = inputs_.AllocTensor<float>();
-    copy_in(empty, plan_.partial(task.number, row), plan_.parts, rows * pitch, rows * pitch,
-            int64_t{plan_.block_rows()} * pitch);
-    Rows partials{pass_through(inputs_, empty), plan_.parts * rows, pitch};
+    load_rows(empty, plan_.partial(task.number, row), int64_t{plan_.block_rows()} * pitch,
+              {plan_.parts, rows * pitch, rows * pitch});
+    FloatRows partials{hand_over(inputs_, empty), plan_.parts * rows, pitch};
     partials.update_each<Operation::kMultiply>(weights);
     inputs_.FreeTensor(weights);
     fold<Operation::kAdd>(partials.data, rows * pitch);
 
     const Local<half> unsent = outputs_.AllocTensor<half>();
-    narrow(plan_, unsent, partials.data, rows * pitch);
+    narrow(viewed<uint8_t>(unsent), plan_.dtype(), partials.data, rows * pitch);
     inputs_.FreeTensor(partials.data);
-    Local<half> full = pass_through(outputs_, unsent);
+    Local<half> full = hand_over(outputs_, unsent);
     const auto channels = static_cast<int32_t>(plan_.result.channels);
     for (int32_t i = 0; i < rows; ++i) {
       const int32_t position = (row + i) / plan_.block_members;
       const int32_t member = row + i - position * plan_.block_members;
-      copy_out(plan_.result.at<half>(task.batch, task.head + member, task.position + position), full[i * pitch], 1,
-               channels, channels, channels);
+      store_run(plan_.result.at<half>(task.batch, task.head + member, task.position + position), full[i * pitch],
+                channels);
     }
     outputs_.FreeTensor(full);
   }
 
   /// Spread, for each part and row, in a buffer of the inputs' queue.
   __aicore__ inline Floats weights_of(const Task& task, int32_t row, int32_t rows) {
-    const int32_t length = rows * kBlockFloats;
+    const int32_t length = rows * kFloatsPerBlock;
     const int32_t all = plan_.parts * length;
-    const int32_t part_pitch = 2 * plan_.block_rows() * kBlockFloats;
+    const int32_t part_pitch = 2 * plan_.block_rows() * kFloatsPerBlock;
     const Floats empty = inputs_.AllocTensor<float>();
-    copy_in(empty, plan_.maxima(task.number, row), plan_.parts, length, length, part_pitch);
-    copy_in(empty[kStatisticLength], plan_.sums(task.number, row), plan_.parts, length, length, part_pitch);
-    const Floats weights = pass_through(inputs_, empty);
+    load_rows(empty, plan_.maxima(task.number, row), part_pitch, {plan_.parts, length, length});
+    load_rows(empty[kStatisticLength], plan_.sums(task.number, row), part_pitch, {plan_.parts, length, length});
+    const Floats weights = hand_over(inputs_, empty);
     const Floats common = weights[2 * kStatisticLength];
     const AscendC::BinaryRepeatParams each_part(1, 1, 1, rows, rows, 0);
 
@@ -82,8 +82,8 @@ class Merge {
   }
 
   const Plan& plan_;
-  InQueue& inputs_;
-  OutQueue& outputs_;
+  InputQueue& inputs_;
+  OutputQueue& outputs_;
 };
 
 }  // namespace cann_bench::attention

@@ -2,13 +2,15 @@
 #pragma once
 
 #include "common/launch.h"
+#include "routines/basics/buffers.h"
 
 namespace cann_bench::attention {
+
+using namespace basics;
 
 constexpr int32_t kMostRows = 128;       ///< Of a task.
 constexpr int32_t kMostPartKeys = 4096;  ///< Of a task.
 constexpr int32_t kLanes = 64;           ///< The floats of a repeat.
-constexpr int32_t kBlockFloats = 8;
 
 // The flags between a cube core and its vector cores.
 constexpr uint16_t kScoredFlag = 0;
@@ -64,6 +66,7 @@ struct Plan {
   int32_t partial_pitch;
   int32_t merged_rows;  ///< At once. At most 8.
 
+  __aicore__ inline DType dtype() const { return is_bfloat16 != 0 ? DType::kBFloat16 : DType::kFloat16; }
   __aicore__ inline int32_t block_rows() const { return block_members * block_positions; }
 
   __aicore__ inline AscendC::GlobalTensor<float> partial(int64_t task, int32_t row) const {
@@ -71,7 +74,7 @@ struct Plan {
   }
 
   __aicore__ inline AscendC::GlobalTensor<float> maxima(int64_t task, int32_t row) const {
-    return global_tensor<float>(statistics, (2 * task * block_rows() + row) * kBlockFloats);
+    return global_tensor<float>(statistics, (2 * task * block_rows() + row) * kFloatsPerBlock);
   }
 
   __aicore__ inline AscendC::GlobalTensor<float> sums(int64_t task, int32_t row) const {

@@ -1,60 +1,19 @@
-// A vector core's queues, and its arithmetic on rows of floats.
+// A vector core's arithmetic on rows of floats.
 //
 // A value for each row is held *spread*: as a block of 8 equal floats.
 #pragma once
 
 #include "routines/attention/plan.h"
+#include "routines/basics/copies.h"
+#include "routines/basics/floats.h"
 
 namespace cann_bench::attention {
 
 constexpr int32_t kMostTileRows = 64;
-constexpr int32_t kSpreadLength = kMostTileRows * kBlockFloats;
-
-using Floats = Local<float>;
-using InQueue = AscendC::TQue<AscendC::TPosition::VECIN, 1>;
-using OutQueue = AscendC::TQue<AscendC::TPosition::VECOUT, 1>;
-
-template <class T>
-__aicore__ inline Local<T> allocate(AscendC::TPipe& pipe, int32_t count) {
-  AscendC::TBuf<AscendC::TPosition::VECCALC> buffer;
-  pipe.InitBuffer(buffer, count * sizeof(T));
-  return buffer.Get<T>();
-}
-
-/// Makes the pipe that takes from a queue wait for the one that has filled the tensor.
-template <class Queue, class T>
-__aicore__ inline Local<T> pass_through(Queue& queue, const Local<T>& tensor) {
-  queue.EnQue(tensor);
-  return queue.template DeQue<T>();
-}
-
-/// Pitches count elements, and that of UB is whole blocks.
-__aicore__ inline void copy_in(const Floats& target, const AscendC::GlobalTensor<float>& source, int32_t rows,
-                               int32_t count, int32_t target_pitch, int64_t source_pitch) {
-  const AscendC::DataCopyExtParams layout(rows, count * sizeof(float), (source_pitch - count) * sizeof(float),
-                                          (target_pitch - count) / kBlockFloats, 0);
-  AscendC::DataCopyPad(target, source, layout, AscendC::DataCopyPadExtParams<float>());
-}
-
-template <class T>
-__aicore__ inline void copy_out(const AscendC::GlobalTensor<T>& target, const Local<T>& source, int32_t rows,
-                                int32_t count, int64_t target_pitch, int32_t source_pitch) {
-  const AscendC::DataCopyExtParams layout(rows, count * sizeof(T), (source_pitch - count) * sizeof(T) / kBlockBytes,
-                                          (target_pitch - count) * sizeof(T), 0);
-  AscendC::DataCopyPad(target, source, layout);
-}
-
-/// To the dtype of the inputs, whichever it is.
-__aicore__ inline void narrow(const Plan& plan, const Local<half>& target, const Floats& source, int32_t count) {
-  if (plan.is_bfloat16 != 0) {
-    AscendC::Cast(target.ReinterpretCast<bfloat16_t>(), source, AscendC::RoundMode::CAST_RINT, count);
-  } else {
-    AscendC::Cast(target, source, AscendC::RoundMode::CAST_RINT, count);
-  }
-}
+constexpr int32_t kSpreadLength = kMostTileRows * kFloatsPerBlock;
 
 __aicore__ inline void spread(const Floats& target, const Floats& source, int32_t rows) {
-  AscendC::Brcb(target, source, divide_up(rows, kBlockFloats), {1, kBlockFloats});
+  AscendC::Brcb(target, source, divide_up(rows, kFloatsPerBlock), {1, kFloatsPerBlock});
 }
 
 enum class Operation : uint8_t { kAdd, kSubtract, kMultiply, kMaximum };
@@ -69,18 +28,18 @@ __aicore__ inline void update(const Floats& target, const Floats& operand, const
 }
 
 /// Rows that follow each other in UB. An instruction takes a row, or a *strip* of 64 columns.
-struct Rows {
+struct FloatRows {
   Floats data;
   int32_t count;
   int32_t width;  ///< A multiple of 64.
 
   __aicore__ inline int32_t length() const { return count * width; }
-  __aicore__ inline uint8_t pitch_blocks() const { return static_cast<uint8_t>(width / kBlockFloats); }
+  __aicore__ inline uint8_t pitch_blocks() const { return static_cast<uint8_t>(width / kFloatsPerBlock); }
 
   /// Whether that many strips can be taken, and in no more instructions than the rows.
   __aicore__ inline bool prefers_strips(int32_t strips) const {
     constexpr int32_t kMostStrideBlocks = 255;
-    return strips <= count && width <= kMostStrideBlocks * kBlockFloats;
+    return strips <= count && width <= kMostStrideBlocks * kFloatsPerBlock;
   }
 
   /// Updates each row with its own value, which is spread.
@@ -91,9 +50,9 @@ struct Rows {
       const AscendC::BinaryRepeatParams strides(1, 1, 0, pitch_blocks(), pitch_blocks(), 1);
       for (int32_t i = 0; i < strips; ++i) update<kOperation>(data[i * kLanes], values, kLanes, count, strides);
     } else {
-      const AscendC::BinaryRepeatParams strides(1, 1, 0, kBlockFloats, kBlockFloats, 0);
+      const AscendC::BinaryRepeatParams strides(1, 1, 0, kFloatsPerBlock, kFloatsPerBlock, 0);
       for (int32_t i = 0; i < count; ++i) {
-        update<kOperation>(data[i * width], values[i * kBlockFloats], kLanes, strips, strides);
+        update<kOperation>(data[i * width], values[i * kFloatsPerBlock], kLanes, strips, strides);
       }
     }
   }
@@ -111,12 +70,12 @@ struct Rows {
   template <Operation kOperation>
   __aicore__ inline void reduce(const Floats& results, const Floats& work) const {
     if constexpr (kOperation == Operation::kAdd) {
-      AscendC::BlockReduceSum(work, data, length() / kLanes, kLanes, 1, 1, kBlockFloats);
+      AscendC::BlockReduceSum(work, data, length() / kLanes, kLanes, 1, 1, kFloatsPerBlock);
     } else {
-      AscendC::BlockReduceMax(work, data, length() / kLanes, kLanes, 1, 1, kBlockFloats);
+      AscendC::BlockReduceMax(work, data, length() / kLanes, kLanes, 1, 1, kFloatsPerBlock);
     }
-    const int32_t left = width / kBlockFloats;
-    const auto pitch = static_cast<uint8_t>(left / kBlockFloats);
+    const int32_t left = width / kFloatsPerBlock;
+    const auto pitch = static_cast<uint8_t>(left / kFloatsPerBlock);
     const AscendC::BinaryRepeatParams strides(1, 1, 1, pitch, pitch, pitch);
     for (int32_t i = kLanes; i < left; i += kLanes) {
       update<kOperation>(work, work[i], smaller(kLanes, left - i), count, strides);

@@ -7,14 +7,14 @@ namespace cann_bench::attention {
 
 class Softmax {
  public:
-  __aicore__ inline Softmax(AscendC::TPipe& pipe, const Plan& plan, InQueue& inputs, OutQueue& outputs)
+  __aicore__ inline Softmax(AscendC::TPipe& pipe, const Plan& plan, InputQueue& inputs, OutputQueue& outputs)
       : plan_(plan),
         inputs_(inputs),
         outputs_(outputs),
         tile_length_(plan.selection == Selection::kAll ? kTileLength : ListMask::kTileLength),
         end_mask_(pipe, plan),
         list_mask_(pipe, plan),
-        work_(allocate<float>(pipe, tile_length_ / kBlockFloats)),
+        work_(allocate<float>(pipe, tile_length_ / kFloatsPerBlock)),
         results_(allocate<float>(pipe, kMostTileRows)),
         ones_(allocate<float>(pipe, kSpreadLength)) {
     pipe.InitBuffer(inputs, 2, tile_length_ * sizeof(float));
@@ -58,29 +58,29 @@ class Softmax {
 
   __aicore__ inline void normalise_tile(const Task& task, int32_t row, int32_t rows, int32_t width, uint64_t address) {
     const Floats empty = inputs_.AllocTensor<float>();
-    copy_in(empty, global_tensor<float>(address, 0), rows, task.keys, width, plan_.score_pitch);
-    Rows scores{pass_through(inputs_, empty), rows, width};
+    load_rows(empty, global_tensor<float>(address, 0), plan_.score_pitch, {rows, task.keys, width});
+    FloatRows scores{hand_over(inputs_, empty), rows, width};
     AscendC::Muls(scores.data, scores.data, plan_.scale, scores.length());
     if (plan_.selection != Selection::kAll) list_mask_.apply(scores);
     end_mask_.apply(scores, task, row);
 
     const Floats unsent = outputs_.AllocTensor<float>();
     normalise(scores, unsent, unsent[kSpreadLength]);
-    narrow(plan_, unsent[2 * kSpreadLength].ReinterpretCast<half>(), scores.data, scores.length());
+    narrow(viewed<uint8_t>(unsent[2 * kSpreadLength]), plan_.dtype(), scores.data, scores.length());
     inputs_.FreeTensor(scores.data);
 
-    Floats full = pass_through(outputs_, unsent);
-    copy_out(global_tensor<half>(address, 0), full[2 * kSpreadLength].ReinterpretCast<half>(), rows, task.keys,
-             2 * int64_t{plan_.score_pitch}, width);
+    Floats full = hand_over(outputs_, unsent);
+    store_rows(global_tensor<half>(address, 0), 2 * int64_t{plan_.score_pitch}, viewed<half>(full[2 * kSpreadLength]),
+               {rows, task.keys, width});
     if (plan_.parts > 1) {
-      AscendC::DataCopy(plan_.maxima(task.number, row), full, rows * kBlockFloats);
-      AscendC::DataCopy(plan_.sums(task.number, row), full[kSpreadLength], rows * kBlockFloats);
+      AscendC::DataCopy(plan_.maxima(task.number, row), full, rows * kFloatsPerBlock);
+      AscendC::DataCopy(plan_.sums(task.number, row), full[kSpreadLength], rows * kFloatsPerBlock);
     }
     outputs_.FreeTensor(full);
   }
 
   /// The two floors touch only a row that sees no key, and make it zeros.
-  __aicore__ inline void normalise(const Rows& scores, const Floats& maxima, const Floats& sums) const {
+  __aicore__ inline void normalise(const FloatRows& scores, const Floats& maxima, const Floats& sums) const {
     scores.reduce<Operation::kMaximum>(results_, work_);
     AscendC::Maxs(results_, results_, kLowest, scores.count);
     spread(maxima, results_, scores.count);
@@ -90,13 +90,13 @@ class Softmax {
     scores.reduce<Operation::kAdd>(results_, work_);
     AscendC::Maxs(results_, results_, 1.0F, scores.count);
     spread(sums, results_, scores.count);
-    AscendC::Div(work_, ones_, sums, scores.count * kBlockFloats);
+    AscendC::Div(work_, ones_, sums, scores.count * kFloatsPerBlock);
     scores.update_each<Operation::kMultiply>(work_);
   }
 
   const Plan& plan_;
-  InQueue& inputs_;
-  OutQueue& outputs_;
+  InputQueue& inputs_;
+  OutputQueue& outputs_;
   int32_t tile_length_;
   EndMask end_mask_;
   ListMask list_mask_;

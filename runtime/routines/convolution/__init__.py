@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import torch
+from cann_bench.routines.basics import FLOATS
 from cann_bench.runtime.views import require
 
 from .dense import convolve_densely
@@ -11,7 +12,6 @@ from .gradient import sum_gradient
 from .plans import Axis, axis_of, plain_axis
 from .staging import images_of
 
-_FLOATS = (torch.float32, torch.float16, torch.bfloat16)
 _MOST_STRIDE = 8
 _MOST_UNFOLDED = 255  # The 3-D load has a byte for a filter's side, and for each padding.
 _MOST_UNFOLDED_STRIDE = 63
@@ -90,12 +90,12 @@ def _axes(
 
 
 def _result(shape: Sequence[int], dtype: torch.dtype, x: torch.Tensor) -> torch.Tensor:
-    return torch.empty(list(shape), dtype=dtype if dtype in _FLOATS else torch.float32, device=x.device)
+    return torch.empty(list(shape), dtype=dtype if dtype in FLOATS else torch.float32, device=x.device)
 
 
 def _alike(*tensors: torch.Tensor) -> list[torch.Tensor]:
     """Contiguous, and of one float dtype."""
     dtype = tensors[0].dtype
-    if dtype not in _FLOATS or any(tensor.dtype != dtype for tensor in tensors):
+    if dtype not in FLOATS or any(tensor.dtype != dtype for tensor in tensors):
         dtype = torch.float32
     return [tensor.to(dtype).contiguous() for tensor in tensors]

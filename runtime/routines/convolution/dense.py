@@ -3,12 +3,13 @@
 import math
 
 import torch
+from cann_bench.routines.basics import divide_up, round_up
 from cann_bench.runtime.launch import DTYPES
 from cann_bench.runtime.views import require
 
 from .dense_tiling import Problem, Tiling, best_tiling
 from .packing import Channels, Product, best_packing
-from .plans import BLOCK_BYTES, SIDE, divide_up, even_cuts, round_up, run
+from .plans import BLOCK_BYTES, SIDE, even_cuts, run
 from .staging import Images
 
 _MOST_TAPS = 121  # Three copies of a plane of 16 filters fit UB.

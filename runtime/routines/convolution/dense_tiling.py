@@ -1,6 +1,7 @@
 """Chooses the tiles of a convolution that is a product. dense_plan.h explains the words."""
 
 import torch
+from cann_bench.routines.basics import cube_cores, divide_up, round_up
 
 from .plans import (
     BLOCK_BYTES,
@@ -12,10 +13,7 @@ from .plans import (
     STEP_BYTES,
     SUM_FRACTALS,
     Axis,
-    cube_cores,
-    divide_up,
     even_cuts,
-    round_up,
 )
 from .staging import Images
 

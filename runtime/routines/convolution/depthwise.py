@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import torch
+from cann_bench.routines.basics import divide_up, round_up, vector_cores
 from cann_bench.runtime.launch import DTYPES
 
-from .plans import BLOCK_BYTES, SIDE, UB_BYTES, divide_up, round_up, run, vector_cores
+from .plans import BLOCK_BYTES, SIDE, UB_BYTES, run
 from .staging import MOST_BLOCKS, Images, Patches, patch_choices
 
 _LANES = 8

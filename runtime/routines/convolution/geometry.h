@@ -1,13 +1,15 @@
 // Where a filter's windows lie. Every plan has fields of 8 bytes, which Python packs in the order of their declaration.
 #pragma once
 
-#include "common/launch.h"
+#include "routines/basics/copies.h"
+#include "routines/basics/cores.h"
 
 namespace cann_bench::conv {
 
+using namespace basics;
+
 /// The side of a fractal, and how many elements of a row are transposed at once.
 constexpr int32_t kSide = 16;
-constexpr int32_t kRepeatBlocks = kRepeatBytes / kBlockBytes;
 
 __aicore__ inline int32_t whole_sides(int32_t count) { return (count + kSide - 1) & -kSide; }
 
@@ -41,21 +43,5 @@ struct Span {
   __aicore__ inline bool has_zeros() const { return count < length; }
   __aicore__ inline bool lies_like(const Span& other) const { return lead == other.lead && count == other.count; }
 };
-
-/// The tasks [first, end) that one of several cores has.
-struct TaskRange {
-  int64_t first;
-  int64_t end;
-
-  __aicore__ inline TaskRange(int64_t tasks, int64_t cores, int64_t core)
-      : first(tasks * core / cores), end(tasks * (core + 1) / cores) {}
-};
-
-/// Makes the event's second pipe wait for all that its first has been given.
-template <AscendC::HardEvent kEvent>
-__aicore__ inline void order() {
-  AscendC::SetFlag<kEvent>(EVENT_ID2);
-  AscendC::WaitFlag<kEvent>(EVENT_ID2);
-}
 
 }  // namespace cann_bench::conv

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 import torch
+from cann_bench.routines.basics import cube_cores, divide_up, round_up
 from cann_bench.runtime.launch import DTYPES
 from cann_bench.runtime.views import require
 
@@ -18,11 +19,8 @@ from .plans import (
     STEP_BYTES,
     SUM_FRACTALS,
     Axis,
-    cube_cores,
-    divide_up,
     even_cuts,
     plain_axis,
-    round_up,
     run,
 )
 from .staging import images_of

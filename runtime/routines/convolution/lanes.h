@@ -1,37 +1,14 @@
 // Steps on UB that all kernels here share. A *block* has 32 B: 16 lanes of 16 bits, or 8 of 32. Addresses count bytes.
 #pragma once
 
+#include "routines/basics/floats.h"
 #include "routines/convolution/geometry.h"
 
 namespace cann_bench::conv {
 
-constexpr uint32_t kUbBytes = 184 * 1024;
-
 template <class T>
 __aicore__ inline Local<T> ub(uint32_t address) {
-  return Local<T>(AscendC::TPosition::VECCALC, address, (kUbBytes - address) / sizeof(T));
-}
-
-/// Rows of bytes in GM, `stride` apart, and in UB, `pitch` apart. The pitch is whole blocks.
-struct Rows {
-  int32_t count;
-  int32_t bytes;
-  int64_t stride;
-  int32_t pitch;
-
-  __aicore__ inline uint32_t gm_gap() const { return stride - bytes; }
-  __aicore__ inline uint32_t ub_gap() const { return static_cast<uint32_t>(pitch - bytes) / kBlockBytes; }
-};
-
-__aicore__ inline void load_rows(uint32_t to, uint64_t from, const Rows& rows) {
-  const AscendC::DataCopyExtParams layout(rows.count, rows.bytes, rows.gm_gap(), rows.ub_gap(), 0);
-  AscendC::DataCopyPad(ub<uint8_t>(to), global_tensor<uint8_t>(from, 0), layout,
-                       AscendC::DataCopyPadExtParams<uint8_t>());
-}
-
-__aicore__ inline void store_rows(uint64_t to, uint32_t from, const Rows& rows) {
-  const AscendC::DataCopyExtParams layout(rows.count, rows.bytes, rows.ub_gap(), rows.gm_gap(), 0);
-  AscendC::DataCopyPad(global_tensor<uint8_t>(to, 0), ub<uint8_t>(from), layout);
+  return Local<T>(AscendC::TPosition::VECCALC, address, (kUsableUbBytes - address) / sizeof(T));
 }
 
 /// Within UB. The width and the pitches count blocks.
@@ -48,21 +25,13 @@ __aicore__ inline void clear(uint32_t address, int32_t bytes) {
 }
 
 /// From a 16-bit dtype to float.
-__aicore__ inline void widen(uint32_t to, uint32_t from, DType dtype, int32_t count) {
-  if (dtype == DType::kFloat16) {
-    AscendC::Cast(ub<float>(to), ub<half>(from), AscendC::RoundMode::CAST_NONE, count);
-  } else {
-    AscendC::Cast(ub<float>(to), ub<bfloat16_t>(from), AscendC::RoundMode::CAST_NONE, count);
-  }
+__aicore__ inline void widen_at(uint32_t to, uint32_t from, DType dtype, int32_t count) {
+  widened(ub<uint8_t>(from), dtype, ub<float>(to), count);
   AscendC::PipeBarrier<PIPE_V>();
 }
 
-__aicore__ inline void narrow(uint32_t to, uint32_t from, DType dtype, int32_t count) {
-  if (dtype == DType::kFloat16) {
-    AscendC::Cast(ub<half>(to), ub<float>(from), AscendC::RoundMode::CAST_RINT, count);
-  } else {
-    AscendC::Cast(ub<bfloat16_t>(to), ub<float>(from), AscendC::RoundMode::CAST_RINT, count);
-  }
+__aicore__ inline void narrow_at(uint32_t to, uint32_t from, DType dtype, int32_t count) {
+  narrow(ub<uint8_t>(to), dtype, ub<float>(from), count);
   AscendC::PipeBarrier<PIPE_V>();
 }
 

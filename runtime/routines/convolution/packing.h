@@ -62,11 +62,11 @@ class ImagePacker {
     AscendC::WaitFlag<Event::MTE2_V>(slot);
     stager_.arrange(patch, [&] {
       if (next == kNoTask) return;
-      order<Event::V_MTE2>();
+      await<Event::V_MTE2>();
       fetch(next);
     });
     store(patch);
-    order<Event::MTE3_V>();
+    await<Event::MTE3_V>();
   }
 
  private:
@@ -76,22 +76,22 @@ class ImagePacker {
   /// Sorts the columns by their phase too, into the stager's scratch.
   __aicore__ inline void split_columns(int32_t blocks) const {
     const int32_t stride = input_.across.stride;
-    const AscendC::CopyRepeatParams layout(1, stride, kRepeatBlocks, kRepeatBlocks * stride);
+    const AscendC::CopyRepeatParams layout(1, stride, kBlocksPerRepeat, kBlocksPerRepeat * stride);
     TapWalk tap = first_tap_;
     for (int32_t i = 0; i < smaller<int64_t>(stride, input_.across.taps); ++i, tap.advance()) {
       AscendC::Copy(ub<uint32_t>(input_.turned_at + tap.phase * blocks * kBlockBytes),
                     ub<uint32_t>(input_.image_at + tap.phase * kBlockBytes), uint64_t{kRepeatBytes / sizeof(uint32_t)},
-                    blocks / kRepeatBlocks, layout);
+                    blocks / kBlocksPerRepeat, layout);
     }
     AscendC::PipeBarrier<PIPE_V>();
   }
 
   __aicore__ inline void store(const Patch& patch) const {
     const int32_t phases = input_.down.taps, phase_blocks = input_.phase_rows * input_.pitch;
-    const int32_t blocks = round_up(phases * phase_blocks, kRepeatBlocks);
+    const int32_t blocks = round_up(phases * phase_blocks, kBlocksPerRepeat);
     const bool splits = input_.across.stride > 1;
     if (splits) split_columns(blocks);
-    order<Event::V_MTE3>();
+    await<Event::V_MTE3>();
 
     const int64_t row_bytes = input_.across.places * kBlockBytes, phase_bytes = input_.down.places * row_bytes;
     const Rows rows{patch.rows, patch.columns * kBlockBytes, row_bytes,
@@ -103,7 +103,7 @@ class ImagePacker {
       const uint32_t from =
           (splits ? input_.turned_at : input_.image_at) + (tap.phase * blocks + tap.shift) * kBlockBytes;
       for (int32_t phase = 0; phase < phases; ++phase, to += phase_bytes) {
-        store_rows(to, from + phase * phase_blocks * kBlockBytes, rows);
+        copy_out(to, ub<uint8_t>(from + phase * phase_blocks * kBlockBytes), rows);
       }
     }
   }
@@ -155,8 +155,9 @@ class FilterPacker {
     fetched_.planes = smaller(plan_.task_planes, plan_.planes - plane);
     fetched_.weights = smaller<int64_t>(fetched_.planes * kLanes, plan_.channels - plane * kLanes) * taps_;
     const int64_t filter_bytes = plan_.channels * taps_ * kBytes;
-    load_rows(0, plan_.address + (group * plan_.outputs + output) * filter_bytes + plane * taps_ * kBlockBytes,
-              {fetched_.outputs, fetched_.weights * kBytes, filter_bytes, fetched_.planes * taps_ * kBlockBytes});
+    copy_in(ub<uint8_t>(0),
+            plan_.address + (group * plan_.outputs + output) * filter_bytes + plane * taps_ * kBlockBytes,
+            {fetched_.outputs, fetched_.weights * kBytes, filter_bytes, fetched_.planes * taps_ * kBlockBytes});
   }
 
   /// Two transpositions turn [output, channel, tap] into [channel, tap, output], and that into [tap, output, channel].
@@ -164,19 +165,20 @@ class FilterPacker {
     const Task task = fetched_;
     const int32_t fractals = task.planes * taps_;
     const uint32_t columns_at = buffer_bytes_, out_at = 2 * buffer_bytes_, raw_pitch = fractals * kBlockBytes;
-    order<Event::MTE2_V>();
+    await<Event::MTE2_V>();
     if (task.outputs < kSide) clear(task.outputs * raw_pitch, (kSide - task.outputs) * raw_pitch);
     lanes_to_rows<Word>({columns_at, kColumnBytes, kSide}, {0, raw_pitch, 1}, fractals);
     if (next != kNoTask) {
-      order<Event::V_MTE2>();
+      await<Event::V_MTE2>();
       fetch(next);
     }
     const int32_t missing = fractals * kLanes - task.weights;
     if (missing > 0) clear(columns_at + task.weights * kColumnBytes, missing * kColumnBytes);
-    order<Event::MTE3_V>();
+    await<Event::MTE3_V>();
     turn_channels(out_at, columns_at, task.planes);
-    order<Event::V_MTE3>();
-    store_rows(task.target, out_at, {fractals, kFractalBytes, plan_.tile_outputs * kBlockBytes, kFractalBytes});
+    await<Event::V_MTE3>();
+    copy_out(task.target, ub<uint8_t>(out_at),
+             {fractals, kFractalBytes, plan_.tile_outputs * kBlockBytes, kFractalBytes});
   }
 
  private:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from cann_bench.routines.basics import divide_up
 from cann_bench.runtime.views import require
 
-from .plans import BLOCK_BYTES, divide_up
+from .plans import BLOCK_BYTES
 from .staging import Images, Patches, patch_choices
 
 _BUFFER_BYTES = 42 * 1024

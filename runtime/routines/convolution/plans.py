@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from cann_bench.runtime.launch import library
+from cann_bench.routines.basics import divide_up, round_up
 from cann_bench.runtime.native import launch
 
 BLOCK_BYTES = 32
@@ -67,14 +67,6 @@ def plain_axis(size: int) -> Axis:
     return Axis(size, size, 1, 1, 1, 0)
 
 
-def divide_up(value: int, divisor: int) -> int:
-    return -(-value // divisor)
-
-
-def round_up(value: int, unit: int) -> int:
-    return divide_up(value, unit) * unit
-
-
 def even_cuts(size: int, most: int, unit: int = 1) -> Iterator[int]:
     """Lengths of pieces that cut `size` about evenly, from the longest down, and more sparsely as they shrink."""
     length = min(round_up(size, unit), most // unit * unit)
@@ -82,14 +74,6 @@ def even_cuts(size: int, most: int, unit: int = 1) -> Iterator[int]:
         length = round_up(divide_up(size, divide_up(size, length)), unit)
         yield length
         length = min(length - unit, length * 15 // 16 // unit * unit)
-
-
-def cube_cores() -> int:
-    return int(library().conv_count_cube_cores())
-
-
-def vector_cores() -> int:
-    return int(library().conv_count_vector_cores())
 
 
 def run(symbol: str, *fields: Any) -> None:

@@ -81,11 +81,11 @@ class Stager {
     const int64_t plane_bytes = plan_.plane_stride * bytes_;
     if (takes_whole_rows_ || patch.down.count == 1) {
       const int32_t length = (patch.down.count - 1) * patch.raw_pitch + patch.across.count;
-      return load_rows(patch.raw_at, from, {patch.lanes, length * bytes_, plane_bytes, lane_bytes});
+      return copy_in(ub<uint8_t>(patch.raw_at), from, {patch.lanes, length * bytes_, plane_bytes, lane_bytes});
     }
     const Rows rows{patch.down.count, patch.across.count * bytes_, plan_.row_stride * bytes_, patch.raw_pitch * bytes_};
     for (int32_t lane = 0; lane < patch.lanes; ++lane) {
-      load_rows(patch.raw_at + lane * lane_bytes, from + lane * plane_bytes, rows);
+      copy_in(ub<uint8_t>(patch.raw_at + lane * lane_bytes), from + lane * plane_bytes, rows);
     }
   }
 
@@ -101,7 +101,7 @@ class Stager {
       clear(patch.raw_at + patch.lanes * lane_bytes, (kLanes - patch.lanes) * lane_bytes);
     }
     if (widens) {
-      widen(plan_.wide_at, patch.raw_at, plan_.dtype, kLanes * patch.raw_length);
+      widen_at(plan_.wide_at, patch.raw_at, plan_.dtype, kLanes * patch.raw_length);
       on_taken();
     }
     if (!is_empty) {

@@ -4,19 +4,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import torch
+from cann_bench.routines.basics import divide_up, round_up
 from cann_bench.runtime.launch import DTYPES
 
-from .plans import (
-    BLOCK_BYTES,
-    CORE_BYTES_PER_CYCLE,
-    SHARED_BYTES_PER_CYCLE,
-    SIDE,
-    Axis,
-    divide_up,
-    even_cuts,
-    plain_axis,
-    round_up,
-)
+from .plans import BLOCK_BYTES, CORE_BYTES_PER_CYCLE, SHARED_BYTES_PER_CYCLE, SIDE, Axis, even_cuts, plain_axis
 
 MOST_BLOCKS = 2040  # 255 repeats.
 _LEAST_THINNED_ROW_BYTES = 96  # Shorter rows cost more to skip than to read.

@@ -6,7 +6,8 @@ The host reads back how many there are, and for int32 and int64 their range.
 import math
 
 import torch
-from cann_bench.routines.sorting import ask, merge_sort, take_along_rows, take_best
+from cann_bench.routines.basics import ask
+from cann_bench.routines.sorting import merge_sort, take_along_rows, take_best
 from cann_bench.runtime.launch import DTYPES
 from cann_bench.runtime.native import launch
 from cann_bench.runtime.views import require

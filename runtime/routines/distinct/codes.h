@@ -15,19 +15,19 @@ __aicore__ inline void mirror_negatives(const Floats& numbers, int32_t count, co
   AscendC::Select(numbers, bits, numbers, scratch, AscendC::SELMODE::VSEL_TENSOR_TENSOR_MODE, whole);
 }
 
-HOST_AND_DEVICE Dtype read_as(Dtype dtype) { return is_float(dtype) ? Dtype::kInt16 : dtype; }
+HOST_AND_DEVICE DType read_as(DType dtype) { return is_float(dtype) ? DType::kInt16 : dtype; }
 
 /// Streams a tensor that is not float32 as codes. One tile can arrive while the last is used.
 class CodeReader {
  public:
-  __aicore__ inline CodeReader(AscendC::TPipe& pipe, GM_ADDR x, Dtype dtype, int32_t tile)
+  __aicore__ inline CodeReader(AscendC::TPipe& pipe, GM_ADDR x, DType dtype, int32_t tile)
       : x_(x), dtype_(dtype), bits_(allocate<uint8_t>(pipe, tile / 8)) {
     pipe.InitBuffer(inputs_, 1, tile * bytes_of(dtype));
   }
 
   __aicore__ inline void request(int64_t first, int32_t count) {
     const Bytes empty = inputs_.AllocTensor<uint8_t>();
-    load(empty, x_ + first * bytes_of(dtype_), {count * bytes_of(dtype_)});
+    copy_in(empty, x_ + first * bytes_of(dtype_), {count * bytes_of(dtype_)});
     inputs_.EnQue(empty);
   }
 
@@ -43,7 +43,7 @@ class CodeReader {
 
  private:
   GM_ADDR x_;
-  Dtype dtype_;
+  DType dtype_;
   Bytes bits_;
   InputQueue inputs_;
 };
@@ -51,7 +51,7 @@ class CodeReader {
 /// The codes from `low` on, in windows that each have a table of 16-bit entries. A table's last entry stands for no
 /// code.
 struct Domain {
-  Dtype dtype;
+  DType dtype;
   int32_t low;
   int32_t windows;
   int32_t entries;  ///< At most 65,536.
@@ -60,7 +60,7 @@ struct Domain {
 };
 
 inline Domain domain_of(int64_t dtype, int64_t low, int64_t windows, int64_t entries) {
-  return {static_cast<Dtype>(dtype), static_cast<int32_t>(low), static_cast<int32_t>(windows),
+  return {static_cast<DType>(dtype), static_cast<int32_t>(low), static_cast<int32_t>(windows),
           static_cast<int32_t>(entries)};
 }
 

@@ -13,17 +13,17 @@ class Convolution {
   /// With the history.
   static int32_t most_rows(const Problem& p) {
     constexpr int32_t kRowBytes = 4 * kRepeatBytes + 2 * kLanes * sizeof(Narrow) + kFactorFloats * sizeof(float);
-    return (kUbBytes - (kMostSequences + p.history() + 2 * p.taps + 4) * kRepeatBytes) / kRowBytes;
+    return (kUsableUbBytes - (kMostSequences + p.history() + 2 * p.taps + 4) * kRepeatBytes) / kRowBytes;
   }
 
   __aicore__ inline Convolution(TPipe& pipe, const Problem& problem)
       : p_(problem), history_(p_.history()), step_(p_.sequences * kLanes), room_((history_ + p_.span) * step_) {
-    values_ = take_floats(pipe, room_);
-    normed_ = take_floats(pipe, room_);
-    sums_ = take_floats(pipe, room_ + kLanes);
-    terms_ = take_floats(pipe, room_);
-    weights_ = take_floats(pipe, (p_.taps + 1) * kLanes);
-    filters_ = take_floats(pipe, p_.taps * kLanes);
+    values_ = allocate<float>(pipe, room_);
+    normed_ = allocate<float>(pipe, room_);
+    sums_ = allocate<float>(pipe, room_ + kLanes);
+    terms_ = allocate<float>(pipe, room_);
+    weights_ = allocate<float>(pipe, (p_.taps + 1) * kLanes);
+    filters_ = allocate<float>(pipe, p_.taps * kLanes);
     tap_offsets_ = multiples(pipe, p_.taps * sizeof(float), kLanes);
     entry_offsets_ = multiples(pipe, history_ * sizeof(float), step_);
     state_offsets_ = state_offsets(pipe);
@@ -32,12 +32,12 @@ class Convolution {
   }
 
   __aicore__ inline void run() {
-    const int64_t tiles = p_.tiles(), strip_tiles = p_.strip_tiles(), strips = p_.pitch() / kLanes;
-    const int64_t begin = tiles * GetBlockIdx() / GetBlockNum(), end = tiles * (GetBlockIdx() + 1) / GetBlockNum();
+    const int64_t strip_tiles = p_.strip_tiles(), strips = p_.pitch() / kLanes;
+    const Portion tiles(p_.tiles());
     const int64_t spans = divide_up(p_.length, p_.span);
-    for (int64_t tile = begin; tile < end; ++tile) {
+    for (int64_t tile = tiles.first; tile < tiles.end; ++tile) {
       const int64_t strip = tile / strip_tiles, in_strip = tile - strip * strip_tiles, group = in_strip / spans;
-      if (tile == begin || in_strip == 0) select_strip(strip / strips, strip % strips * kLanes);
+      if (tile == tiles.first || in_strip == 0) select_strip(strip / strips, strip % strips * kLanes);
       first_sequence_ = group * p_.sequences;
       sequences_ = smaller<int64_t>(p_.sequences, p_.batch - first_sequence_);
       first_token_ = (in_strip - group * spans) * p_.span;
@@ -50,7 +50,7 @@ class Convolution {
 
  private:
   __aicore__ inline static Local<uint32_t> multiples(TPipe& pipe, int32_t factor, int32_t count) {
-    const Local<int32_t> table = take_floats(pipe, count).ReinterpretCast<int32_t>();
+    const Local<int32_t> table = allocate<int32_t>(pipe, count);
     CreateVecIndex(table, 0, count);
     Muls(table, table, factor, count);
     return table.ReinterpretCast<uint32_t>();
@@ -58,14 +58,9 @@ class Convolution {
 
   /// Where a tile has place k of a state: in lane k / history of the row for token k % history.
   __aicore__ inline Local<uint32_t> state_offsets(TPipe& pipe) const {
-    const int32_t count = history_ * kLanes, step_bytes = step_ * sizeof(float);
-    const Local<int32_t> table = multiples(pipe, step_bytes, count).ReinterpretCast<int32_t>();
-    const Local<int32_t> lanes = sums_.ReinterpretCast<int32_t>();
-    CreateVecIndex(terms_, 0.5f, count);
-    Muls(terms_, terms_, 1 / static_cast<float>(history_), count);
-    Cast(lanes, terms_, RoundMode::CAST_FLOOR, count);
-    Muls(lanes, lanes, static_cast<int32_t>(sizeof(float)) - history_ * step_bytes, count);
-    Add(table, table, lanes, count);
+    const int32_t count = history_ * kLanes;
+    const Ints table = allocate<int32_t>(pipe, count);
+    fill_offsets(table, {history_, 4 * step_, kLanes, 4, 4 * kLanes}, count, terms_);
     return table.ReinterpretCast<uint32_t>();
   }
 
@@ -75,10 +70,10 @@ class Convolution {
     column_ = column;
     lanes_ = smaller(kLanes, p_.width - column);
     const int32_t count = lanes_ * p_.taps;
-    order<HardEvent::V_MTE2>();
+    await<HardEvent::V_MTE2>();
     load(filters_, p_.filters, channel() * p_.taps, {1, count, count, count});
     load(weights_[p_.taps * kLanes], p_.norm_weight, channel(), {1, lanes_, lanes_, lanes_});
-    order<HardEvent::MTE2_V>();
+    await<HardEvent::MTE2_V>();
     for (int32_t tap = 0; tap < p_.taps; ++tap) {
       Gather(weights_[tap * kLanes], filters_, tap_offsets_, tap * sizeof(float), kLanes);
     }
@@ -87,7 +82,7 @@ class Convolution {
   __aicore__ inline int64_t channel() const { return branch_ * p_.width + column_; }
   __aicore__ inline int64_t channels() const { return p_.branches * p_.width; }
   __aicore__ inline int64_t state_offset() const { return (first_sequence_ * channels() + channel()) * history_; }
-  __aicore__ inline Rows state_rows() const {
+  __aicore__ inline ElementRows state_rows() const {
     return {sequences_, lanes_ * history_, channels() * history_, kLanes * history_};
   }
 
@@ -99,11 +94,11 @@ class Convolution {
     const int32_t ub_token = p_.sequences * ub_pitch;
     if (tokens >= sequences_) {
       for (int32_t at = 0; at < sequences_; ++at) {
-        copy(at * ub_pitch, offset + at * gm_sequence, Rows{tokens, count, gm_pitch, ub_token});
+        copy(at * ub_pitch, offset + at * gm_sequence, ElementRows{tokens, count, gm_pitch, ub_token});
       }
     } else {
       for (int32_t at = 0; at < tokens; ++at) {
-        copy(at * ub_token, offset + at * gm_pitch, Rows{sequences_, count, gm_sequence, ub_pitch});
+        copy(at * ub_token, offset + at * gm_pitch, ElementRows{sequences_, count, gm_sequence, ub_pitch});
       }
     }
   }
@@ -118,11 +113,11 @@ class Convolution {
     const int64_t factor_offset = branch_ * p_.batch * p_.length * kFactorFloats;
     if (has_state) load(input, p_.state, state_offset(), state_rows());
     for_rows(first_token_ - earlier, tokens, lanes_, p_.width, kLanes,
-             [&](int32_t ub, int64_t gm, const Rows& r) { load(input[first + ub], p_.value, gm + column_, r); });
-    for_rows(first_token_ - earlier, tokens, kFactorFloats, kFactorFloats, kFactorFloats,
-             [&](int32_t ub, int64_t gm, const Rows& r) { load(factors[ub], p_.factors, gm + factor_offset, r); });
-    inputs_.EnQue(input);
-    input = inputs_.DeQue<Narrow>();
+             [&](int32_t ub, int64_t gm, const ElementRows& r) { load(input[first + ub], p_.value, gm + column_, r); });
+    for_rows(
+        first_token_ - earlier, tokens, kFactorFloats, kFactorFloats, kFactorFloats,
+        [&](int32_t ub, int64_t gm, const ElementRows& r) { load(factors[ub], p_.factors, gm + factor_offset, r); });
+    input = hand_over(inputs_, input);
 
     const int32_t loaded = has_state ? 0 : first;
     Cast(values_[loaded], input[loaded], RoundMode::CAST_NONE, end - loaded);
@@ -161,10 +156,9 @@ class Convolution {
     }
     Local<Narrow> output = outputs_.AllocTensor<Narrow>();
     Cast(output, sums_, RoundMode::CAST_RINT, n + states * state_length);
-    outputs_.EnQue(output);
-    output = outputs_.DeQue<Narrow>();
+    output = hand_over(outputs_, output);
     for_rows(first_token_, tokens_, lanes_, channels(), kLanes,
-             [&](int32_t ub, int64_t gm, const Rows& r) { store(p_.output, gm + channel(), output[ub], r); });
+             [&](int32_t ub, int64_t gm, const ElementRows& r) { store(p_.output, gm + channel(), output[ub], r); });
     if (states > 0) store(p_.new_state, state_offset(), output[n], state_rows());
     outputs_.FreeTensor(output);
   }
@@ -173,8 +167,8 @@ class Convolution {
   int32_t history_;
   int32_t step_;  ///< From one token to the next, in a tile.
   int32_t room_;
-  TQue<TPosition::VECIN, 1> inputs_;
-  TQue<TPosition::VECOUT, 1> outputs_;
+  InputQueue inputs_;
+  OutputQueue outputs_;
   Local<float> values_, normed_, sums_, terms_, weights_, filters_;
   Local<uint32_t> tap_offsets_, entry_offsets_, state_offsets_;
   int64_t branch_ = 0, first_sequence_ = 0, first_token_ = 0;  ///< These two lines are the current tile.

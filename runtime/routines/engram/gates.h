@@ -11,17 +11,17 @@ class Gates {
   static int32_t most_rows(int32_t pitch) {
     constexpr int32_t kElementBytes = 2 * 3 * sizeof(Narrow) + kSumCount * sizeof(float) + kSumCount / 2;
     const int32_t fixed_bytes = (pitch + kRunTokens * (kSumCount + kFactorFloats)) * sizeof(float);
-    return smaller((kUbBytes - fixed_bytes) / (kElementBytes * pitch), kMostRepeats / kSumCount);
+    return smaller((kUsableUbBytes - fixed_bytes) / (kElementBytes * pitch), kMostRepeats / kSumCount);
   }
 
   __aicore__ inline Gates(TPipe& pipe, const Problem& problem) : p_(problem), pitch_(problem.pitch()) {
     const int32_t tile = p_.gate_rows * pitch_;
     pipe.InitBuffer(inputs_, 2, 3 * tile * sizeof(Narrow));
-    terms_ = take_floats(pipe, kSumCount * tile);
-    weights_ = take_floats(pipe, pitch_);
-    sums_ = take_floats(pipe, kSumCount * kRunTokens);
-    factors_ = take_floats(pipe, kFactorFloats * kRunTokens);
-    block_sums_ = take_floats(pipe, kSumCount * tile / 8);
+    terms_ = allocate<float>(pipe, kSumCount * tile);
+    weights_ = allocate<float>(pipe, pitch_);
+    sums_ = allocate<float>(pipe, kSumCount * kRunTokens);
+    factors_ = allocate<float>(pipe, kFactorFloats * kRunTokens);
+    block_sums_ = allocate<float>(pipe, kSumCount * tile / 8);
     if (pitch_ == p_.width) return;
     Local<int16_t> buffers[] = {inputs_.AllocTensor<int16_t>(), inputs_.AllocTensor<int16_t>()};
     for (Local<int16_t>& buffer : buffers) {
@@ -50,10 +50,10 @@ class Gates {
  private:
   __aicore__ inline void load_weights(int64_t branch) {
     Duplicate(weights_, 0.0f, pitch_);
-    order<HardEvent::V_MTE2>();
+    await<HardEvent::V_MTE2>();
     load(terms_, p_.key_weight, branch * p_.width, {1, p_.width, p_.width, pitch_});
     load(terms_[pitch_], p_.hidden_weight, branch * p_.width, {1, p_.width, p_.width, pitch_});
-    order<HardEvent::MTE2_V>();
+    await<HardEvent::MTE2_V>();
     Mul(weights_, terms_, terms_[pitch_], p_.width);
   }
 
@@ -64,8 +64,7 @@ class Gates {
     load(input, p_.keys, offset, {rows, p_.width, stride, pitch_});
     load(input[tile], p_.hidden, offset, {rows, p_.width, stride, pitch_});
     load(input[2 * tile], p_.value, token * p_.width, {rows, p_.width, p_.width, pitch_});
-    inputs_.EnQue(input);
-    input = inputs_.DeQue<Narrow>();
+    input = hand_over(inputs_, input);
     Cast(terms_, input, RoundMode::CAST_NONE, 3 * tile);
     inputs_.FreeTensor(input);
 
@@ -127,16 +126,16 @@ class Gates {
     Sqrt(scale, scale, n);
     Div(scale, gate, scale, n);
 
-    order<HardEvent::MTE3_V>();
+    await<HardEvent::MTE3_V>();
     Brcb(factors_, gate, divide_up(n, 8), {2, 16});
     Brcb(factors_[8], scale, divide_up(n, 8), {2, 16});
-    order<HardEvent::V_MTE3>();
+    await<HardEvent::V_MTE3>();
     DataCopy(global_tensor<float>(p_.factors, place * kFactorFloats), factors_, n * kFactorFloats);
   }
 
   const Problem& p_;
   int32_t pitch_;
-  TQue<TPosition::VECIN, 1> inputs_;
+  InputQueue inputs_;
   Local<float> terms_, block_sums_, weights_, sums_, factors_;
 };
 

@@ -2,13 +2,15 @@
 #pragma once
 
 #include "common/launch.h"
+#include "routines/basics/cores.h"
+#include "routines/basics/offsets.h"
 
 namespace cann_bench::engram {
 
 using namespace AscendC;
+using namespace basics;
 using Narrow = bfloat16_t;
 
-constexpr int32_t kUbBytes = 184 * 1024;
 constexpr int32_t kLanes = 64;
 constexpr int32_t kFactorFloats = 16;  ///< Each factor fills a block, so that a repeat can broadcast it.
 constexpr int32_t kRunTokens = 128;    ///< How many tokens' sums become factors at once.
@@ -30,7 +32,7 @@ struct Problem {
 };
 
 /// Rows of `count` elements. The strides are from the start of one to that of the next, in elements.
-struct Rows {
+struct ElementRows {
   int32_t rows, count;
   int64_t gm_stride;
   int32_t ub_stride;
@@ -38,7 +40,7 @@ struct Rows {
 
 /// Fills each row's last block with zeros.
 template <class T>
-__aicore__ inline void load(const Local<T>& to, uint64_t address, int64_t offset, const Rows& r) {
+__aicore__ inline void load(const Local<T>& to, uint64_t address, int64_t offset, const ElementRows& r) {
   const DataCopyExtParams extent(r.rows, r.count * sizeof(T), (r.gm_stride - r.count) * sizeof(T),
                                  (r.ub_stride - r.count) * sizeof(T) / kBlockBytes, 0);
   const auto padding = static_cast<uint8_t>(-r.count & (kBlockBytes / sizeof(T) - 1));
@@ -46,24 +48,10 @@ __aicore__ inline void load(const Local<T>& to, uint64_t address, int64_t offset
 }
 
 template <class T>
-__aicore__ inline void store(uint64_t address, int64_t offset, const Local<T>& from, const Rows& r) {
+__aicore__ inline void store(uint64_t address, int64_t offset, const Local<T>& from, const ElementRows& r) {
   const DataCopyExtParams extent(r.rows, r.count * sizeof(T), (r.ub_stride - r.count) * sizeof(T) / kBlockBytes,
                                  (r.gm_stride - r.count) * sizeof(T), 0);
   DataCopyPad(global_tensor<T>(address, offset), from, extent);
-}
-
-/// The second pipe waits for all that the first has been given.
-template <HardEvent kEvent>
-__aicore__ inline void order() {
-  const auto event = static_cast<event_t>(GetTPipePtr()->FetchEventID(kEvent));
-  SetFlag<kEvent>(event);
-  WaitFlag<kEvent>(event);
-}
-
-__aicore__ inline Local<float> take_floats(TPipe& pipe, int32_t count) {
-  TBuf<TPosition::VECCALC> buffer;
-  pipe.InitBuffer(buffer, count * sizeof(float));
-  return buffer.Get<float>();
 }
 
 }  // namespace cann_bench::engram

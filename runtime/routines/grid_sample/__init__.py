@@ -5,7 +5,8 @@ import math
 from collections.abc import Sequence
 
 import torch
-from cann_bench.routines.staging import FLOATS, channels_last
+from cann_bench.routines.basics import FLOATS
+from cann_bench.routines.staging import channels_last
 from cann_bench.runtime.launch import DTYPES, library, stream
 from cann_bench.runtime.views import require
 

@@ -43,8 +43,7 @@ class ChannelSampler {
       for (int64_t channel = first; channel < end; ++channel) {
         if (channel > first) load_channel(channel);
         sample(count);
-        copy_out(plan_.y + (channel * plan_.points + point) * bytes_, outputs_.begin_draining(),
-                 {1, count * bytes_, 0, 0});
+        copy_out(plan_.y + (channel * plan_.points + point) * bytes_, outputs_.begin_draining(), {count * bytes_});
         outputs_.end_draining();
       }
       unit += end - first;
@@ -63,13 +62,13 @@ class ChannelSampler {
   /// One round of those points.
   __aicore__ inline void load_grid(int64_t point, int32_t count) {
     const int32_t bytes = plan_.point_bytes();
-    copy_in(grid_.begin_filling(), plan_.grid + point * bytes, {1, smaller(count, plan_.cells.round) * bytes, 0, 0});
+    copy_in(grid_.begin_filling(), plan_.grid + point * bytes, {smaller(count, plan_.cells.round) * bytes});
     grid_.end_filling();
   }
 
   __aicore__ inline void load_channel(int64_t channel) {
     const int32_t bytes = plan_.places * bytes_;
-    copy_in(channels_.begin_filling()[kZeroBytes], plan_.x + channel * bytes, {1, bytes, 0, 0});
+    copy_in(channels_.begin_filling()[kZeroBytes], plan_.x + channel * bytes, {bytes});
     channels_.end_filling();
   }
 

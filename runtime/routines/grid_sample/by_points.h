@@ -55,11 +55,11 @@ class PointSampler {
     int32_t count = load_grid(portion.first, portion.end);
     cells_.prepare(results_);
     for (int64_t point = portion.first; point < portion.end;) {
-      order<HardEvent::S_V>();
+      await<HardEvent::S_V>();
       cells_.locate(weights_, masks_, grid_.begin_draining(), plan_.grid_dtype, results_);
       grid_.end_draining();
       const int32_t next_count = load_grid(point + count, portion.end);
-      order<HardEvent::V_S>();
+      await<HardEvent::V_S>();
       sample_round(point / plan_.points, point % plan_.points, count);
       point += count;
       count = next_count;
@@ -76,7 +76,7 @@ class PointSampler {
     const int32_t bytes = plan_.point_bytes();
     const int32_t count =
         smaller<int64_t>(plan_.cells.round, smaller(end - point, plan_.points - point % plan_.points));
-    copy_in(grid_.begin_filling(), plan_.grid + point * bytes, {1, count * bytes, 0, 0});
+    copy_in(grid_.begin_filling(), plan_.grid + point * bytes, {count * bytes});
     grid_.end_filling();
     return count;
   }
@@ -148,8 +148,7 @@ class PointSampler {
       const uint64_t from = source + static_cast<uint64_t>(origins[point]) * place_bytes_;
       for (int32_t corner = 0; corner < cells.corners; ++corner) {
         copy_in(corners[((corner / 2 * cells.step + point) * 2 + corner % 2) * place_bytes_],
-                from + corner % 2 * across + corner / 2 % 2 * down + corner / 4 * slice_bytes_,
-                {1, place_bytes_, 0, 0});
+                from + corner % 2 * across + corner / 2 % 2 * down + corner / 4 * slice_bytes_, {place_bytes_});
       }
     }
   }

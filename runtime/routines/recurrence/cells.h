@@ -65,28 +65,18 @@ class Cells {
 
   __aicore__ inline int64_t h_width() const { return plan_.recurrence.depth; }
 
-  template <class Element>
-  __aicore__ inline static uint32_t gap_blocks(const Slice& slice) {
-    return (slice.pitch - slice.count) * sizeof(Element) / kBlockBytes;
-  }
-
   /// The slice's columns of rows that start at `offset`, and are `stride` apart.
   template <class Element>
   __aicore__ inline static void load(const Local<Element>& to, uint64_t address, int64_t offset, int64_t stride,
                                      int32_t rows, const Slice& slice) {
     if (slice.count == 0) return;
-    const AscendC::DataCopyExtParams extent(rows, slice.count * sizeof(Element),
-                                            (stride - slice.count) * sizeof(Element), gap_blocks<Element>(slice), 0);
-    AscendC::DataCopyPad(to, global_tensor<Element>(address, offset + slice.first), extent,
-                         AscendC::DataCopyPadExtParams<Element>());
+    load_rows(to, global_tensor<Element>(address, offset + slice.first), stride, {rows, slice.count, slice.pitch});
   }
 
   __aicore__ inline void store(uint64_t address, int64_t offset, int64_t stride, const Local<T>& from,
                                const Slice& slice) const {
     if (slice.count == 0) return;
-    const AscendC::DataCopyExtParams extent(rows_, slice.count * sizeof(T), gap_blocks<T>(slice),
-                                            (stride - slice.count) * sizeof(T), 0);
-    AscendC::DataCopyPad(global_tensor<T>(address, offset + slice.first), from, extent);
+    store_rows(global_tensor<T>(address, offset + slice.first), stride, from, {rows_, slice.count, slice.pitch});
   }
 
   /// As load(), into float32, by way of `staging`. An absent tensor gives zeros.
@@ -95,7 +85,7 @@ class Cells {
     if (address == 0) return AscendC::Duplicate(to, 0.0f, rows * slice.pitch);
     const Local<T> loaded = (kIsNarrow ? staging : to).template ReinterpretCast<T>();
     load(loaded, address, offset, stride, rows, slice);
-    order<Event::MTE2_V>();
+    await<Event::MTE2_V>();
     if constexpr (kIsNarrow) AscendC::Cast(to, loaded, AscendC::RoundMode::CAST_NONE, rows * slice.pitch);
   }
 
@@ -130,14 +120,14 @@ class Cells {
     const int32_t n = planes_.length;
     const int64_t units = plan_.recurrence.units, stride = plan_.sequence_tokens * gates_ * units;
     const auto place_of = [&](int32_t gate) { return (gate == gates_ - 1 ? kLstmGates - 1 : gate) * n; };
-    order<Event::V_MTE2>();
+    await<Event::V_MTE2>();
     for (int32_t gate = 0; gate < gates_; ++gate) {
       const int64_t offset = (token * gates_ + gate) * units;
       load(planes_.offsets[place_of(gate)], direction_.drive, offset, stride, rows_, units_);
       if (direction_.drive_rest != 0)
         load(planes_.sums[gate * n], direction_.drive_rest, offset, stride, rows_, units_);
     }
-    order<Event::MTE2_V>();
+    await<Event::MTE2_V>();
     for (int32_t gate = 0; gate < gates_; ++gate) {
       const Local<float> offsets = planes_.offsets[place_of(gate)];
       AscendC::Sub(offsets, planes_.biases[place_of(gate)], offsets, n);
@@ -150,11 +140,11 @@ class Cells {
     const uint32_t row_bytes = slice.pitch * sizeof(float);
     const AscendC::DataCopyExtParams extent(gates, rows_ * row_bytes, (work_.rows - rows_) * row_bytes, 0, 0);
     const auto sums = global_tensor<float>(plan_.sums, work_.sums_offset + task_row_ * slice.pitch);
-    order<Event::MTE3_V>();
-    order<Event::V_MTE2>();
+    await<Event::MTE3_V>();
+    await<Event::V_MTE2>();
     AscendC::CrossCoreWaitFlag(kSumsFlag);
     if (slice.count > 0) AscendC::DataCopyPad(to, sums, extent, AscendC::DataCopyPadExtParams<float>());
-    order<Event::MTE2_V>();
+    await<Event::MTE2_V>();
   }
 
   /// Makes the parts of h ready to be stored.
@@ -166,7 +156,7 @@ class Cells {
       AscendC::Sub(planes_.top, planes_.h, planes_.top, n);
       AscendC::Cast(rest_, planes_.top, AscendC::RoundMode::CAST_RINT, n);
     }
-    order<Event::V_MTE3>();
+    await<Event::V_MTE3>();
   }
 
   /// Starts a turn. Another member may still be reading the state of the last one.
@@ -184,7 +174,7 @@ class Cells {
     if (gates_ != kLstmGates) return;
     const Local<T> c = (kIsNarrow ? planes_.top : planes_.c).template ReinterpretCast<T>();
     if constexpr (kIsNarrow) AscendC::Cast(c, planes_.c, AscendC::RoundMode::CAST_RINT, planes_.length);
-    order<Event::V_MTE3>();
+    await<Event::V_MTE3>();
     store(direction_.last_c, batch_row_ * plan_.recurrence.units, plan_.recurrence.units, c, units_);
   }
 

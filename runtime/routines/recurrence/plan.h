@@ -10,9 +10,11 @@
 // nothing against float32.
 #pragma once
 
-#include "common/launch.h"
+#include "routines/basics/copies.h"
 
 namespace cann_bench::recurrent {
+
+using namespace basics;
 
 constexpr uint16_t kStateFlag = 1;  ///< From the vector cores to their cube core.
 constexpr uint16_t kTeamFlag = 2;   ///< Among the cube cores.
@@ -100,13 +102,5 @@ struct Assignment {
   int64_t first_row;
   int64_t sums_offset;
 };
-
-/// The second pipe waits for all that the first has been given.
-template <AscendC::HardEvent kEvent>
-__aicore__ inline void order() {
-  constexpr int32_t kSpareEvent = 2;  // 0 and 1 guard double buffers.
-  AscendC::SetFlag<kEvent>(kSpareEvent);
-  AscendC::WaitFlag<kEvent>(kSpareEvent);
-}
 
 }  // namespace cann_bench::recurrent

@@ -1,18 +1,17 @@
-// Copies and arithmetic for tiles of whole rows of floats.
+// Arithmetic for tiles of whole rows of floats.
 //
 // A tile's pitch is a multiple of kLanes. It has at most kMostTileRows rows, and only one if its pitch is over
 // kMostStridedPitch. Its padding may hold anything.
 #pragma once
 
-#include "common/launch.h"
+#include "routines/basics/copies.h"
+#include "routines/basics/cores.h"
 
 namespace cann_bench::grouped {
 
-using Floats = Local<float>;
+using namespace basics;
 
 constexpr int32_t kLanes = kRepeatBytes / sizeof(float);
-constexpr int32_t kBlockLanes = kBlockBytes / sizeof(float);
-constexpr int32_t kRepeatBlocks = kRepeatBytes / kBlockBytes;
 constexpr int32_t kMostTileRows = 64;
 constexpr int32_t kMostStridedPitch = 31 * kLanes;  ///< A repeat's stride is at most 255 blocks.
 
@@ -22,45 +21,8 @@ HOST_AND_DEVICE Shape tile_of_rows(int32_t columns, int32_t elements) {
   return {pitch > kMostStridedPitch ? 1 : larger(1, smaller(elements / pitch, kMostTileRows)), columns, pitch};
 }
 
-/// The first of a core's rows, if all cores have equal shares.
-__aicore__ inline int32_t first_row_of(int64_t core, int64_t cores, int32_t rows) {
-  return static_cast<int32_t>(core * rows / cores);
-}
-
-template <class T>
-__aicore__ inline uint32_t padding_blocks(Shape shape) {
-  return (shape.pitch - shape.columns) * sizeof(T) / kBlockBytes;
-}
-
-/// `stride` is between the rows in GM, in elements. A copy's pitch need only fill whole blocks.
-template <class T>
-__aicore__ inline void load_rows(const Local<T>& to, const AscendC::GlobalTensor<T>& from, int64_t stride,
-                                 Shape shape) {
-  const AscendC::DataCopyExtParams rows(shape.rows, shape.columns * sizeof(T), (stride - shape.columns) * sizeof(T),
-                                        padding_blocks<T>(shape), 0);
-  AscendC::DataCopyPad(to, from, rows, AscendC::DataCopyPadExtParams<T>());
-}
-
-template <class T>
-__aicore__ inline void store_rows(const AscendC::GlobalTensor<T>& to, int64_t stride, const Local<T>& from,
-                                  Shape shape) {
-  const AscendC::DataCopyExtParams rows(shape.rows, shape.columns * sizeof(T), padding_blocks<T>(shape),
-                                        (stride - shape.columns) * sizeof(T), 0);
-  AscendC::DataCopyPad(to, from, rows);
-}
-
-template <class T>
-__aicore__ inline void load_run(const Local<T>& to, const AscendC::GlobalTensor<T>& from, int32_t count) {
-  load_rows(to, from, count, {1, count, count});
-}
-
-template <class T>
-__aicore__ inline void store_run(const AscendC::GlobalTensor<T>& to, const Local<T>& from, int32_t count) {
-  store_rows(to, count, from, {1, count, count});
-}
-
 /// From one row to the next, for instructions that repeat down a tile.
-__aicore__ inline uint8_t row_blocks(Shape shape) { return shape.rows == 1 ? 0 : shape.pitch / kBlockLanes; }
+__aicore__ inline uint8_t row_blocks(Shape shape) { return shape.rows == 1 ? 0 : shape.pitch / kFloatsPerBlock; }
 
 /// x[r, c] *= factors[c].
 __aicore__ inline void scale_columns(const Floats& x, const Floats& factors, Shape shape) {
@@ -78,7 +40,7 @@ __aicore__ inline void scale_columns(const Floats& x, const Floats& factors, Sha
 
 /// Fills a block with each row's value. Both buffers have room for whole groups of 8 rows.
 __aicore__ inline void spread_to_blocks(const Floats& blocks, const Floats& values, int32_t rows) {
-  AscendC::Brcb(blocks, values, divide_up(rows, kBlockLanes), {1, kRepeatBlocks});
+  AscendC::Brcb(blocks, values, divide_up(rows, kFloatsPerBlock), {1, kBlocksPerRepeat});
 }
 
 /// x[r, c] *= the value of row r, which spread_to_blocks() has put into `blocks`.
@@ -86,8 +48,8 @@ __aicore__ inline void scale_rows(const Floats& x, const Floats& blocks, Shape s
   if (shape.rows * kLanes <= shape.pitch) {
     for (int32_t row = 0; row < shape.rows; ++row) {
       const Floats line = x[row * shape.pitch];
-      AscendC::Mul(line, line, blocks[row * kBlockLanes], kLanes, shape.pitch / kLanes,
-                   {1, 1, 0, kRepeatBlocks, kRepeatBlocks, 0});
+      AscendC::Mul(line, line, blocks[row * kFloatsPerBlock], kLanes, shape.pitch / kLanes,
+                   {1, 1, 0, kBlocksPerRepeat, kBlocksPerRepeat, 0});
     }
     return;
   }
@@ -118,7 +80,7 @@ __aicore__ inline void reduce_rows(const Floats& values, const Floats& x, Shape 
   int32_t done = kLanes;
   if (shape.rows + 1 < whole_repeats) {
     for (int32_t at = 0; at < shape.rows * shape.pitch; at += shape.pitch) {
-      accumulate<kReduction>(x[at], x[at + kLanes], kLanes, whole_repeats - 1, 0, kRepeatBlocks);
+      accumulate<kReduction>(x[at], x[at + kLanes], kLanes, whole_repeats - 1, 0, kBlocksPerRepeat);
     }
     done = whole_repeats * kLanes;
   }

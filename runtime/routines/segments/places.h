@@ -5,12 +5,6 @@
 
 namespace cann_bench::grouped::segments {
 
-template <AscendC::HardEvent kEvent>
-__aicore__ inline void order_pipes(int32_t event) {
-  AscendC::SetFlag<kEvent>(event);
-  AscendC::WaitFlag<kEvent>(event);
-}
-
 /// Hands out UB from its start.
 class Room {
  public:
@@ -32,7 +26,7 @@ struct Counts {
   int32_t columns;
   int32_t element_bytes;
 
-  HOST_AND_DEVICE int32_t pitch() const { return round_up(columns, kBlockLanes); }
+  HOST_AND_DEVICE int32_t pitch() const { return round_up(columns, kFloatsPerBlock); }
   /// What Places takes of UB, at most.
   HOST_AND_DEVICE int32_t ub_bytes() const { return 12 * lines * pitch() + 4 * lines + 17 * kLanes; }
 };
@@ -101,12 +95,12 @@ class Places {
   /// After seek().
   __aicore__ inline void store_column_totals(uint64_t address) {
     AscendC::Cast(wide_totals_, column_totals_, AscendC::RoundMode::CAST_NONE, shape_.columns);
-    order_pipes<AscendC::HardEvent::V_MTE3>(kEvent);
+    await<AscendC::HardEvent::V_MTE3>();
     store_run(global_tensor<int64_t>(address, 0), wide_totals_, shape_.columns);
   }
 
  private:
-  static constexpr int32_t kEvent = 5;  ///< The tiles' stages have the first ones.
+  static constexpr int32_t kEvent = 4;  ///< The tiles' stages have the first ones.
 
   __aicore__ inline void total_lines() {
     AscendC::Duplicate(column_totals_, 0, 2 * kLanes);  // And earlier_, which follows it.

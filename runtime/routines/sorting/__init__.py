@@ -1,10 +1,10 @@
 """Stable sorting, and the best k of each line, on the chip's sort and merge instructions."""
 
-import ctypes
 import math
 
 import torch
-from cann_bench.runtime.launch import DTYPES, library
+from cann_bench.routines.basics import ask
+from cann_bench.runtime.launch import DTYPES
 from cann_bench.runtime.native import launch
 from cann_bench.runtime.views import require
 
@@ -56,13 +56,6 @@ def take_along_rows(x: torch.Tensor, indices: torch.Tensor) -> torch.Tensor:
     taken = x.new_empty(indices.shape)
     launch("sorting_take", x, indices, taken, *x.shape, indices.shape[1], x.element_size())
     return taken
-
-
-def ask(symbol: str, *arguments: int) -> int:
-    """Calls a planning function of the library, which takes and gives int64_t."""
-    function = getattr(library(), symbol)
-    function.restype = ctypes.c_int64
-    return int(function(*map(ctypes.c_int64, arguments)))
 
 
 def _best(x: torch.Tensor, k: int, largest: bool) -> Pair:

@@ -4,7 +4,7 @@
 // after another, the least first, which works since equal keys keep their order.
 #pragma once
 
-#include "routines/sorting/basics.h"
+#include "routines/sorting/gathers.h"
 
 namespace cann_bench::sorting {
 
@@ -15,24 +15,27 @@ constexpr int32_t kFirstKey = 0x7FFFFFFF;
 constexpr float kLeastInexact = 16777216.0F;
 constexpr int32_t kWholeValue = -1;  ///< In place of a digit's number.
 
-HOST_AND_DEVICE int32_t digits_of(Dtype dtype) { return dtype == Dtype::kInt64 ? 3 : 2; }
+HOST_AND_DEVICE bool is_float(DType dtype) { return dtype <= DType::kBFloat16; }
+/// A float cannot hold all its values.
+HOST_AND_DEVICE bool is_wide(DType dtype) { return dtype == DType::kInt32 || dtype == DType::kInt64; }
+HOST_AND_DEVICE int32_t digits_of(DType dtype) { return dtype == DType::kInt64 ? 3 : 2; }
 
 /// Returns `to`, or `raw` if that holds floats already.
-__aicore__ inline Floats to_floats(const Floats& to, const Bytes& raw, Dtype dtype, int32_t count,
+__aicore__ inline Floats to_floats(const Floats& to, const Bytes& raw, DType dtype, int32_t count,
                                    const Floats& scratch) {
-  if (dtype == Dtype::kFloat32) return viewed<float>(raw);
-  if (dtype == Dtype::kFloat16) {
+  if (dtype == DType::kFloat32) return viewed<float>(raw);
+  if (dtype == DType::kFloat16) {
     AscendC::Cast(to, viewed<half>(raw), RoundMode::CAST_NONE, count);
-  } else if (dtype == Dtype::kBfloat16) {
+  } else if (dtype == DType::kBFloat16) {
     AscendC::Cast(to, viewed<bfloat16_t>(raw), RoundMode::CAST_NONE, count);
-  } else if (dtype == Dtype::kInt16) {
+  } else if (dtype == DType::kInt16) {
     AscendC::Cast(to, viewed<int16_t>(raw), RoundMode::CAST_NONE, count);
-  } else if (dtype == Dtype::kInt32) {
+  } else if (dtype == DType::kInt32) {
     AscendC::Cast(to, viewed<int32_t>(raw), RoundMode::CAST_RINT, count);
-  } else if (dtype == Dtype::kInt64) {
+  } else if (dtype == DType::kInt64) {
     AscendC::Cast(to, viewed<int64_t>(raw), RoundMode::CAST_RINT, count);
   } else {
-    if (dtype == Dtype::kInt8) {
+    if (dtype == DType::kInt8) {
       AscendC::Cast(viewed<half>(scratch), viewed<int8_t>(raw), RoundMode::CAST_NONE, count);
     } else {
       AscendC::Cast(viewed<half>(scratch), raw, RoundMode::CAST_NONE, count);
@@ -42,23 +45,23 @@ __aicore__ inline Floats to_floats(const Floats& to, const Bytes& raw, Dtype dty
   return to;
 }
 
-__aicore__ inline void from_floats(const Bytes& raw, const Floats& from, Dtype dtype, int32_t count,
+__aicore__ inline void from_floats(const Bytes& raw, const Floats& from, DType dtype, int32_t count,
                                    const Floats& scratch) {
-  if (dtype == Dtype::kFloat32) {
+  if (dtype == DType::kFloat32) {
     AscendC::Adds(viewed<int32_t>(raw), viewed<int32_t>(from), 0, count);
-  } else if (dtype == Dtype::kFloat16) {
+  } else if (dtype == DType::kFloat16) {
     AscendC::Cast(viewed<half>(raw), from, RoundMode::CAST_RINT, count);
-  } else if (dtype == Dtype::kBfloat16) {
+  } else if (dtype == DType::kBFloat16) {
     AscendC::Cast(viewed<bfloat16_t>(raw), from, RoundMode::CAST_RINT, count);
-  } else if (dtype == Dtype::kInt16) {
+  } else if (dtype == DType::kInt16) {
     AscendC::Cast(viewed<int16_t>(raw), from, RoundMode::CAST_RINT, count);
-  } else if (dtype == Dtype::kInt32) {
+  } else if (dtype == DType::kInt32) {
     AscendC::Cast(viewed<int32_t>(raw), from, RoundMode::CAST_RINT, count);
-  } else if (dtype == Dtype::kInt64) {
+  } else if (dtype == DType::kInt64) {
     AscendC::Cast(viewed<int64_t>(raw), from, RoundMode::CAST_RINT, count);
   } else {
     AscendC::Cast(viewed<half>(scratch), from, RoundMode::CAST_RINT, count);
-    if (dtype == Dtype::kInt8) {
+    if (dtype == DType::kInt8) {
       AscendC::Cast(viewed<int8_t>(raw), viewed<half>(scratch), RoundMode::CAST_RINT, count);
     } else {
       AscendC::Cast(raw, viewed<half>(scratch), RoundMode::CAST_RINT, count);
@@ -67,10 +70,10 @@ __aicore__ inline void from_floats(const Bytes& raw, const Floats& from, Dtype d
 }
 
 /// Digit 0 is the lowest 30 bits. Each is put into the bits of a positive, normal float.
-__aicore__ inline void to_digits(const Ints& to, const Bytes& raw, Dtype dtype, int32_t digit, int32_t count,
+__aicore__ inline void to_digits(const Ints& to, const Bytes& raw, DType dtype, int32_t digit, int32_t count,
                                  const Ints& scratch) {
   constexpr int32_t kNormalBits = 0x01000000;
-  const bool is_long = dtype == Dtype::kInt64;
+  const bool is_long = dtype == DType::kInt64;
   const Local<uint32_t> bits = viewed<uint32_t>(to);
   const Local<uint32_t> high_bits = viewed<uint32_t>(scratch);
   const Ints low = is_long ? to : viewed<int32_t>(raw);
@@ -98,7 +101,7 @@ __aicore__ inline void keep_or(const Floats& to, const Floats& from, const Bytes
 }
 
 struct Order {
-  Dtype dtype;
+  DType dtype;
   bool is_descending;
 };
 

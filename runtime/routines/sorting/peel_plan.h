@@ -16,7 +16,7 @@ struct PeelPlan : Selection {
   bool is_gathered;  ///< The tile has all columns of several outers, so a Gather brings it into that shape.
 
   /// A key has room for its position.
-  HOST_AND_DEVICE bool is_packed() const { return order.dtype != Dtype::kFloat32 && order.dtype != Dtype::kInt16; }
+  HOST_AND_DEVICE bool is_packed() const { return order.dtype != DType::kFloat32 && order.dtype != DType::kInt16; }
   HOST_AND_DEVICE int32_t lanes() const { return outers * columns; }
   HOST_AND_DEVICE int32_t slots() const { return round_up(static_cast<int32_t>(length) * lanes(), kCountUnit); }
   HOST_AND_DEVICE int32_t results() const { return round_up(k * lanes(), kCountUnit); }

@@ -81,7 +81,7 @@ class Peeler {
     const bool is_first = at_.length == 0;
     at_ = at;
     const Bytes empty = inputs_.AllocTensor<uint8_t>();
-    load(empty, x + (at.outer * length_ * plan_.inner + at.column) * value_bytes_, rows_of(length_, value_bytes_));
+    copy_in(empty, x + (at.outer * length_ * plan_.inner + at.column) * value_bytes_, rows_of(length_, value_bytes_));
     if (is_first) fill_tables();
     raw_ = hand_over(inputs_, empty);
   }
@@ -156,8 +156,8 @@ class Peeler {
   __aicore__ inline void send(GM_ADDR values, GM_ADDR indices) {
     Bytes full = hand_over(outputs_, results_);
     const int64_t first = at_.outer * plan_.k * plan_.inner + at_.column;
-    store(values + first * value_bytes_, full[values_at()], rows_of(plan_.k, value_bytes_));
-    store(indices + first * plan_.index_bytes, full, rows_of(plan_.k, plan_.index_bytes));
+    copy_out(values + first * value_bytes_, full[values_at()], rows_of(plan_.k, value_bytes_));
+    copy_out(indices + first * plan_.index_bytes, full, rows_of(plan_.k, plan_.index_bytes));
     outputs_.FreeTensor(full);
   }
 
@@ -166,7 +166,7 @@ class Peeler {
 
   __aicore__ inline Rows rows_of(int32_t length, int32_t bytes) const {
     if (plan_.is_gathered) return {at_.lines() * length * bytes};
-    return {at_.columns * bytes, length, plan_.inner * bytes, lanes_ * bytes};
+    return {length, at_.columns * bytes, plan_.inner * bytes, lanes_ * bytes};
   }
 
   __aicore__ inline void fill_tables() {

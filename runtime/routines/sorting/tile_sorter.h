@@ -47,9 +47,9 @@ class TileSorter {
     at_ = at;
     const Bytes empty = inputs_.AllocTensor<uint8_t>();
     const int64_t first = (at.outer * plan_.length + int64_t{at.chunk} * plan_.chunk) * plan_.inner + at.column;
-    load(empty, x + first * value_bytes_, rows_of(at.length, plan_.length, plan_.pitch(), value_bytes_));
+    copy_in(empty, x + first * value_bytes_, rows_of(at.length, plan_.length, plan_.pitch(), value_bytes_));
     if (plan_.has_origins) {
-      load(empty[origins_at_], origins + first * 4, rows_of(at.length, plan_.length, plan_.pitch(), 4));
+      copy_in(empty[origins_at_], origins + first * 4, rows_of(at.length, plan_.length, plan_.pitch(), 4));
     }
     if (at.length != prepared_length_) prepare();
     raw_ = hand_over(inputs_, empty);
@@ -107,18 +107,19 @@ class TileSorter {
     Bytes full = hand_over(outputs_, results_);
     const int64_t first = (at_.outer * plan_.candidates() + int64_t{at_.chunk} * plan_.k) * plan_.inner + at_.column;
     const int32_t kept = smaller(plan_.k, at_.length);
-    store(values + first * value_bytes_, full, rows_of(kept, plan_.candidates(), plan_.result_pitch(), value_bytes_));
-    store(indices + first * plan_.index_bytes, full[indices_at_],
-          rows_of(kept, plan_.candidates(), plan_.result_pitch(), plan_.index_bytes));
+    copy_out(values + first * value_bytes_, full,
+             rows_of(kept, plan_.candidates(), plan_.result_pitch(), value_bytes_));
+    copy_out(indices + first * plan_.index_bytes, full[indices_at_],
+             rows_of(kept, plan_.candidates(), plan_.result_pitch(), plan_.index_bytes));
     outputs_.FreeTensor(full);
   }
 
  private:
   /// The copy of `used` elements of each line, of which GM has `length`. Without columns, UB has `pitch`.
   __aicore__ inline Rows rows_of(int32_t used, int64_t length, int32_t pitch, int32_t bytes) const {
-    if (plan_.columns < plan_.inner) return {at_.columns * bytes, used, plan_.inner * bytes, plan_.columns * bytes};
+    if (plan_.columns < plan_.inner) return {used, at_.columns * bytes, plan_.inner * bytes, plan_.columns * bytes};
     if (plan_.is_strided() || (used == length && used == pitch)) return {at_.lines() * used * bytes};
-    return {used * bytes, at_.outers, length * bytes, pitch * bytes};
+    return {at_.outers, used * bytes, length * bytes, pitch * bytes};
   }
 
   __aicore__ inline Ints payload() const { return plan_.has_origins ? viewed<int32_t>(raw_[origins_at_]) : positions_; }

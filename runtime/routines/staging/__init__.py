@@ -3,10 +3,9 @@
 import math
 
 import torch
+from cann_bench.routines.basics import FLOATS, divide_up
 from cann_bench.runtime.native import launch
 from cann_bench.runtime.views import require
-
-FLOATS = (torch.float32, torch.float16, torch.bfloat16)
 
 
 def channels_last(x: torch.Tensor, lanes: int) -> torch.Tensor:
@@ -18,6 +17,6 @@ def channels_last(x: torch.Tensor, lanes: int) -> torch.Tensor:
     require(0 < lanes <= 256 and lanes * x.element_size() % 32 == 0, "up to 256 lanes must fill blocks of 32 B")
     batch, channels, places = x.shape[0], x.shape[1], math.prod(x.shape[2:])
     require(places * x.element_size() < 2**32, "a channel must be smaller than 4 GiB")
-    y = x.new_empty(batch, -(-channels // lanes), places, lanes)
+    y = x.new_empty(batch, divide_up(channels, lanes), places, lanes)
     launch("staging_channels_last", x.contiguous(), y, batch, channels, places, lanes, x.element_size())
     return y
