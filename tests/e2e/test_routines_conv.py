@@ -15,6 +15,7 @@ CASES = [
     (torch.float16, (1, 9, 4, 2500), 9, (3, 2), (1, 3), (1, 1), (1, 2), 9),  # Depthwise, with rows longer than UB.
     (torch.bfloat16, (1, 6, 3, 60), 18, (1, 2), (4, 5), (5, 9), (1, 1), 6),  # Windows that hold only padding.
     (torch.float16, (1, 17, 11, 11), 1, (11, 11), (1, 1), (0, 0), (1, 1), 1),  # The largest filter, and one result.
+    (torch.float16, (1, 4, 290, 9), 6, (3, 2), (2, 1), (3, 0), (140, 1), 2),  # The gradient's rows become channels.
 ]
 
 

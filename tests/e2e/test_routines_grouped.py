@@ -13,8 +13,8 @@ import torch
 # dtype, the rows of each group, k, n, the shape of the counts, the rows that they count, and their length
 CASES = [
     (torch.float16, [0, 1, 0], 1, 1, (1, 1), 1, 1),
-    (torch.float16, [2, 0, 1] * 30, 19, 300, (128, 64), 300, 3),  # More groups than a launch has, and the most counts.
-    (torch.bfloat16, [130, 17], 40, 1, (2, 3), 5, 30001),  # Rows that are longer than a stage.
+    (torch.float16, [2, 0, 1] * 30, 19, 300, (128, 128), 300, 3),  # More groups than a launch has; the most counts.
+    (torch.bfloat16, [130, 17], 40, 1, (2, 67), 5, 40001),  # Rows that are longer than a stage.
     (torch.float32, [3, 1], 3001, 17, (3, 2), 120000, 1),  # Cores share k, and their stages come round again.
 ]
 

@@ -29,6 +29,7 @@ def get_input_groups():
     return [
         case((2, 3, 1, 1), (1, 1), torch.float32, 2, 3, "bilinear", "border", True),
         case((1, 5, 9, 511), (3, 7), torch.bfloat16, 2, 509, "nearest", "zeros", False),
+        case((1, 3, 3, 512), (2, 1), torch.float16, 2, 1, "nearest", "border", False),
         case((1, 2, 700, 90), (9, 5), torch.float32, 3, 90, "bilinear", "zeros", False),
         case((1, 2, 1, 50000), (5, 5), torch.float32, 1, 7, "bilinear", "reflection", True),
     ]

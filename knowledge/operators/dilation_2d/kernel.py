@@ -1,21 +1,38 @@
 """Model-written. Grey-scale dilation of float16 images whose channels come last."""
 
+import ctypes
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
+from cann_bench.routines.basics import ask, divide_up
 from cann_bench.runtime.native import launch
 from cann_bench.runtime.views import require
 
-MOST_TAPS, MOST_RATE = 128, 8
+MOST_TAPS, MOST_EXTENT = 1024, 1024  # They keep the sizes of a plan within 32 bits.
 
 
-def _axis(size: int, taps: int, stride: int, rate: int, is_same: bool) -> tuple[int, ...]:
-    """The arguments, with the number of outputs and the padding before them."""
-    require(taps > 0 and stride > 0 and 0 < rate <= MOST_RATE, f"rates go up to {MOST_RATE}, and all sizes from 1")
+class _Windows(NamedTuple):
+    """Along one axis."""
+
+    size: int
+    taps: int
+    stride: int
+    rate: int
+    outputs: int
+    padding: int  # Before the first element.
+
+
+def _windows(size: int, taps: int, stride: int, rate: int, pads: Sequence[int] | None) -> _Windows:
+    """Without `pads`, the padding is SAME."""
+    require(min(taps, stride, rate) > 0, "the filter's sides, the strides and the rates must be positive")
     extent = (taps - 1) * rate + 1
-    require(is_same or extent <= size, "the filter must fit the image")
-    outputs = -(-size // stride) if is_same else (size - extent) // stride + 1
-    return size, taps, stride, rate, outputs, max(0, (outputs - 1) * stride + extent - size) // 2
+    require(extent <= MOST_EXTENT, f"a dilated filter may be {MOST_EXTENT} long")
+    if pads is None:
+        outputs = divide_up(size, stride)
+        return _Windows(size, taps, stride, rate, outputs, max(0, (outputs - 1) * stride + extent - size) // 2)
+    require(min(pads) >= 0 and extent <= size + sum(pads), "the filter must fit the padded image")
+    return _Windows(size, taps, stride, rate, (size + sum(pads) - extent) // stride + 1, pads[0])
 
 
 def dilation_2d(
@@ -24,19 +41,20 @@ def dilation_2d(
     strides: Sequence[int],
     rates: Sequence[int],
     padding_mode: str = "SAME",
-    pads: Sequence[int] = (0, 0, 0, 0),
+    pads: Sequence[int] = (0, 0, 0, 0),  # Top, bottom, left and right. SAME ignores them.
     ceil_mode: bool = False,  # It has no effect in these two modes.
     data_format: str = "NHWC",
 ) -> torch.Tensor:
-    require(padding_mode in ("SAME", "VALID") and not any(pads), "the padding must be SAME or VALID, with no pads")
+    require(padding_mode in ("SAME", "VALID"), "the padding must be SAME or VALID")
     require(data_format == "NHWC" and x.dim() == 4, "x must be NHWC")
     require(x.dtype == filter.dtype == torch.float16, "x and filter must be float16")
     require(filter.dim() == 3 and filter.shape[2] == x.shape[3], "filter must be [height, width, channels]")
-    require(filter.shape[0] * filter.shape[1] <= MOST_TAPS, f"filter may have {MOST_TAPS} taps")
-    rows, columns = (
-        _axis(x.shape[a], filter.shape[a - 1], strides[a], rates[a], padding_mode == "SAME") for a in (1, 2)
-    )
-    y = x.new_empty(x.shape[0], rows[4], columns[4], x.shape[3])
+    sides = (None, None) if padding_mode == "SAME" else (pads[:2], pads[2:])
+    rows, columns = map(_windows, x.shape[1:3], filter.shape[:2], strides[1:3], rates[1:3], sides)
+    y = x.new_empty(x.shape[0], rows.outputs, columns.outputs, x.shape[3])
     if y.numel() > 0:
-        launch("dilation_2d_nhwc", x.contiguous(), filter.contiguous(), y, x.shape[0], x.shape[3], *rows, *columns)
+        axes = (ctypes.c_int32 * 12)(*rows, *columns)
+        fits = rows.taps * columns.taps <= MOST_TAPS and ask("dilation_2d_fits", ctypes.addressof(axes))
+        require(fits, "one window of the filter does not fit UB")
+        launch("dilation_2d_nhwc", x.contiguous(), filter.contiguous(), y, len(x), x.shape[3], ctypes.addressof(axes))
     return y

@@ -1,22 +1,24 @@
 """Model-written. The designer's sketch gives the same results in seven launches, and this in one."""
 
 import torch
+from cann_bench.routines.basics import FLOATS
 from cann_bench.runtime.launch import DTYPES
 from cann_bench.runtime.native import launch
+from cann_bench.runtime.views import require
 
-MOST_EXPERTS = 2016  # A vector instruction steps at most 255 blocks from row to row.
+MOST_EXPERTS = 4096  # A row and all its results fit UB.
 
 
 def moe_gating_top_k_softmax(
     x: torch.Tensor, finished: torch.Tensor | None = None, k: int = 1
 ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
     *rows, experts = x.shape
-    if x.dtype not in (torch.float32, torch.float16, torch.bfloat16):
-        raise ValueError(f"x cannot be {x.dtype}")
-    if not 1 <= k <= experts <= MOST_EXPERTS:
-        raise ValueError(f"k is {k} and there are {experts} experts, but 1 <= k <= experts <= {MOST_EXPERTS} must hold")
-    if finished is not None and (finished.dtype != torch.bool or list(finished.shape) != rows):
-        raise ValueError("finished must have a bool for each row")
+    require(x.dtype in FLOATS, f"x cannot be {x.dtype}")
+    require(experts <= MOST_EXPERTS, f"there are {experts} experts, and there may be {MOST_EXPERTS}")
+    require(1 <= k <= experts, f"k is {k}, but there are {experts} experts")
+    require(x.numel() // experts * k < 2**31, "row_idx cannot count so many results")
+    if finished is not None:
+        require(finished.dtype == torch.bool and list(finished.shape) == rows, "finished must have a bool for each row")
     y = x.new_empty(*rows, k)
     expert_idx, row_idx = (x.new_empty(y.shape, dtype=torch.int32) for _ in range(2))
     if y.numel():

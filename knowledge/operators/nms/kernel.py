@@ -2,16 +2,16 @@
 
 import torch
 from cann_bench.runtime.native import launch
+from cann_bench.runtime.views import require
 
-MOST_BOXES = 6144  # As in kernel.asc.
+MOST_BOXES = 8192  # One core sorts so many in UB.
 
 
 def nms(boxes: torch.Tensor, scores: torch.Tensor, iou_threshold: float) -> torch.Tensor:
     count = scores.numel()
-    if boxes.shape != (count, 4) or boxes.dtype != torch.float32 or scores.dtype != torch.float32:
-        raise ValueError("boxes must be float32[N, 4], and scores float32[N]")
-    if count > MOST_BOXES:
-        raise ValueError(f"there are {count} boxes, and there may be {MOST_BOXES}")
+    require(boxes.shape == (count, 4), "boxes must be [N, 4], and scores [N]")
+    require(boxes.dtype == scores.dtype == torch.float32, "boxes and scores must be float32")
+    require(count <= MOST_BOXES, f"there are {count} boxes, and there may be {MOST_BOXES}")
     kept = boxes.new_empty(count, dtype=torch.int64)
     if count == 0:
         return kept

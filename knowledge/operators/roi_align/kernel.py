@@ -29,19 +29,20 @@ def roi_align(
     y = x.new_empty(boxes.shape[0], channels, outputHeight, outputWidth)
     if y.numel() == 0:
         return y
+    require(x.numel() > 0, "x cannot be empty")
 
     # How many of a bin's samples along the width are blended at once. Few boxes are wider than half the image.
     group = sampling_ratio if sampling_ratio > 0 else math.ceil(width / outputWidth / 2)
     unit = 32 // x.element_size()
-    most = min(MOST_LANES, ROW_FLOATS // max(width, 1), BIN_FLOATS // outputWidth)
-    require(most >= unit, f"x may have {ROW_FLOATS // unit} columns, and a box {BIN_FLOATS // unit}")
+    require(outputWidth * unit <= BIN_FLOATS, f"a box may have {BIN_FLOATS // unit} columns of bins")
+    most = min(MOST_LANES, ROW_FLOATS // width, BIN_FLOATS // outputWidth)
     most = max(min(most, TAP_FLOATS // (2 * group * outputWidth)) // unit, 1) * unit
     lanes = math.ceil(channels / math.ceil(channels / most) / unit) * unit
     group = min(group, TAP_FLOATS // (2 * math.ceil(outputWidth * lanes / 64) * 64))
-    band = min(outputHeight, BIN_FLOATS // (outputWidth * lanes))
+    strip, band = min(width, ROW_FLOATS // lanes), min(outputHeight, BIN_FLOATS // (outputWidth * lanes))
 
     tensors = channels_last(x, lanes), boxes.contiguous(), y
     sizes = batch, channels, height, width, boxes.shape[0], outputHeight, outputWidth
-    options = float(spatial_scale), sampling_ratio, bool(aligned)
-    launch("roi_align_boxes", *tensors, DTYPES[x.dtype], DTYPES[boxes.dtype], *sizes, *options, lanes, group, band)
+    options = float(spatial_scale), sampling_ratio, bool(aligned), lanes, strip, group, band
+    launch("roi_align_boxes", *tensors, DTYPES[x.dtype], DTYPES[boxes.dtype], *sizes, *options)
     return y

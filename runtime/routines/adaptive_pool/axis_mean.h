@@ -21,9 +21,17 @@ struct AxisMeanPlan {
 
   HOST_AND_DEVICE bool is_needed() const { return size != pooled; }
   HOST_AND_DEVICE bool is_even() const { return taps * pooled == size; }
-  HOST_AND_DEVICE int32_t result_blocks() const { return round_up(outer * windows * blocks, kBlocksPerRepeat); }
-  HOST_AND_DEVICE int32_t gathered_blocks() const { return is_needed() ? taps * result_blocks() : 0; }
-  HOST_AND_DEVICE int32_t table_words() const { return is_needed() ? gathered_blocks() + result_blocks() : 1; }
+  HOST_AND_DEVICE int32_t result_repeats() const { return divide_up(outer * windows * blocks, kBlocksPerRepeat); }
+  /// In whole repeats, unless they are fewer than one: the padding of a long window's taps would not fit.
+  HOST_AND_DEVICE int32_t result_blocks() const {
+    return result_repeats() == 1 ? outer * windows * blocks : result_repeats() * kBlocksPerRepeat;
+  }
+  HOST_AND_DEVICE int32_t gathered_blocks() const {
+    return is_needed() ? round_up(taps * result_blocks(), kBlocksPerRepeat) : 0;
+  }
+  HOST_AND_DEVICE int32_t table_words() const {
+    return is_needed() ? gathered_blocks() + result_repeats() * kBlocksPerRepeat : 1;
+  }
 };
 
 /// One Gatherb fetches each tap of each window, so the number of calls hardly depends on the shape. A window that is
@@ -54,8 +62,8 @@ class AxisMean {
     if (!plan_.is_even()) {
       divide_down(length, length, plan_.pooled, count);
       Sub(length, length, start, count);
-      Duplicate(spare, 1.0F, results);
-      Div(shares(), spare, length, results);
+      Duplicate(spare, 1.0F, plan_.result_repeats() * kBlocksPerRepeat);
+      Div(shares(), spare, length, plan_.result_repeats() * kBlocksPerRepeat);
       Sub(spare, tap, length, count);
       Adds(spare, spare, 1.0F, count);
       Relu(spare, spare, count);
@@ -80,7 +88,7 @@ class AxisMean {
                      plan_.gathered_blocks() / kBlocksPerRepeat, {1, kBlocksPerRepeat});
     add_parts(to, plan_.taps, count);
     if (plan_.is_even()) return plan_.taps;
-    AscendC::Brcb(from, shares(), plan_.result_blocks() / kBlocksPerRepeat, {1, kBlocksPerRepeat});
+    AscendC::Brcb(from, shares(), plan_.result_repeats(), {1, kBlocksPerRepeat});
     AscendC::Mul(to, to, from, count);
     return 1;
   }

@@ -13,11 +13,10 @@ from cann_bench.routines.basics import cube_cores, divide_up, round_up
 from cann_bench.runtime.native import launch
 from cann_bench.runtime.views import require
 
-from .cuts import MERGED_FLOATS, Cut, Problem, choose_cut
+from .cuts import MERGED_FLOATS, MOST_PART_KEYS, Cut, Problem, choose_cut
 from .plan import Plan, operand
 
-MOST_KEY_CHANNELS = 576
-MOST_VALUE_CHANNELS = 512
+MOST_KEY_CHANNELS = 3840  # A stage of L1 holds 16 such keys.
 MOST_KEYS = 65536
 
 _MOST_SLOTS = 4
@@ -88,7 +87,7 @@ def _attend(
     plan.batches, plan.key_heads, plan.group = batches, key_heads, heads // key_heads
     plan.query_count, plan.key_count = query_count, key_count
     plan.diagonal = key_count if diagonal is None else min(max(int(diagonal), -query_count), key_count)
-    depth = sum(key.shape[3] for key in keys)
+    depth = _padded_depth(keys)
     problem = Problem(
         batches * key_heads, plan.group, query_count, key_count, plan.indices.channels, plan.diagonal, depth, width
     )
@@ -116,14 +115,19 @@ def _check(
         require(query.shape[:3] == queries[0].shape[:3], "the parts of the queries may differ only in their channels")
         require(key.shape[:3] == value.shape[:3], "keys and values may differ only in their channels")
         require(query.shape[3] == key.shape[3] > 0, "queries and keys must have the same channels, and at least one")
-    depth = sum(round_up(key.shape[3], 16) for key in keys)
-    require(depth <= MOST_KEY_CHANNELS, f"a key may have {MOST_KEY_CHANNELS} channels")
-    require(width <= MOST_VALUE_CHANNELS, f"a value may have {MOST_VALUE_CHANNELS} channels")
+    require(_padded_depth(keys) <= MOST_KEY_CHANNELS, f"a key may have {MOST_KEY_CHANNELS} channels")
     require(key_count <= MOST_KEYS, f"there may be {MOST_KEYS} keys")
     if indices is not None:
         require(indices.dtype == torch.int32, f"the indices must be int32, not {indices.dtype}")
         require(indices.shape[:3] == (batches, key_heads, query_count), "each query needs a list for each key head")
         require(indices.shape[3] <= MOST_KEYS, f"a list may have {MOST_KEYS} indices")
+    longest = max(key_count, 1 if indices is None else indices.shape[3], 1)
+    most_width = MERGED_FLOATS // divide_up(longest, MOST_PART_KEYS) // 64 * 64
+    require(width <= most_width, f"with {longest} keys, a value may have {most_width} channels")
+
+
+def _padded_depth(keys: Sequence[torch.Tensor]) -> int:
+    return sum(round_up(key.shape[3], 16) for key in keys)
 
 
 def _launch(plan: Plan, cut: Cut, device: torch.device) -> None:

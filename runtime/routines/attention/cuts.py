@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cann_bench.routines.basics import divide_up, round_up
 
 MOST_ROWS = 128
+QUERY_LENGTH = MOST_ROWS * 576  # What L1 holds of a task's queries.
 MOST_PART_KEYS = 4096
 MERGED_FLOATS = 8192  # What a vector core holds of all parts' results.
 
@@ -31,7 +32,7 @@ class Problem(NamedTuple):
     keys: int
     listed: int  # The length of a list of indices, or 0 without any.
     diagonal: int
-    depth: int  # The channels of a key.
+    depth: int  # The channels of a key, with each part padded to whole fractals.
     width: int  # Those of a value.
 
 
@@ -74,9 +75,10 @@ def _selections(problem: Problem) -> list[Selection]:
 
 def _blocks(problem: Problem, selection: Selection) -> Iterator[tuple[int, int]]:
     """Members and positions."""
-    for members in range(1, min(problem.group, MOST_ROWS) + 1):
+    row_counts = range(16, min(MOST_ROWS, QUERY_LENGTH // problem.depth) + 1, 16)
+    for members in range(1, min(problem.group, row_counts[-1]) + 1):
         if problem.group % members == 0:
-            limits = {1 if selection == Selection.GATHERED else rows // members for rows in range(16, 129, 16)} - {0}
+            limits = {1 if selection == Selection.GATHERED else rows // members for rows in row_counts} - {0}
             counts = {divide_up(problem.queries, limit) for limit in limits}
             yield from ((members, divide_up(problem.queries, count)) for count in sorted(counts))
 

@@ -33,7 +33,7 @@ class Products {
   using Position = AscendC::TPosition;
 
   // L1 holds a task's queries, and stages of either keys, or probabilities with values. Lengths count elements.
-  static constexpr int32_t kQueryLength = kMostRows * 576;
+  static constexpr int32_t kQueryLength = kMostRows * 576;  ///< As in cuts.py.
   static constexpr int32_t kStages = 3;
   static constexpr int32_t kStageLength = 60 * 1024;
   static constexpr int32_t kStepLength = 16 * 1024;  ///< Half of L0A or L0B.
@@ -47,7 +47,8 @@ class Products {
     if (depth_ > first_depth_) load_queries(queries.from(0, first_depth_), plan_.queries[1], task);
     queries_.hand_over(0);
 
-    const int32_t panel_keys = kSide * padded(depth_) <= kStageLength ? kSide : kSide / 2;
+    int32_t panel_keys = kSide;
+    while (panel_keys * padded(depth_) > kStageLength) panel_keys /= 2;
     for (int32_t first = 0; first < task.keys; first += panel_keys) {
       const int32_t count = smaller(panel_keys, task.keys - first);
       const int32_t stage = stages_.acquire();

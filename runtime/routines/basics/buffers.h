@@ -38,7 +38,7 @@ __aicore__ inline Local<T> hand_over(Queue& queue, const Local<T>& filled) {
 /// The event's second pipe waits for all that its first has been given. It takes the last ID that a kernel may use, so
 /// queues and rings may have five buffers between these pipes.
 template <HardEvent kEvent>
-__aicore__ inline void await() {
+__aicore__ inline void order() {
   AscendC::SetFlag<kEvent>(EVENT_ID5);
   AscendC::WaitFlag<kEvent>(EVENT_ID5);
 }

@@ -1,5 +1,6 @@
 """Convolutions, and their gradients with respect to the filter. Sums are float32, and are rounded once to `dtype`."""
 
+import functools
 from collections.abc import Sequence
 
 import torch
@@ -9,12 +10,11 @@ from cann_bench.runtime.views import require
 from .dense import convolve_densely
 from .depthwise import convolve_depthwise
 from .gradient import sum_gradient
-from .plans import Axis, axis_of, plain_axis
+from .plans import Axis, axis_of, plain_axis, require_fit
 from .staging import images_of
+from .unfolding import unfold_until_served
 
 _MOST_STRIDE = 8
-_MOST_UNFOLDED = 255  # The 3-D load has a byte for a filter's side, and for each padding.
-_MOST_UNFOLDED_STRIDE = 63
 
 
 def convolve(
@@ -37,13 +37,11 @@ def convolve(
     require(groups > 0 and x.shape[1] == groups * weight.shape[1] > 0, "x and the filter differ in their channels")
     require(outputs % groups == 0, "the groups must divide the outputs")
     require(bias is None or bias.shape == (outputs,), "the bias must have an element for each output")
-    require(max(strides) <= _MOST_STRIDE, f"a stride may be {_MOST_STRIDE} at most")
     y = _result([x.shape[0], outputs, *(axis.places for axis in axes)], dtype, x)
     if y.numel() > 0:
         x, weight, *rest = _alike(x, weight, *([] if bias is None else [bias]))
-        images, bias = images_of(x, *[plain_axis(1), *axes][-2:]), rest[0] if rest else None
-        if not (x.shape[1] == outputs == groups and convolve_depthwise(images, weight, bias, y)):
-            convolve_densely(images, weight, bias, y, groups)
+        serve = functools.partial(_convolve, weight, rest[0] if rest else None, y, groups)
+        unfold_until_served(serve, x, axes)
     return y.to(dtype)
 
 
@@ -64,16 +62,23 @@ def filter_gradient(
     require(shape[0] % groups == 0, "the groups must divide the outputs")
     expected = [x.shape[0], shape[0], *(axis.places for axis in axes)]
     require(list(grad.shape) == expected, f"the gradient must have the shape {expected}")
-    require(
-        all(max(axis.reach, axis.before) <= _MOST_UNFOLDED and axis.stride <= _MOST_UNFOLDED_STRIDE for axis in axes),
-        f"a filter's reach and its padding may be {_MOST_UNFOLDED} at most, and a stride {_MOST_UNFOLDED_STRIDE}",
-    )
     if x.numel() == 0 or grad.numel() == 0:
         return torch.zeros(list(shape), dtype=dtype, device=x.device)
     y = _result(shape, dtype, x)
     x, grad = _alike(x, grad)
-    sum_gradient(x, grad, y, [plain_axis(1), plain_axis(1), *axes][-3:], groups)
+    flat = [plain_axis(1)] * (3 - len(axes))
+    unfold_until_served(lambda x, axes: sum_gradient(x, grad, y, [*flat, *axes], groups), x, axes)
     return y.to(dtype)
+
+
+def _convolve(
+    weight: torch.Tensor, bias: torch.Tensor | None, y: torch.Tensor, groups: int, x: torch.Tensor, axes: Sequence[Axis]
+) -> None:
+    require_fit(all(axis.stride <= _MOST_STRIDE for axis in axes), f"a stride may be {_MOST_STRIDE} at most")
+    images = images_of(x, *[plain_axis(1), *axes][-2:])
+    weight = weight.view(len(weight), x.shape[1] // groups, -1)
+    if not (x.shape[1] == len(weight) == groups and convolve_depthwise(images, weight, bias, y)):
+        convolve_densely(images, weight, bias, y, groups)
 
 
 def _axes(

@@ -5,11 +5,10 @@ import math
 import torch
 from cann_bench.routines.basics import divide_up, round_up
 from cann_bench.runtime.launch import DTYPES
-from cann_bench.runtime.views import require
 
 from .dense_tiling import Problem, Tiling, best_tiling
 from .packing import Channels, Product, best_packing
-from .plans import BLOCK_BYTES, SIDE, even_cuts, run
+from .plans import BLOCK_BYTES, SIDE, even_cuts, require_fit, run
 from .staging import Images
 
 _MOST_TAPS = 121  # Three copies of a plane of 16 filters fit UB.
@@ -59,14 +58,17 @@ class _Plan:
 def convolve_densely(
     images: Images, weight: torch.Tensor, bias: torch.Tensor | None, y: torch.Tensor, groups: int
 ) -> None:
+    """`weight` is [outputs, channels of a group, taps]."""
     down, across = images.down, images.across
     taps = down.taps * across.taps
-    require(taps <= _MOST_TAPS, f"a filter has {taps} taps, and may have {_MOST_TAPS}")
+    require_fit(taps <= _MOST_TAPS, f"a filter has {taps} taps, and may have {_MOST_TAPS}")
     # A copy for each tap across takes longest to pack. With one for each phase, rows have ends to skip or multiply.
     phases = across.stride // math.gcd(across.stride, across.dilation)
     layouts = [(across.taps, False), *([(phases, False), (phases, True)] if phases < across.taps else [])]
     tilings = (best_tiling(Problem(images, weight, y, groups, *layout)) for layout in layouts)
-    plan = min((_Plan(tiling) for tiling in tilings if tiling), key=lambda one: one.packing.cycles())
+    plans = [_Plan(tiling) for tiling in tilings if tiling]
+    require_fit(plans, "the filter reaches too far for its windows to fit L1")
+    plan = min(plans, key=lambda one: one.packing.cycles())
     tiling, problem = plan.tiling, plan.tiling.problem
 
     packed_images = torch.empty(plan.image_bytes, dtype=torch.uint8, device=y.device)

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 import torch
 from cann_bench.routines.basics import cube_cores, divide_up, round_up
 from cann_bench.runtime.launch import DTYPES
-from cann_bench.runtime.views import require
 
 from .packing import Channels, Product, best_packing
 from .plans import (
@@ -21,10 +20,13 @@ from .plans import (
     Axis,
     even_cuts,
     plain_axis,
+    require_fit,
     run,
 )
 from .staging import images_of
 
+_MOST_REACH = 255  # The 3-D load has a byte for a filter's side, and for each padding.
+_MOST_STRIDE = 63
 _MOST_FINISHED_ROWS = 960
 _MOST_PATCH_PLACES = 4096
 _MOST_PATCH_ROWS = 1024
@@ -104,16 +106,20 @@ def _first_share(tiling: _Tiling) -> float:
 
 
 def sum_gradient(x: torch.Tensor, grad: torch.Tensor, y: torch.Tensor, axes: Sequence[Axis], groups: int) -> None:
+    require_fit(
+        all(max(axis.reach, axis.before) <= _MOST_REACH and axis.stride <= _MOST_STRIDE for axis in axes),
+        f"a filter's reach and its padding may be {_MOST_REACH} at most, and a stride {_MOST_STRIDE}",
+    )
     if all(axis == plain_axis(axis.size) for axis in axes[1:]):  # Then a slice is one long row.
         axes = [axes[0], plain_axis(1), plain_axis(axes[1].size * axes[2].size)]
     deep, down, across = axes
     thinned, first_row, row_step = down.thinned() if SIDE <= across.size < 2**16 // down.stride else (down, 0, 1)
     problem = _Problem(x, grad, (deep, thinned, across), groups)
     taps = math.prod(axis.taps for axis in axes)
-    require(taps <= _MOST_FINISHED_ROWS, f"a filter has {taps} taps, and may have {_MOST_FINISHED_ROWS}")
-    require(problem.down.taps == 1 or problem.across.size < 2**16, "a row may have 65,535 elements at most")
+    require_fit(taps <= _MOST_FINISHED_ROWS, f"a filter has {taps} taps, and may have {_MOST_FINISHED_ROWS}")
+    require_fit(problem.down.taps == 1 or problem.across.size < 2**16, "a row may have 65,535 elements at most")
     fitting = [tiling for tiling in _tilings(problem) if tiling.stages >= 2]
-    require(fitting, "the filter reaches too far for its windows to fit L1")
+    require_fit(fitting, "the filter reaches too far for its windows to fit L1")
     tiling = min(fitting, key=lambda one: one.cycles)
 
     pixels, sets = math.prod(x.shape[2:]), problem.batch * problem.bundles * problem.planes

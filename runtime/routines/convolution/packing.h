@@ -62,11 +62,11 @@ class ImagePacker {
     AscendC::WaitFlag<Event::MTE2_V>(slot);
     stager_.arrange(patch, [&] {
       if (next == kNoTask) return;
-      await<Event::V_MTE2>();
+      order<Event::V_MTE2>();
       fetch(next);
     });
     store(patch);
-    await<Event::MTE3_V>();
+    order<Event::MTE3_V>();
   }
 
  private:
@@ -91,7 +91,7 @@ class ImagePacker {
     const int32_t blocks = round_up(phases * phase_blocks, kBlocksPerRepeat);
     const bool splits = input_.across.stride > 1;
     if (splits) split_columns(blocks);
-    await<Event::V_MTE3>();
+    order<Event::V_MTE3>();
 
     const int64_t row_bytes = input_.across.places * kBlockBytes, phase_bytes = input_.down.places * row_bytes;
     const Rows rows{patch.rows, patch.columns * kBlockBytes, row_bytes,
@@ -165,18 +165,18 @@ class FilterPacker {
     const Task task = fetched_;
     const int32_t fractals = task.planes * taps_;
     const uint32_t columns_at = buffer_bytes_, out_at = 2 * buffer_bytes_, raw_pitch = fractals * kBlockBytes;
-    await<Event::MTE2_V>();
+    order<Event::MTE2_V>();
     if (task.outputs < kSide) clear(task.outputs * raw_pitch, (kSide - task.outputs) * raw_pitch);
     lanes_to_rows<Word>({columns_at, kColumnBytes, kSide}, {0, raw_pitch, 1}, fractals);
     if (next != kNoTask) {
-      await<Event::V_MTE2>();
+      order<Event::V_MTE2>();
       fetch(next);
     }
     const int32_t missing = fractals * kLanes - task.weights;
     if (missing > 0) clear(columns_at + task.weights * kColumnBytes, missing * kColumnBytes);
-    await<Event::MTE3_V>();
+    order<Event::MTE3_V>();
     turn_channels(out_at, columns_at, task.planes);
-    await<Event::V_MTE3>();
+    order<Event::V_MTE3>();
     copy_out(task.target, ub<uint8_t>(out_at),
              {fractals, kFractalBytes, plan_.tile_outputs * kBlockBytes, kFractalBytes});
   }

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from cann_bench.routines.basics import divide_up
-from cann_bench.runtime.views import require
 
-from .plans import BLOCK_BYTES
+from .plans import BLOCK_BYTES, require_fit
 from .staging import Images, Patches, patch_choices
 
 _BUFFER_BYTES = 42 * 1024
@@ -71,7 +70,7 @@ def _fitting(choices: Iterable[Patches]) -> list[Patches]:
 
 def best_packing(images: Images, batch: int, channels: Channels, cores: int, product: Product) -> Packing:
     fitting = _fitting(patch_choices(images)) or _fitting(patch_choices(images, column_unit=1))
-    require(fitting, "the filter reaches too far for a row of its windows to fit UB")
+    require_fit(fitting, "the filter reaches too far for a row of its windows to fit UB")
     choices = (
         Packing(one, batch, channels, cores, product, rounds)
         for one in fitting

@@ -22,6 +22,15 @@ FIXPIPE_BYTES_PER_CYCLE = 55
 LOAD_ISSUE_CYCLES = 28
 
 
+class TooLarge(ValueError):
+    """The windows exceed a memory or an instruction's field. Nothing has been launched."""
+
+
+def require_fit(condition: object, why: str) -> None:
+    if not condition:
+        raise TooLarge(why)
+
+
 class Axis(NamedTuple):
     """As in geometry.h."""
 

@@ -7,7 +7,7 @@ import math
 
 import torch
 from cann_bench.routines.basics import ask
-from cann_bench.routines.sorting import merge_sort, take_along_rows, take_best
+from cann_bench.routines.sorting import MOST_POSITIONS, merge_sort, take_along_rows, take_best
 from cann_bench.runtime.launch import DTYPES
 from cann_bench.runtime.native import launch
 from cann_bench.runtime.views import require
@@ -28,7 +28,7 @@ _EXACT_CODES = 2**24 - 2**17  # A float holds all codes up to these, and the res
 def distinct_values(x: torch.Tensor, has_inverse: bool) -> tuple[torch.Tensor, torch.Tensor | None]:
     """In ascending order, and if asked each element's place among them. x may hold no NaN."""
     require(x.dtype in DTYPES, f"a tensor of {x.dtype} cannot be sorted")
-    require(x.numel() < 2**29, f"{x.numel()} elements are too many to sort")
+    require(x.numel() <= MOST_POSITIONS, f"{x.numel()} elements are too many to sort")
     inverse = x.new_empty(x.shape, dtype=torch.int64) if has_inverse else None
     if x.numel() == 0:
         return x.new_empty(0), inverse

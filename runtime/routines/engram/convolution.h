@@ -26,7 +26,7 @@ class Convolution {
     filters_ = allocate<float>(pipe, p_.taps * kLanes);
     tap_offsets_ = multiples(pipe, p_.taps * sizeof(float), kLanes);
     entry_offsets_ = multiples(pipe, history_ * sizeof(float), step_);
-    state_offsets_ = state_offsets(pipe);
+    if (history_ > 0) state_offsets_ = state_offsets(pipe);
     pipe.InitBuffer(outputs_, 1, room_ * sizeof(Narrow));
     pipe.InitBuffer(inputs_, 1, room_ * sizeof(Narrow) + room_ / kLanes * kFactorFloats * sizeof(float));
   }
@@ -70,10 +70,10 @@ class Convolution {
     column_ = column;
     lanes_ = smaller(kLanes, p_.width - column);
     const int32_t count = lanes_ * p_.taps;
-    await<HardEvent::V_MTE2>();
+    order<HardEvent::V_MTE2>();
     load(filters_, p_.filters, channel() * p_.taps, {1, count, count, count});
     load(weights_[p_.taps * kLanes], p_.norm_weight, channel(), {1, lanes_, lanes_, lanes_});
-    await<HardEvent::MTE2_V>();
+    order<HardEvent::MTE2_V>();
     for (int32_t tap = 0; tap < p_.taps; ++tap) {
       Gather(weights_[tap * kLanes], filters_, tap_offsets_, tap * sizeof(float), kLanes);
     }
@@ -105,7 +105,7 @@ class Convolution {
 
   /// Leaves the gated values in `values_`, and what the filters read in `normed_`.
   __aicore__ inline void normalize() {
-    const bool is_start = first_token_ == 0, has_state = is_start && p_.state != 0;
+    const bool is_start = first_token_ == 0, has_state = is_start && p_.state != 0 && history_ > 0;
     const int32_t earlier = is_start ? 0 : history_, tokens = earlier + tokens_, rows = tokens * p_.sequences;
     const int32_t first = (history_ - earlier) * step_, end = (history_ + tokens_) * step_;
     Local<Narrow> input = inputs_.AllocTensor<Narrow>();
@@ -129,7 +129,7 @@ class Convolution {
       for (int32_t at = 0; at < history_; ++at) {
         Gather(normed_[at * step_], values_, entry_offsets_, at * sizeof(float), sequences_ * kLanes);
       }
-    } else if (is_start) {
+    } else if (is_start && history_ > 0) {
       Duplicate(normed_, 0.0f, first);
     }
   }
@@ -150,7 +150,7 @@ class Convolution {
 
   __aicore__ inline void store_results() {
     const int32_t n = tokens_ * step_, state_length = history_ * kLanes;
-    const int32_t states = first_token_ + tokens_ == p_.length ? sequences_ : 0;
+    const int32_t states = first_token_ + tokens_ == p_.length && history_ > 0 ? sequences_ : 0;
     for (int32_t at = 0; at < states; ++at) {
       Gather(sums_[n + at * state_length], normed_, state_offsets_, (n + at * kLanes) * sizeof(float), state_length);
     }

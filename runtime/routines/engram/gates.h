@@ -50,10 +50,10 @@ class Gates {
  private:
   __aicore__ inline void load_weights(int64_t branch) {
     Duplicate(weights_, 0.0f, pitch_);
-    await<HardEvent::V_MTE2>();
+    order<HardEvent::V_MTE2>();
     load(terms_, p_.key_weight, branch * p_.width, {1, p_.width, p_.width, pitch_});
     load(terms_[pitch_], p_.hidden_weight, branch * p_.width, {1, p_.width, p_.width, pitch_});
-    await<HardEvent::MTE2_V>();
+    order<HardEvent::MTE2_V>();
     Mul(weights_, terms_, terms_[pitch_], p_.width);
   }
 
@@ -126,10 +126,10 @@ class Gates {
     Sqrt(scale, scale, n);
     Div(scale, gate, scale, n);
 
-    await<HardEvent::MTE3_V>();
+    order<HardEvent::MTE3_V>();
     Brcb(factors_, gate, divide_up(n, 8), {2, 16});
     Brcb(factors_[8], scale, divide_up(n, 8), {2, 16});
-    await<HardEvent::V_MTE3>();
+    order<HardEvent::V_MTE3>();
     DataCopy(global_tensor<float>(p_.factors, place * kFactorFloats), factors_, n * kFactorFloats);
   }
 

@@ -55,11 +55,11 @@ class PointSampler {
     int32_t count = load_grid(portion.first, portion.end);
     cells_.prepare(results_);
     for (int64_t point = portion.first; point < portion.end;) {
-      await<HardEvent::S_V>();
+      order<HardEvent::S_V>();
       cells_.locate(weights_, masks_, grid_.begin_draining(), plan_.grid_dtype, results_);
       grid_.end_draining();
       const int32_t next_count = load_grid(point + count, portion.end);
-      await<HardEvent::V_S>();
+      order<HardEvent::V_S>();
       sample_round(point / plan_.points, point % plan_.points, count);
       point += count;
       count = next_count;

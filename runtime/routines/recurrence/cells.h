@@ -85,7 +85,7 @@ class Cells {
     if (address == 0) return AscendC::Duplicate(to, 0.0f, rows * slice.pitch);
     const Local<T> loaded = (kIsNarrow ? staging : to).template ReinterpretCast<T>();
     load(loaded, address, offset, stride, rows, slice);
-    await<Event::MTE2_V>();
+    order<Event::MTE2_V>();
     if constexpr (kIsNarrow) AscendC::Cast(to, loaded, AscendC::RoundMode::CAST_NONE, rows * slice.pitch);
   }
 
@@ -120,14 +120,14 @@ class Cells {
     const int32_t n = planes_.length;
     const int64_t units = plan_.recurrence.units, stride = plan_.sequence_tokens * gates_ * units;
     const auto place_of = [&](int32_t gate) { return (gate == gates_ - 1 ? kLstmGates - 1 : gate) * n; };
-    await<Event::V_MTE2>();
+    order<Event::V_MTE2>();
     for (int32_t gate = 0; gate < gates_; ++gate) {
       const int64_t offset = (token * gates_ + gate) * units;
       load(planes_.offsets[place_of(gate)], direction_.drive, offset, stride, rows_, units_);
       if (direction_.drive_rest != 0)
         load(planes_.sums[gate * n], direction_.drive_rest, offset, stride, rows_, units_);
     }
-    await<Event::MTE2_V>();
+    order<Event::MTE2_V>();
     for (int32_t gate = 0; gate < gates_; ++gate) {
       const Local<float> offsets = planes_.offsets[place_of(gate)];
       AscendC::Sub(offsets, planes_.biases[place_of(gate)], offsets, n);
@@ -140,11 +140,11 @@ class Cells {
     const uint32_t row_bytes = slice.pitch * sizeof(float);
     const AscendC::DataCopyExtParams extent(gates, rows_ * row_bytes, (work_.rows - rows_) * row_bytes, 0, 0);
     const auto sums = global_tensor<float>(plan_.sums, work_.sums_offset + task_row_ * slice.pitch);
-    await<Event::MTE3_V>();
-    await<Event::V_MTE2>();
+    order<Event::MTE3_V>();
+    order<Event::V_MTE2>();
     AscendC::CrossCoreWaitFlag(kSumsFlag);
     if (slice.count > 0) AscendC::DataCopyPad(to, sums, extent, AscendC::DataCopyPadExtParams<float>());
-    await<Event::MTE2_V>();
+    order<Event::MTE2_V>();
   }
 
   /// Makes the parts of h ready to be stored.
@@ -156,7 +156,7 @@ class Cells {
       AscendC::Sub(planes_.top, planes_.h, planes_.top, n);
       AscendC::Cast(rest_, planes_.top, AscendC::RoundMode::CAST_RINT, n);
     }
-    await<Event::V_MTE3>();
+    order<Event::V_MTE3>();
   }
 
   /// Starts a turn. Another member may still be reading the state of the last one.
@@ -174,7 +174,7 @@ class Cells {
     if (gates_ != kLstmGates) return;
     const Local<T> c = (kIsNarrow ? planes_.top : planes_.c).template ReinterpretCast<T>();
     if constexpr (kIsNarrow) AscendC::Cast(c, planes_.c, AscendC::RoundMode::CAST_RINT, planes_.length);
-    await<Event::V_MTE3>();
+    order<Event::V_MTE3>();
     store(direction_.last_c, batch_row_ * plan_.recurrence.units, plan_.recurrence.units, c, units_);
   }
 

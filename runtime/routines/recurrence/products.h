@@ -20,7 +20,7 @@ class Products {
     const Direction& direction = plan_.directions[work_.direction];
     const Weights recurrence = load_resident(plan_.recurrence, direction.weight_hh);
     const Weights projection = load_resident(plan_.projection, direction.weight_hr);
-    await<Event::MTE2_MTE1>();
+    order<Event::MTE2_MTE1>();
     for (int32_t side = 0; side < 2; ++side) {
       AscendC::SetFlag<Event::MTE1_MTE2>(side);
       AscendC::SetFlag<Event::M_MTE1>(side);
@@ -89,7 +89,7 @@ class Products {
   __aicore__ inline void take_turn(const Weights& weights) {
     const bool has_work = weights.slice.count > 0;
     const int32_t ready_depth = has_work ? start_weights(weights) : 0;
-    await<Event::FIX_M>();
+    order<Event::FIX_M>();
     AscendC::CrossCoreWaitFlag(kStateFlag);
     if (plan_.members > 1) {
       AscendC::CrossCoreSetFlag<0, PIPE_FIX>(kTeamFlag);
@@ -97,7 +97,7 @@ class Products {
     }
     if (has_work) {
       multiply(weights, ready_depth);
-      await<Event::M_FIX>();
+      order<Event::M_FIX>();
       write_sums(weights);
     }
     AscendC::CrossCoreSetFlag<2, PIPE_FIX>(kSumsFlag);
@@ -108,7 +108,7 @@ class Products {
   __aicore__ inline int32_t start_weights(const Weights& weights) const {
     const auto step_depth = static_cast<int32_t>(weights.plan.step_depth);
     const int32_t depth = smaller<int32_t>(2 * step_depth, weights.plan.resident_depth);
-    await<Event::M_MTE1>();
+    order<Event::M_MTE1>();
     for (int32_t first = 0, side = 0; first < depth; first += step_depth, ++side) {
       load_right(side, weights.resident[first * weights.height], weights.height, smaller(step_depth, depth - first));
     }
@@ -133,13 +133,13 @@ class Products {
                    plan_.exchange_pitch);
       }
       if (!is_resident) load_weights(panel, weights, first, depth);
-      await<Event::MTE2_MTE1>();
+      order<Event::MTE2_MTE1>();
       for (int32_t at = 0; at < depth; at += product.step_depth, side ^= 1) {
         const int32_t step_depth = smaller<int32_t>(product.step_depth, depth - at);
         AscendC::WaitFlag<Event::M_MTE1>(side);
         load_left(side, state[at * height], height, step_depth);
         if (first + at >= ready_depth) load_right(side, panel[at * weights.height], weights.height, step_depth);
-        await<Event::MTE1_M>();
+        order<Event::MTE1_M>();
         add_step(side, weights.height, step_depth, first + at == 0);
         AscendC::SetFlag<Event::M_MTE1>(side);
       }

@@ -4,7 +4,8 @@ import torch
 from cann_bench.runtime.native import launch
 from cann_bench.runtime.views import require
 
-MOST_COUNTS = (128, 64)
+MOST_COUNTS = (128, 128)
+MOST_WIDE_COUNTS = 8192  # With more, UB has room only for int32.
 MOST_ROWS = 2**24  # Counts are summed as floats.
 
 
@@ -23,6 +24,7 @@ def transpose_segments(
     require(fits, f"the counts must be a matrix of at most {list(MOST_COUNTS)}, not {list(counts.shape)}")
     require(scales is None or scales.shape == rows.shape[:1], "there must be one scale for each row")
 
+    counts = counts if counts.numel() <= MOST_WIDE_COUNTS else counts.int()
     inputs = rows.contiguous(), counts.contiguous(), None if scales is None else scales.float().contiguous()
     results = (
         rows.new_empty(rows.shape),

@@ -19,7 +19,9 @@ class Room {
   uint32_t used_bytes_ = 0;
 };
 
-/// A line is a row of the matrix. It has at most kLanes columns.
+constexpr int32_t kMostColumns = 2 * kLanes;
+
+/// A line is a row of the matrix.
 struct Counts {
   uint64_t address;
   int32_t lines;
@@ -28,7 +30,9 @@ struct Counts {
 
   HOST_AND_DEVICE int32_t pitch() const { return round_up(columns, kFloatsPerBlock); }
   /// What Places takes of UB, at most.
-  HOST_AND_DEVICE int32_t ub_bytes() const { return 12 * lines * pitch() + 4 * lines + 17 * kLanes; }
+  HOST_AND_DEVICE int32_t ub_bytes() const {
+    return (4 + element_bytes) * lines * pitch() + 4 * lines + 17 * kMostColumns;
+  }
 };
 
 /// Rows that stay together.
@@ -44,11 +48,11 @@ class Places {
       : counts_(counts),
         shape_{counts.lines, counts.columns, counts.pitch()},
         table_(room.take<int32_t>(shape_.rows * shape_.pitch)),
-        spare_(room.take<int64_t>(shape_.rows * shape_.pitch)),
+        spare_(viewed<int64_t>(room.take<uint8_t>(shape_.rows * shape_.pitch * counts.element_bytes))),
         line_totals_(room.take<float>(shape_.rows)),
-        column_totals_(room.take<int32_t>(2 * kLanes)),
-        earlier_(column_totals_[kLanes]),
-        wide_totals_(room.take<int64_t>(kLanes)) {}
+        column_totals_(room.take<int32_t>(2 * kMostColumns)),
+        earlier_(column_totals_[kMostColumns]),
+        wide_totals_(room.take<int64_t>(kMostColumns)) {}
 
   __aicore__ inline void start_loading() {
     if (counts_.element_bytes == sizeof(int64_t)) {
@@ -95,7 +99,7 @@ class Places {
   /// After seek().
   __aicore__ inline void store_column_totals(uint64_t address) {
     AscendC::Cast(wide_totals_, column_totals_, AscendC::RoundMode::CAST_NONE, shape_.columns);
-    await<AscendC::HardEvent::V_MTE3>();
+    order<AscendC::HardEvent::V_MTE3>();
     store_run(global_tensor<int64_t>(address, 0), wide_totals_, shape_.columns);
   }
 
@@ -103,19 +107,22 @@ class Places {
   static constexpr int32_t kEvent = 4;  ///< The tiles' stages have the first ones.
 
   __aicore__ inline void total_lines() {
-    AscendC::Duplicate(column_totals_, 0, 2 * kLanes);  // And earlier_, which follows it.
+    AscendC::Duplicate(column_totals_, 0, 2 * kMostColumns);  // And earlier_, which follows it.
     AscendC::WaitFlag<AscendC::HardEvent::MTE2_V>(kEvent);
     if (counts_.element_bytes == sizeof(int64_t)) {
       AscendC::Cast(table_, spare_, AscendC::RoundMode::CAST_NONE, shape_.count());
     }
     const Floats floats = spare_.ReinterpretCast<float>();
     AscendC::Cast(floats, table_, AscendC::RoundMode::CAST_RINT, shape_.count());
-    AscendC::WholeReduceSum(line_totals_, floats, shape_.columns, shape_.rows, 1, 1, row_blocks(shape_));
+    reduce_rows<Reduction::kSum>(line_totals_, floats, shape_);
     add_lines(column_totals_, shape_.rows);
   }
 
   __aicore__ inline void add_lines(const Local<int32_t>& sums, int32_t lines) {
-    AscendC::Add(sums, table_, sums, shape_.columns, lines, {1, 1, 1, 0, row_blocks(shape_), 0});
+    for (int32_t at = 0; at < shape_.columns; at += kLanes) {
+      AscendC::Add(sums[at], table_[at], sums[at], smaller(kLanes, shape_.columns - at), lines,
+                   {1, 1, 1, 0, row_blocks(shape_), 0});
+    }
   }
 
   /// Of the current line's segments: after all earlier columns, and then after the earlier lines.
@@ -135,7 +142,7 @@ class Places {
   Local<int32_t> column_totals_;
   Local<int32_t> earlier_;
   Local<int64_t> wide_totals_;
-  int32_t targets_[kLanes];  ///< For each column, the place of its next row.
+  int32_t targets_[kMostColumns];  ///< For each column, the place of its next row.
   int32_t line_ = 0;
   int32_t column_ = -1;
   int32_t left_ = 0;  ///< Of the current segment.

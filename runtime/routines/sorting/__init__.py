@@ -11,6 +11,7 @@ from cann_bench.runtime.views import require
 Pair = tuple[torch.Tensor, torch.Tensor]
 
 WHOLE_VALUE = -1  # In place of a digit's number, as in keys.h.
+MOST_POSITIONS = 2**30  # What one digit tells apart.
 _DIGITS = {torch.int32: 2, torch.int64: 3}
 _MOST_ELEMENTS = 2**29  # Along a line, or from one of its elements to the next. A copy's gap has 32 bits.
 
@@ -23,7 +24,8 @@ def take_best(x: torch.Tensor, k: int, axis: int, largest: bool) -> Pair:
     axis %= len(sizes)
     outer, length, inner = math.prod(sizes[:axis]), sizes[axis], math.prod(sizes[axis + 1 :])
     require(0 <= k <= length, f"k is {k}, but a line has {length} elements")
-    require(max(length, inner) < _MOST_ELEMENTS, f"the shape {sizes} is too large to sort along axis {axis}")
+    fits = max(length, inner) < _MOST_ELEMENTS or x.numel() == length <= MOST_POSITIONS
+    require(fits, f"the shape {sizes} is too large to sort along axis {axis}")
     shape = [*sizes[:axis], k, *sizes[axis + 1 :]] if x.dim() else []
     if outer * k * inner == 0:
         return x.new_empty(shape), x.new_empty(shape, dtype=torch.int64)

@@ -26,7 +26,7 @@ __aicore__ inline int32_t compact(const Local<T>& to, const Local<T>& from, cons
   using Pattern = std::conditional_t<sizeof(T) == 2, uint16_t, uint32_t>;
   uint64_t kept = 0;
   AscendC::GatherMask(to, from, viewed<Pattern>(bits), true, count, {1, 1, 0, 0}, kept);
-  await<HardEvent::V_S>();
+  order<HardEvent::V_S>();
   return static_cast<int32_t>(kept);
 }
 

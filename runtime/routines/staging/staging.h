@@ -60,7 +60,7 @@ class Ring {
     for (int32_t i = 0; i < count_; ++i) {
       AscendC::Duplicate(buffers_[i * bytes_].template ReinterpretCast<uint16_t>(), uint16_t{0}, bytes / 2);
     }
-    await<kFree>();
+    order<kFree>();
   }
 
   __aicore__ inline Bytes begin_filling() {
