@@ -1,20 +1,23 @@
 """Subscripts, gathers and scatters."""
 
+import functools
 from typing import Any
 
 from ..dtypes import INT64
 from ..graph import Node, Operand, Part, Step, apply
-from ..primitives import arange, gather, in_kind, position, select, stored_as, view, viewed
-from ..promotion import as_index, computable, converted, written_into
+from ..primitives import arange, copied, gather, in_kind, position, select, stored_as, view, viewed
+from ..promotion import as_index, computable, converted, is_filled, operand, written_into
 from ..recording import Refusal
 from ..registry import operator
+from ..routines import RESULT_DTYPE, has_routines, routine
 from ..sequences import is_list
-from ..symbols import Value, larger, pinned
+from ..symbols import Value, is_just, larger, pinned, shortcut, smaller
 from .arithmetic import masked_fill, scaled
 from .creation import distance_from_diagonal, filled, tensor
 from .views import along, cut, flatten, with_trailing_axes
 
 COMBINE = {"sum": "add", "add": "add", "prod": "mul", "multiply": "mul", "amax": "max", "amin": "min"}
+STRIP_ENTRIES, LINE_ENTRIES = 2048, 16384
 
 
 def picked(x: Node, axis: Value, index: Node) -> Node:
@@ -22,9 +25,25 @@ def picked(x: Node, axis: Value, index: Node) -> Node:
     return gather(view("table", x, axis), index)
 
 
+def has_long_columns(x: Node, dim: Value, index: Node) -> bool:
+    """True where one line of the table fits a core's UB, but hardly a strip of neighbours, and is worth transposing."""
+    made = index
+    while made.op == "cast":
+        made = made.args[0]
+    if is_just(dim, -1) or made.function == "expand":  # Whole rows are copied as they are.
+        return False
+    entries, later_axes = x.size(dim), x.rank - 1 - dim % x.rank
+    margins = [entries - STRIP_ENTRIES, LINE_ENTRIES + 1 - entries, 8 * index.size(dim) - entries]
+    return shortcut(functools.reduce(smaller, [*margins, later_axes, index.size(-1) - 7]) > 0)
+
+
 @operator("gather")
 def gather_along(x: Node, dim: Value, index: Node, sparse_grad: bool = False) -> Node:
-    return picked(view("trim", x, index.shape, dim), dim, as_index(index))
+    table, places = view("trim", x, index.shape, dim), as_index(index)
+    if not (has_routines() and has_long_columns(x, dim, places)):
+        return picked(table, dim, places)
+    table, places = (copied(view("transpose", each, dim, -1)) for each in (table, places))
+    return view("transpose", copied(picked(table, -1, places)), dim, -1)
 
 
 @operator("take_along_dim")
@@ -104,11 +123,27 @@ def diag(x: Node, diagonal: Value = 0) -> Node:
     return written_into(zeros, Part(x, (("diagonal", (diagonal, 0, 1)),)), True)
 
 
+def by_routine(x: Node, dim: Value, index: Node, values: Node, combine: str) -> Node | None:
+    """None where it must be a kernel of the sketch. `index` broadcasts to `values`."""
+    if not has_routines():
+        return None
+    kind = "bits" if not combine and x.type == values.type == "bits" else x.dtype.kind()
+    if kind == "bool" or (kind, combine) == ("i64", "mul"):
+        return None
+    table = None if is_filled(x) and x.args[0].is_constant(0) else operand(x, kind)
+    shape = x.detail[0] if is_filled(x) else x.shape
+    arguments = [table, shape, dim, index, operand(values, kind), combine or "set", x.dtype, RESULT_DTYPE]
+    return routine("scatter_along", arguments, shape=shape, kind=kind, dtype=x.dtype)
+
+
 def scattered(x: Node, dim: Value, index: Node, values: Operand, combine: str) -> Node:
+    places = as_index(index)
     if isinstance(values, Node):
         values = cut(view("trim", values, index.shape, dim), dim, 0, index.size(dim))
+        if (result := by_routine(x, dim, places, values, combine)) is not None:
+            return result
     steps = (("trim", (index.shape, dim)), ("table", (dim,)))
-    return written_into(x, Part(values, steps, as_index(index), combine, dim), True)
+    return written_into(x, Part(values, steps, places, combine, dim), True)
 
 
 def combine_for(reduction: Value) -> str:
@@ -140,12 +175,18 @@ def at_slices(x: Node, dim: Value, index: Node, values: Operand, combine: str) -
     return written_into(x, Part(values, (("table", (dim,)),), along(as_index(index), x, dim), combine, dim), True)
 
 
+def with_slices(x: Node, dim: Value, index: Node, source: Node, combine: str) -> Node:
+    """`source` has a slice for each index."""
+    result = by_routine(x, dim, along(as_index(index), x, dim), source, combine)
+    return at_slices(x, dim, index, source, combine) if result is None else result
+
+
 @operator("index_add")
 def index_add(x: Node, dim: Value, index: Node, source: Node, alpha: Value = 1) -> Node:
-    return at_slices(x, dim, index, scaled(source, alpha), "add")
+    return with_slices(x, dim, index, scaled(source, alpha), "add")
 
 
-operator("index_copy")(lambda x, dim, index, source: at_slices(x, dim, index, source, ""))
+operator("index_copy")(lambda x, dim, index, source: with_slices(x, dim, index, source, ""))
 operator("index_fill")(lambda x, dim, index, value: at_slices(x, dim, index, value, ""))
 
 

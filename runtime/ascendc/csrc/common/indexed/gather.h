@@ -45,8 +45,7 @@ class Gather {
     const Bytes landing = landing_.bytes == 0 ? as<uint8_t>(y) : ub.at<uint8_t>(landing_);
     const int64_t offset = table_.offset(tile);
     if (way_ == Way::kSlab) {
-      slab_.stage(ub, offset, shape);
-      slab_.gather(ub, landing, index, shape);
+      slab_.gather(ub, landing, index, offset, shape);
     } else {
       copy_runs(landing, index, offset, shape);
     }
@@ -80,6 +79,15 @@ class Gather {
     return std::max(1.0, std::min(sharing, tiles / kCores));
   }
 
+  /// False if not even a strip fits. Each tile stages all strips anew, so those leave more room for it.
+  bool lay_out_slab(Shape largest, int64_t ub_bytes) {
+    constexpr int64_t kStripUnit = 64;
+    if (slab_.lay_out(table_, access_, largest, table_.table_size) <= ub_bytes * 3 / 4) return true;
+    if (table_.table_size <= kStripUnit) return false;
+    const int64_t entries = ub_bytes * 2 / 5 / slab_.lay_out(table_, access_, largest, kStripUnit) * kStripUnit;
+    return entries < table_.table_size && slab_.lay_out(table_, access_, largest, entries) <= ub_bytes / 2;
+  }
+
   /// By a rough count of cycles, which the choice of a tile then takes in too.
   void choose_way(Planner& planner, Extent extent, const IndexSources& sources, int32_t table_count) {
     constexpr double kCopyCycles = 30;
@@ -91,13 +99,14 @@ class Gather {
       way_ = Way::kRows;
       least = kWaitCycles + largest.rows * std::max(kCopyCycles, largest.columns * bytes_of(table_.dtype) / 20.0);
     }
-    const int64_t most_bytes = planner.launch.schedule.stage_tables != 0 ? planner.ub_bytes * 3 / 4 / table_count : 0;
-    if (slab_.lay_out(table_, access_, largest) <= most_bytes) {
-      const double cycles = slab_.cycles() / reuses(planner) + 300 + largest.count() * 22.0 / math::kLanes;
+    if (planner.launch.schedule.stage_tables != 0 && lay_out_slab(largest, planner.ub_bytes / table_count)) {
+      const int32_t strips = slab_.strip_count();
+      const double staging = strips == 1 ? slab_.cycles() / reuses(planner) : slab_.cycles();
+      const double cycles = strips * (staging + 300 + largest.count() * 22.0 / math::kLanes);
       if (cycles < least) {
         way_ = Way::kSlab;
         least = cycles;
-        planner.wants_rows_inner |= table_.row_stride == 0 && table_.column_stride != 0;
+        planner.wants_rows_inner |= strips == 1 && table_.row_stride == 0 && table_.column_stride != 0;
       }
     }
     if (extent == Extent::kTile || planner.has_whole_lines) planner.waiting_cycles += least;

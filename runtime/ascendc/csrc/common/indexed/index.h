@@ -47,6 +47,7 @@ __aicore__ inline void find_places(const Ints& y, const Masks& is_inside, const 
 __aicore__ inline int32_t pack_chosen(const Ints& y, const Ints& x, const Masks& is_chosen, int32_t count) {
   uint64_t kept = 0;
   AscendC::GatherMask(y, x, as<uint32_t>(is_chosen), true, count, {1, 1, 8, 8}, kept);
+  order<HardEvent::V_S>();
   return static_cast<int32_t>(kept);
 }
 
