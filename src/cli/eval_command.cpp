@@ -19,9 +19,7 @@ namespace {
 
 struct EvalFlags {
   TaskOptions tasks;
-  std::string standard = "strict";
   std::vector<std::string> devices;
-  double timeout_seconds = 0;
   bool no_resume = false;
   bool verbose = false;
 };
@@ -50,9 +48,6 @@ ExitCode evaluate(const EvalFlags& options) {
   if (settings.cluster.is_set() && !options.devices.empty())
     throw InputError("--device names this machine's devices. With --executor ray, the cluster gives each worker one.");
   if (!options.devices.empty()) settings.devices = parse_devices(options.devices);
-  settings.standard = verify::parse_standard(options.standard);
-  settings.case_timeout_seconds =
-      options.timeout_seconds > 0 ? options.timeout_seconds : eval::usual_timeout_seconds(settings.size);
   settings.resume = !options.no_resume;
   sandbox::catch_interrupts();
 
@@ -85,23 +80,15 @@ Action add_eval_command(CLI::App& app) {
   options->tasks.add_suite_flags(command);
   options->tasks.add_operator_flag(command, /*as_positional=*/false);
   options->tasks.add_case_flags(command);
-  command.add_option("--target", settings.target, "emu, npu or cuda; auto is npu where there is one, else emu")
-      ->capture_default_str();
+  options->tasks.add_device_flags(command);
+  options->tasks.let_timeout_follow_size(command);
   command.add_option("--device", options->devices, "The real devices to use, such as 0,2-3 (default: 0)")
       ->delimiter(',')
       ->allow_extra_args(false);
   command.add_option("--samples", settings.samples, "Timed calls for each case on a real device (default: 5 to 25)")
       ->check(CLI::Range(1, 1000));
-  command.add_option("--chip", settings.chip, "A chip's name or file (default: the NPU's own, or 910B2)");
-  command.add_option("--standard", options->standard, "strict, cann-bench, cannbot or cannbot-v2")
-      ->capture_default_str();
+  options->tasks.add_standard_flag(command);
   command.add_option("--out", settings.out, "The folder for reports")->capture_default_str();
-  command
-      .add_option("--timeout", options->timeout_seconds, "Seconds for each case (default: 300, or 60 for small ones)")
-      ->check(CLI::PositiveNumber);
-  command.add_option("--build-timeout", settings.build_timeout_seconds, "Seconds for the build")
-      ->check(CLI::PositiveNumber)
-      ->capture_default_str();
   options->tasks.add_worker_flags(command);
   options->tasks.add_executor_flags(command);
   command.add_flag("--rebuild", settings.rebuild, "Run build.sh from clean, with no cached objects");

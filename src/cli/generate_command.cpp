@@ -21,7 +21,6 @@ constexpr std::size_t kMostCount = 100'000;
 struct GenerateFlags {
   TaskOptions tasks;
   generate::Settings settings;
-  std::string standard = "strict";
 };
 
 generate::Settings settings_of(const CLI::App& command, const GenerateFlags& flags) {
@@ -40,7 +39,6 @@ generate::Settings settings_of(const CLI::App& command, const GenerateFlags& fla
   if (!settings.model.is_set() && (is_given("--model-url") || is_given("--key-env")))
     throw InputError("--model-url and --key-env need --model");
   evaluation.resume = !is_given("--no-resume");
-  evaluation.standard = verify::parse_standard(flags.standard);
   settings.uses_designer = !is_given("--no-designer");
   settings.uses_examples = !is_given("--no-examples");
   settings.chooses_standard = !is_given("--standard");
@@ -117,9 +115,9 @@ ExitCode run(const generate::Settings& settings) {
   sandbox::catch_interrupts();
 
   report::Progress progress;
-  const auto announce = [&](std::string_view step) { progress.announce(report::printable(step)); };
   const generate::Result result =
-      generate::generate(settings, {announce, std::bind_front(&report::Progress::case_ended, &progress)});
+      generate::generate(settings, {std::bind_front(&report::Progress::announce, &progress),
+                                    std::bind_front(&report::Progress::case_ended, &progress)});
   progress.clear();
   const bool has_code = std::ranges::any_of(result.tasks, [](const auto& task) { return !task.first.cases.empty(); });
   fmt::print("{}In {}: {}summary.json, report.md and log.md\n", generate::render_terminal(result),
@@ -146,7 +144,7 @@ Action add_generate_command(CLI::App& app) {
       ->type_name("PATH");
   command.add_flag("--no-examples")->description("Do not start from the worked example of an operator that has one");
   command.add_option("--rules", settings.rules, "Layer-1 rules in place of Cairn's")->type_name("FILE");
-  command.add_option("--standard", flags->standard, "strict, cann-bench, cannbot or cannbot-v2")->capture_default_str();
+  flags->tasks.add_standard_flag(command);
   add_count<std::size_t>(command, "--iterations", settings.iterations, "The most attempts at a kernel that passes", 1);
   CLI::Option* budget = add_count<std::size_t>(command, "--budget", settings.improvement.budget,
                                                "The most changes that the optimiser evaluates for each task", 0);

@@ -34,7 +34,7 @@ void refuse(const CLI::App& command, std::initializer_list<const char*> flags, s
 eval::ProfiledRun run(const CLI::App& command, const ProfileFlags& options) {
   const eval::Program& program = options.program;
   if (!is_submission(command, program.file)) {
-    refuse(command, {"--case", "--size", "--seed", "--memory", "--sandbox"},
+    refuse(command, {"--case", "--size", "--seed", "--hidden-seed", "--memory", "--cap", "--sandbox"},
            "this is for a submission. Give --operator.");
     return eval::profile_program(program);
   }

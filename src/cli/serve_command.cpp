@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "cli/command.h"
+#include "cli/flag_of.h"
 #include "cli/flag_values.h"
 #include "cli/shell_word.h"
 #include "cli/task_options.h"
@@ -19,20 +20,12 @@ constexpr int kUsualHiddenCases = 80;
 struct ServeFlags {
   TaskOptions tasks;
   server::Settings settings;
-  std::string standard = "strict";
 };
 
 void add_size(CLI::App& command, const char* flag, std::uint64_t& bytes, const char* help) {
-  const auto take = [flag, &bytes](const std::string& text) {
-    try {
-      bytes = parse_bytes(text);
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}", flag, error.what()));
-    }
-  };
-  command.add_option_function<std::string>(flag, take, help)
-      ->type_name("SIZE")
-      ->default_str(fmt::format("{}MiB", bytes / kMiB));
+  add_flag_of(command, flag, "SIZE", help, [&bytes](const std::string& text) {
+    bytes = parse_bytes(text);
+  })->default_str(fmt::format("{}MiB", bytes / kMiB));
 }
 
 void add_limit_flags(CLI::App& command, server::Settings& settings) {
@@ -58,12 +51,10 @@ void add_limit_flags(CLI::App& command, server::Settings& settings) {
       ->capture_default_str();
 }
 
-ExitCode serve(const CLI::App& command, const ServeFlags& flags) {
+ExitCode serve(const ServeFlags& flags) {
   server::Settings settings = flags.settings;
-  eval::Settings& evaluation = settings.evaluation = flags.tasks.settings();
-  evaluation.standard = verify::parse_standard(flags.standard);
-  if (command.count("--timeout") == 0) evaluation.case_timeout_seconds = eval::usual_timeout_seconds(evaluation.size);
-  if (evaluation.target == "cuda" && !settings.chips.empty())
+  settings.evaluation = flags.tasks.settings();
+  if (settings.evaluation.target == "cuda" && !settings.chips.empty())
     throw InputError("--chip names an Ascend chip, and means nothing on cuda");
   if (settings.most_upload_bytes > 512 * kMiB) throw InputError("--max-upload: at most 512MiB can be stored");
   server::serve(settings, [&](const server::Opening& opening) {
@@ -104,15 +95,16 @@ Action add_serve_command(CLI::App& app) {
   command.remove_option(command.get_option("--suite"));  // Each submitter chooses.
   flags->tasks.add_size_flags(command);
   flags->tasks.add_device_flags(command);
+  flags->tasks.let_timeout_follow_size(command);
   command.remove_option(command.get_option("--chip"));
   command.add_option("--chip", settings.chips, "The chips that submitters may choose from; the first is the usual one")
       ->delimiter(',')
       ->allow_extra_args(false);
-  command.add_option("--standard", flags->standard, "strict, cann-bench, cannbot or cannbot-v2")->capture_default_str();
+  flags->tasks.add_standard_flag(command);
   flags->tasks.add_worker_flags(command);
   flags->tasks.add_executor_flags(command);
   add_limit_flags(command, settings);
-  return [&command, flags] { return serve(command, *flags); };
+  return [flags] { return serve(*flags); };
 }
 
 Action add_judge_command(CLI::App& app) {

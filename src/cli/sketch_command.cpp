@@ -11,7 +11,7 @@
 #include "eval/chip_setting.h"
 #include "generate/out_folder.h"
 #include "generate/summary.h"
-#include "report/summary.h"
+#include "report/text.h"
 #include "sandbox/interrupt.h"
 #include "sketch/text.h"
 

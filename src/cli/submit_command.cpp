@@ -5,7 +5,6 @@
 
 #include "cli/command.h"
 #include "cli/table.h"
-#include "report/summary.h"
 #include "server/client.h"
 
 namespace cairn::cli {
@@ -34,7 +33,7 @@ std::string progress_line(const Json& submission) {
     return fmt::format("Queued behind {}", submission.at("ahead_in_queue").dump());
   const Json& progress = submission.at("progress");
   if (progress.is_null()) return "Starting";
-  std::string step = printable(progress.at("step").get<std::string>());
+  std::string step = one_line(progress.at("step").get<std::string>());
   if (!progress.contains("done")) return step;
   return fmt::format("{}: {}% of all", step,
                      10 * progress["done"].get<int>() / std::max(progress.at("total").get<int>(), 1) * 10);
@@ -46,11 +45,11 @@ void print_scores(const Json& submission) {
     const auto passes = [&](const std::string& kind) {
       return sums.at(kind + "_passed").dump() + "/" + sums.at(kind + "_cases").dump();
     };
-    return Row{printable(name), passes("public"), passes("hidden"),
+    return Row{one_line(name), passes("public"), passes("hidden"),
                fmt::format("{:.2f}", sums.at("score").get<double>())};
   };
   if (const Json& problem = result.at("build").at("error_msg"); problem.is_string()) {
-    fmt::print("The build failed: {}\n", printable(problem.get<std::string>()));
+    fmt::print("The build failed: {}\n", one_line(problem.get<std::string>()));
   } else {
     std::vector<Row> rows = {{"Operator", "Public", "Hidden", "Score"}};
     for (const Json& op : result.at("operators")) rows.push_back(row_of(op.at("name"), op));
@@ -60,17 +59,17 @@ void print_scores(const Json& submission) {
     if (standing.at("level") != 0) continue;
     const Row row = row_of(standing.at("suite"), standing);
     fmt::print("Rank {} in the {} suite: score {} ({}), {} public and {} hidden cases passed.\n",
-               standing.at("rank").dump(), row[0], row[3], printable(result.at("time_kind").get<std::string>()), row[1],
+               standing.at("rank").dump(), row[0], row[3], one_line(result.at("time_kind").get<std::string>()), row[1],
                row[2]);
   }
 }
 
 ExitCode conclude(const Json& submission, bool as_json) {
-  const std::string state = printable(submission.at("state").get<std::string>());
+  const std::string state = one_line(submission.at("state").get<std::string>());
   if (state == "scored" && !as_json) print_scores(submission);
   if (state == "scored")
     return static_cast<ExitCode>(std::clamp(submission.at("result").at("exit_code").get<int>(), 0, 4));
-  const std::string message = printable(submission.at("message").get<std::string>());
+  const std::string message = one_line(submission.at("message").get<std::string>());
   throw Error(state == "failed" ? ExitCode::kInternal : ExitCode::kBadInput,
               state + (message.empty() ? "" : ": " + message));
 }
@@ -98,7 +97,7 @@ ExitCode submit(SubmitFlags flags) try {
   if (flags.json) fmt::print("{}\n", dump_json(submission, 2));
   return flags.no_wait ? ExitCode::kPassed : conclude(submission, flags.json);
 } catch (const Json::exception& error) {
-  throw InternalError(fmt::format("the server's answer is not as this Cairn expects: {}", printable(error.what())));
+  throw InternalError(fmt::format("the server's answer is not as this Cairn expects: {}", one_line(error.what())));
 }
 
 }  // namespace

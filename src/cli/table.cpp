@@ -2,28 +2,21 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/text.h"
+#include "report/table.h"
+#include "report/text.h"
 
 namespace cairn::cli {
 
-std::string printable(std::string_view text) {
-  std::string line(trim(text));
-  std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
-  return line;
+std::string one_line(std::string_view text) {
+  return report::printable(replace_all(replace_all(trim(text), "\n", " "), "\t", " "));
 }
 
-void print_table(const std::vector<Row>& rows) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (const Row& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+void print_table(std::vector<Row> rows) {
+  for (Row& row : rows) {
+    for (std::string& cell : row) cell = one_line(cell);
   }
-  for (const Row& row : rows) {
-    std::string line;
-    for (std::size_t i = 0; i < row.size(); ++i) line += fmt::format("{:{}}  ", printable(row[i]), widths[i]);
-    fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
-  }
+  fmt::print("{}", report::render_terminal({std::vector<report::Table::Column>(rows.front().size()), rows}));
 }
 
 }  // namespace cairn::cli

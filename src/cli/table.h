@@ -9,10 +9,10 @@ namespace cairn::cli {
 
 using Row = std::vector<std::string>;
 
-/// A task's text on one line, and unable to steer the terminal.
-[[nodiscard]] std::string printable(std::string_view text);
+/// Anyone's text on one line, and unable to steer the terminal.
+[[nodiscard]] std::string one_line(std::string_view text);
 
 /// The rows are equally long, and there is at least one.
-void print_table(const std::vector<Row>& rows);
+void print_table(std::vector<Row> rows);
 
 }  // namespace cairn::cli

@@ -2,39 +2,18 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <random>
-#include <set>
 
 #include "base/error.h"
-#include "base/installation.h"
+#include "cli/flag_of.h"
 #include "cli/flag_values.h"
-#include "eval/model_files.h"
+#include "eval/task_paths.h"
 #include "sandbox/process.h"
 
 namespace cairn::cli {
 namespace {
 
 constexpr int kMostHiddenCases = 1000;
-
-/// Calls `take` with each of the flag's values, and names the flag in an InputError that it throws.
-template <class Take>
-CLI::Option* add_flag_of(CLI::App& command, const char* name, const char* type, const char* help, Take take) {
-  const auto take_all = [name, take](const CLI::results_t& values) {
-    try {
-      for (const std::string& value : values) take(value);
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}", name, error.what()));
-    }
-    return true;
-  };
-  return command.add_option(name, CLI::callback_t(take_all), help)->type_name(type);
-}
-
-/// The flag may be repeated, and may hold several values with commas between them.
-void as_list(CLI::Option* option) {
-  option->delimiter(',')->allow_extra_args(false)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-}
 
 void choose_cap(const std::string& text, eval::Settings& settings) {
   const std::size_t equals = text.find('=');
@@ -44,40 +23,6 @@ void choose_cap(const std::string& text, eval::Settings& settings) {
   settings.caps[cap] = sandbox::counts_bytes(cap) ? parse_bytes(value) : parse_count(value);
   if (settings.caps[cap] == 0) throw InputError(fmt::format("'{}': a cap must be more than 0", text));
   if (cap == sandbox::Cap::kMemory && settings.memory_bytes == 0) settings.memory_bytes = settings.caps[cap];
-}
-
-bool is_in_own_suite(const std::string& name) try {
-  return !task::find_tasks(installation_root() / "tasks", {.operators = {name}}).folders.empty();
-} catch (const InputError&) {
-  return false;
-}
-
-/// A folder that only shares an operator's name, as one with its kernel may, does not hide that operator.
-bool is_path_of_tasks(const std::string& name) {
-  if (name.ends_with(".py")) return true;
-  if (std::error_code absent; !fs::is_directory(name, absent)) return false;
-  if (!is_in_own_suite(name)) return true;
-  const eval::ModelFiles found = eval::find_model_files(name);
-  return found.has_task_folders || !found.tasks.empty();
-}
-
-/// Several paths become the folder that holds them, and the names of their tasks. A suite's levels may lie between.
-void select_paths(eval::Settings& settings) {
-  std::set<fs::path> parents;
-  std::set<fs::path> grandparents;
-  std::vector<std::string> names;
-  for (const std::string& given : settings.selection.operators) {
-    const eval::ModelFiles found = eval::find_model_files(given);
-    for (const task::Task& model : found.tasks) names.push_back(model.level > 0 ? model.rel_path : model.name);
-    if (found.tasks.empty() || found.has_task_folders) {
-      for (const fs::path& folder : task::find_tasks(given, {}).folders) names.push_back(folder.filename());
-    }
-    parents.insert(fs::canonical(given).parent_path());
-    grandparents.insert(fs::canonical(given).parent_path().parent_path());
-  }
-  if (grandparents.size() > 1) throw InputError("tasks that are named together must lie in one folder, or one suite");
-  settings.tasks = *(parents.size() == 1 ? parents : grandparents).begin();
-  settings.selection.operators = names;
 }
 
 }  // namespace
@@ -149,6 +94,16 @@ void TaskOptions::add_device_flags(CLI::App& command) {
       ->capture_default_str();
 }
 
+void TaskOptions::let_timeout_follow_size(CLI::App& command) {
+  sized_timeout_ = command.get_option("--timeout")
+                       ->default_str("")
+                       ->description("Seconds for each case (default: 300, or 60 for small ones)");
+}
+
+void TaskOptions::add_standard_flag(CLI::App& command) {
+  command.add_option("--standard", standard_, "strict, cann-bench, cannbot or cannbot-v2")->capture_default_str();
+}
+
 void TaskOptions::add_worker_flags(CLI::App& command) {
   add_flag_of(command, "--memory", "SIZE", "The most that a case may use, such as 8GB (default: all)",
               [this](const std::string& text) { given.memory_bytes = parse_bytes(text); });
@@ -173,16 +128,11 @@ void TaskOptions::add_executor_flags(CLI::App& command) {
 
 eval::Settings TaskOptions::settings() const {
   eval::Settings settings = given;
-  // `tasks check my_task.py` means the same as with --tasks.
-  std::vector<std::string>& names = settings.selection.operators;
-  if (names_may_be_paths_ && settings.tasks.empty() && names.size() == 1 && is_path_of_tasks(names[0])) {
-    settings.tasks = names[0];
-    names.clear();
-  } else if (names_may_be_paths_ && settings.tasks.empty() && names.size() > 1 &&
-             std::ranges::all_of(names, is_path_of_tasks)) {
-    select_paths(settings);
-  }
+  if (names_may_be_paths_) eval::resolve_task_paths(settings);
+  settings.standard = verify::parse_standard(standard_);
   settings.size = size_ == "small" ? eval::Size::kSmall : eval::Size::kFull;
+  if (sized_timeout_ != nullptr && sized_timeout_->count() == 0)
+    settings.case_timeout_seconds = eval::usual_timeout_seconds(settings.size);
   settings.seed = seed_.value_or(0);
   settings.fresh_seed = seed_ ? *seed_ : std::random_device()();
   settings.selection.hidden_seed = hidden_seed_.value_or(settings.fresh_seed);

@@ -21,9 +21,12 @@ class TaskOptions {
   void add_size_flags(CLI::App& command);
   /// --case, --size, --hidden, --seed and --hidden-seed.
   void add_case_flags(CLI::App& command);
-  /// --target, --chip, --timeout and --build-timeout, for the commands that write kernels.
+  /// --target, --chip, --timeout and --build-timeout.
   void add_device_flags(CLI::App& command);
-  /// --memory and --sandbox.
+  /// After add_device_flags: without --timeout, small cases get less time.
+  void let_timeout_follow_size(CLI::App& command);
+  void add_standard_flag(CLI::App& command);
+  /// --memory, --cap and --sandbox.
   void add_worker_flags(CLI::App& command);
   /// --executor and the flags of a Ray cluster.
   void add_executor_flags(CLI::App& command);
@@ -35,7 +38,9 @@ class TaskOptions {
 
  private:
   std::string size_ = "full";
+  std::string standard_ = "strict";
   std::string executor_ = "local";
+  const CLI::Option* sized_timeout_ = nullptr;
   std::optional<std::int64_t> seed_;
   std::optional<std::int64_t> hidden_seed_;
   bool names_may_be_paths_ = false;

@@ -48,9 +48,9 @@ ExitCode generate(const TasksCasesFlags& options) {
     if (!declared) throw InputError(folder.string() + ": cases are drawn from a rules.yaml, and this task has none");
     if (options.write) {
       const auto [file, changed, superseded] = rules::write_public_cases(task, *declared);
-      fmt::print("{} {}\n", changed ? "wrote    " : "unchanged", printable(file.string()));
+      fmt::print("{} {}\n", changed ? "wrote    " : "unchanged", one_line(file.string()));
       if (!superseded.empty())
-        fmt::print("          Your earlier cases are in {}, which is not read.\n", printable(superseded.string()));
+        fmt::print("          Your earlier cases are in {}, which is not read.\n", one_line(superseded.string()));
     } else {
       if (folder != folders.front()) fmt::print("---\n");
       print_cases(task, *declared, settings);

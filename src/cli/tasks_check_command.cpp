@@ -8,6 +8,7 @@
 #include "cli/task_options.h"
 #include "cli/tasks_commands.h"
 #include "eval/vet/vet.h"
+#include "report/text.h"
 #include "sandbox/interrupt.h"
 
 namespace cairn::cli {
@@ -25,13 +26,13 @@ struct TasksCheckFlags {
 void print_task(const vet::TaskRemarks& task) {
   const char* verdict =
       task.count(Severity::kError) > 0 ? "FAILED" : (task.count(Severity::kSkipped) > 0 ? "skipped" : "ok");
-  fmt::print("{:7} {} ({} case{}, {:.1f} s measured)\n", verdict, printable(task.name), task.cases,
-             task.cases == 1 ? "" : "s", task.seconds);
+  fmt::print("{:7} {} ({}, {:.1f} s measured)\n", verdict, one_line(task.name), report::counted(task.cases, "case"),
+             task.seconds);
   for (const vet::Remark& remark : task.remarks) {
     const std::vector<std::string> lines = split(trim(remark.message), '\n');
     fmt::print("  {}{} [{}]: {}\n", remark.case_id ? fmt::format("case {}: ", *remark.case_id) : "",
-               severity_name(remark.severity), remark.kind, printable(lines.front()));
-    for (std::size_t at = 1; at < lines.size(); ++at) fmt::print("      {}\n", printable(lines[at]));
+               severity_name(remark.severity), remark.kind, one_line(lines.front()));
+    for (std::size_t at = 1; at < lines.size(); ++at) fmt::print("      {}\n", one_line(lines[at]));
   }
   std::fflush(stdout);
 }
@@ -56,11 +57,11 @@ ExitCode run(const TasksCheckFlags& options, bool compares) {
   sandbox::catch_interrupts();
   const eval::Settings settings = options.tasks.settings();
   if (!options.json) announce_hidden_seed(settings);
-  const vet::Report report = [&](const vet::TaskRemarks& task) {
+  const vet::Report show = [&](const vet::TaskRemarks& task) {
     if (!options.json) print_task(task);
   };
   const std::vector<vet::TaskRemarks> tasks =
-      compares ? vet::compare_tasks(settings, options.other_tasks, report) : vet::check_tasks(settings, report);
+      compares ? vet::compare_tasks(settings, options.other_tasks, show) : vet::check_tasks(settings, show);
   if (options.json) {
     Json json = to_json(tasks);
     if (settings.selection.hidden_count > 0) json["hidden_seed"] = settings.selection.hidden_seed;

@@ -28,8 +28,8 @@ ExitCode extract(const TasksExtractFlags& options) {
   sandbox::catch_interrupts();
 
   const eval::Extracted extracted = eval::extract_task(request);
-  for (const std::string& note : extracted.notes) fmt::print("{}\n", printable(note));
-  for (const fs::path& file : extracted.files) fmt::print("Wrote {}\n", printable(file.string()));
+  for (const std::string& note : extracted.notes) fmt::print("{}\n", one_line(note));
+  for (const fs::path& file : extracted.files) fmt::print("Wrote {}\n", one_line(file.string()));
   fmt::print("Its {} at --size small.\n\n",
              extracted.cases == 1 ? "case runs" : fmt::format("{} cases run", extracted.cases));
   fmt::print(

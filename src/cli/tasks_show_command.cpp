@@ -13,6 +13,7 @@
 #include "eval/failure.h"
 #include "eval/open_suite.h"
 #include "sandbox/interrupt.h"
+#include "task/case_attrs.h"
 #include "task/inputs.h"
 
 namespace cairn::cli {
@@ -27,7 +28,7 @@ void warn_if_too_large(const task::Task& task, const eval::Settings& settings) t
   for (const task::Case& each : task.cases) eval::check_fits_memory(each, /*can_split=*/false, settings);
 } catch (const eval::Failure& failure) {
   std::fflush(stdout);
-  fmt::print(stderr, "{}: {}\n", printable(task.name), failure.what());
+  fmt::print(stderr, "{}: {}\n", one_line(task.name), failure.what());
 }
 
 ExitCode list_tasks(const TasksShowFlags& options) {
@@ -71,26 +72,20 @@ std::string describe(const task::Anchor& anchor) {
 }
 
 void print_case(const task::Task& task, const task::Case& shown, std::int64_t eval_seed) {
-  fmt::print("\nCase {}{}\n", shown.id, shown.note.empty() ? "" : ": " + printable(shown.note));
+  fmt::print("\nCase {}{}\n", shown.id, shown.note.empty() ? "" : ": " + one_line(shown.note));
   if (!shown.unsupported.empty()) {
-    fmt::print("  not supported: {}\n", printable(shown.unsupported));
+    fmt::print("  not supported: {}\n", one_line(shown.unsupported));
     return;
   }
   for (const task::Input& input : shown.inputs) {
     if (input.kind != task::Input::Kind::kLeftOut)
-      fmt::print("  {}: {}\n", printable(input.name), describe(input, shown.recipe.is_null()));
+      fmt::print("  {}: {}\n", one_line(input.name), describe(input, shown.recipe.is_null()));
   }
-  std::vector<std::string> attrs;
-  for (const auto& attr : shown.attrs.items()) {
-    if (attr.key().starts_with('$')) continue;  // Cairn's own record of a Model's call.
-    const Json& value = attr.value();
-    const bool special = value.contains("$float") && value["$float"].is_string();
-    attrs.push_back(attr.key() + "=" + (special ? value["$float"].get<std::string>() : dump_json(value)));
-  }
-  if (!attrs.empty()) fmt::print("  {}\n", printable(join(attrs, ", ")));
+  const std::vector<std::string> attrs = task::describe_attrs(shown.attrs);
+  if (!attrs.empty()) fmt::print("  {}\n", one_line(join(attrs, ", ")));
   fmt::print("  seed {}, baseline {}, t_hw {}\n", task::case_seed(task, shown, eval_seed),
              describe(shown.anchors.baseline), describe(shown.anchors.t_hw));
-  for (const std::string& warning : shown.warnings) fmt::print("  warning: {}\n", printable(warning));
+  for (const std::string& warning : shown.warnings) fmt::print("  warning: {}\n", one_line(warning));
 }
 
 void print_task(const task::Suite& suite, const task::Task& task) {

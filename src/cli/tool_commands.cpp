@@ -8,7 +8,7 @@
 #include "cli/task_options.h"
 #include "mcp/stdio_server.h"
 #include "mcp/toolbox.h"
-#include "report/summary.h"
+#include "report/text.h"
 #include "sandbox/interrupt.h"
 
 namespace cairn::cli {

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include "base/error.h"
+#include "base/rounding.h"
 #include "base/text.h"
+#include "task/case_attrs.h"
 #include "task/inputs.h"
 
 namespace cairn::eval {
@@ -12,9 +14,7 @@ namespace {
 constexpr std::uint64_t kAlignmentBytes = 4 * kKiB;
 constexpr std::size_t kMostWeightsShown = 2;
 
-std::uint64_t padded_bytes(const TensorType& type) {
-  return (type.bytes() + kAlignmentBytes - 1) / kAlignmentBytes * kAlignmentBytes;
-}
+std::uint64_t padded_bytes(const TensorType& type) { return round_up(type.bytes(), kAlignmentBytes); }
 
 }  // namespace
 
@@ -90,10 +90,7 @@ std::string describe_inputs(const task::Case& of) {
     parts.push_back(fmt::format("{}: {}{}{}", input.name, dtype_name(first.dtype), format_shape(first.shape), more));
   }
   if (weights > kMostWeightsShown) parts.push_back(fmt::format("{} more weights", weights - kMostWeightsShown));
-  for (const auto& [name, value] : of.attrs.items()) {
-    if (name.starts_with('$')) continue;
-    parts.push_back(name + "=" + (value.contains("$float") ? value["$float"].get<std::string>() : dump_json(value)));
-  }
+  for (std::string& attr : task::describe_attrs(of.attrs)) parts.push_back(std::move(attr));
   if (!of.recipe.is_null() && !of.note.empty()) parts.push_back(of.note);
   return join(parts, "; ");
 }

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <thread>
 
 #include "base/digest.h"
 #include "base/installation.h"
 #include "base/text.h"
 #include "eval/archive.h"
 #include "eval/header_service.h"
+#include "eval/locks.h"
 #include "eval/replay.h"
 #include "eval/silicon/installer.h"
 #include "sandbox/folders.h"
@@ -66,7 +66,8 @@ class Workspace {
   }
 
   BuildResult build() {
-    const FileLock lock = wait_for_lock();
+    const FileLock lock =
+        wait_for_lock(folder_ / "lock", request_.announce, "Waiting for another build of this submission");
     deadline_ = sandbox::seconds_from_now(request_.timeout_seconds);
     if (request_.from_clean || !replay()) run_script();
     if (result_.outcome == Outcome::kPassed) {
@@ -82,15 +83,6 @@ class Workspace {
   }
 
  private:
-  [[nodiscard]] FileLock wait_for_lock() const {
-    for (bool is_first = true;; is_first = false) {
-      if (FileLock lock(folder_ / "lock", FileLock::Wait::kNo); lock.is_held()) return lock;
-      if (is_first) request_.announce("Waiting for another build of this submission");
-      sandbox::throw_if_interrupted();
-      std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    }
-  }
-
   /// False if the script has to run.
   bool replay() try {
     const Json state = Json::parse(read_file(state_));

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "base/parallel.h"
 #include "base/text.h"
@@ -14,6 +13,7 @@
 #include "eval/failure.h"
 #include "eval/open_suite.h"
 #include "eval/scheduler.h"
+#include "eval/silicon/statistics.h"
 #include "eval/tracing.h"
 #include "sandbox/interrupt.h"
 #include "task/metadata.h"
@@ -27,11 +27,6 @@ task::Anchors without_modelled(const task::Anchors& anchors) {
   const auto keep = [](const task::Anchor& one) { return one.source == Source::kModelled ? task::Anchor{} : one; };
   if (anchors.t_hw.source == Source::kModelled) return {};
   return {keep(anchors.baseline), keep(anchors.t_hw)};
-}
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return std::midpoint(values.at((values.size() - 1) / 2), values.at(values.size() / 2));
 }
 
 class Survey {
@@ -195,12 +190,12 @@ std::vector<ChipLimits> survey_limits(Settings settings, std::vector<std::string
   return std::move(survey).found();
 }
 
-double Agreement::median_baseline_ratio() const { return median(baseline_ratios); }
+double Agreement::median_baseline_ratio() const { return silicon::median(baseline_ratios); }
 
 double Agreement::median_baseline_factor() const {
   std::vector<double> factors = baseline_ratios;
   for (double& factor : factors) factor = std::max(factor, 1 / factor);
-  return median(factors);
+  return silicon::median(factors);
 }
 
 std::size_t Agreement::baselines_within(double factor) const {

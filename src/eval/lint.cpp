@@ -84,8 +84,6 @@ Python describe_compiler_python(const fs::path& given) try {
   return describe_python(find_executable("--compiler-python", given), "");
 } catch (const InternalError&) {
   throw InputError(fmt::format("--compiler-python: {} is no Python that runs", given.string()));
-} catch (const Json::exception&) {
-  throw InputError(fmt::format("--compiler-python: {} is no Python", given.string()));
 }
 
 /// The compiler evaluates the kernels' constant expressions, which are the user's code. It sees none of their files.

@@ -10,6 +10,7 @@
 #include "eval/failure.h"
 #include "eval/model_files.h"
 #include "eval/named_files.h"
+#include "task/stored_outputs.h"
 
 namespace cairn::eval {
 namespace {
@@ -152,6 +153,10 @@ void warn_if_too_large(task::Case& of, const Settings& settings) try {
 
 /// The listed cases again, in turn, on values that nobody has seen.
 void add_hidden_cases(task::Task& task, const task::Selection& selection) {
+  if (selection.hidden_count > 0 && task::has_stored_outputs(task.model_file)) {
+    task.cases.front().warnings.emplace_back("the task's outputs are stored, so it has no hidden cases");
+    return;
+  }
   const std::size_t listed = task.cases.size();
   for (std::size_t at = 0; at < static_cast<std::size_t>(selection.hidden_count); ++at) {
     const std::string hash = digest(fmt::format("{} {}", selection.hidden_seed, at));

@@ -84,9 +84,8 @@ ProfiledRun profile_case(Settings settings, const Announce& announce) {
   if (one.profile) run.profile = *one.profile;
   if (one.anchors.t_hw.time_us > 0) run.anchors = one.anchors;
 
-  const fs::path folder =
-      fs::is_directory(settings.submission) ? settings.submission : settings.submission.parent_path();
-  run.source_lines = read_source_lines(run.profile, folder.empty() ? "." : folder);
+  const fs::path real = fs::canonical(settings.submission);
+  run.source_lines = read_source_lines(run.profile, fs::is_directory(real) ? real : real.parent_path());
   return run;
 }
 

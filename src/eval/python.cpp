@@ -36,7 +36,7 @@ Python find_python() {
   return describe_python(program, join(entries, ":"));
 }
 
-Python describe_python(const fs::path& program, const std::string& import_path) {
+Python describe_python(const fs::path& program, const std::string& import_path) try {
   Python python{.program = program, .import_path = import_path};
   const Json probe = Json::parse(run_script(python, installation_root() / "worker" / "probe.py"));
   probe.at("version").get_to(python.version);
@@ -45,6 +45,8 @@ Python describe_python(const fs::path& program, const std::string& import_path) 
   probe.at("missing_packages").get_to(python.missing_packages);
   probe.at("has_headers").get_to(python.has_headers);
   return python;
+} catch (const Json::exception&) {
+  throw InternalError(fmt::format("{} does not answer as a Python would", program.string()));
 }
 
 fs::path prepare_npu_device(const Python& python, const Announce& announce) {

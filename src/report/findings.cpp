@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "report/text.h"
 
 namespace cairn::report {
 namespace {
@@ -25,8 +26,6 @@ struct LaunchCounts {
   }
 };
 
-std::string count_launches(std::size_t count) { return fmt::format("{} launch{}", count, count == 1 ? "" : "es"); }
-
 Coverage coverage_of(const LaunchCounts& launches, bool has_judged_values) {
   Coverage coverage{.has_coarse_times = launches.coarse > 0};
   if (has_judged_values) coverage.checked.emplace_back("values against the reference");
@@ -41,10 +40,10 @@ Coverage coverage_of(const LaunchCounts& launches, bool has_judged_values) {
   std::vector<std::string>& open = coverage.not_checked;
   if (launches.checked + launches.unchecked == 0) open.emplace_back("any kernel (none ran)");
   if (launches.unchecked > 0) {
-    open.push_back(fmt::format("{} under $CAIRN_BARE (also untimed)", count_launches(launches.unchecked)));
+    open.push_back(fmt::format("{} under $CAIRN_BARE (also untimed)", counted(launches.unchecked, "launch", "es")));
   }
   if (launches.cut_short > 0)
-    open.push_back(fmt::format("the rest of {} cut short", count_launches(launches.cut_short)));
+    open.push_back(fmt::format("the rest of {} cut short", counted(launches.cut_short, "launch", "es")));
   if (!has_judged_values) open.emplace_back("the values computed");
   open.insert(open.end(),
               {"paths and sizes that did not run", "what the vendor's compiler refuses", "the chip's exact rounding"});

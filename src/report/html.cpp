@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "report/caveats.h"
 #include "report/html_parts.h"
 #include "report/plot.h"
+#include "report/run_tables.h"
 #include "report/summary.h"
 
 namespace cairn::report {

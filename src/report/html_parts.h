@@ -4,7 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "report/summary.h"
+#include "report/table.h"
+#include "report/text.h"
 
 namespace cairn::report::html {
 

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "base/text.h"
-#include "report/summary.h"
-#include "report/terminal.h"
+#include "report/table.h"
+#include "report/text.h"
 
 namespace cairn::report {
 namespace {
@@ -60,18 +60,18 @@ Table limit_table(const TaskLimits& task, const Chip& chip) {
 }
 
 std::string notes(const TaskLimits& task) {
-  std::map<std::string, std::vector<std::string>> problems;
+  std::map<std::string, std::vector<std::int64_t>> problems;
   std::set<std::string> unknown;
   for (const CaseLimits& one : task.cases) {
     if (one.limits) {
       unknown.insert(one.limits->unknown_operators.begin(), one.limits->unknown_operators.end());
     } else {
-      problems[one.problem].push_back(std::to_string(one.id));
+      problems[one.problem].push_back(one.id);
     }
   }
   std::string text;
   for (const auto& [problem, ids] : problems) {
-    text += fmt::format("{} case{} {}: no limit: {}\n", task.name, ids.size() > 1 ? "s" : "", join(ids, ", "), problem);
+    text += fmt::format("{}: no limit: {}\n", name_cases(task.name, ids), problem);
   }
   if (!unknown.empty()) {
     text += fmt::format("{}: no rule for {}; counted as one vector step an element.\n", task.name,
@@ -181,8 +181,8 @@ std::string render_terminal(const ChipLimits& found, bool every_case) {
   std::vector<std::string> counts;
   counts.reserve(bottlenecks.size());
   for (const auto& [unit, count] : bottlenecks) counts.push_back(fmt::format("{} {}", count, unit));
-  text += fmt::format("{} case{} on the {}. Bottlenecks: {}.\nTimes are in us, and modelled unless called published.\n",
-                      cases, cases == 1 ? "" : "s", found.chip.name, join(counts, ", "));
+  text += fmt::format("{} on the {}. Bottlenecks: {}.\nTimes are in us, and modelled unless called published.\n",
+                      counted(cases, "case"), found.chip.name, join(counts, ", "));
   if (const Agreement all = eval::find_agreement(found); all.limits > 0 || !all.baseline_ratios.empty()) {
     text += "\nThe model against the published figures:\n" + render_terminal(agreement_table(found));
   }

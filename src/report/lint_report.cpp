@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "report/findings.h"
-#include "report/summary.h"
+#include "report/text.h"
 
 namespace cairn::report {
 namespace {

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "report/caveats.h"
+#include "report/run_tables.h"
 
 namespace cairn::report {
 

@@ -5,6 +5,7 @@
 
 #include "eval/result.h"
 #include "report/summary.h"
+#include "report/table.h"
 
 namespace cairn::report {
 

@@ -7,32 +7,14 @@
 #include <cstdio>
 
 #include "base/text.h"
+#include "report/caveats.h"
+#include "report/run_tables.h"
 
 namespace cairn::report {
 namespace {
 
 constexpr std::size_t kMostExplained = 3;
 constexpr std::size_t kMostListed = 12;
-
-std::string render(const Table& table) {
-  std::vector<std::vector<std::string>> lines = {{}};
-  for (const Table::Column& column : table.columns) lines.front().push_back(column.title);
-  lines.insert(lines.end(), table.rows.begin(), table.rows.end());
-  std::vector<std::size_t> widths(table.columns.size());
-  for (const auto& cells : lines) {
-    for (std::size_t at = 0; at < cells.size(); ++at) widths[at] = std::max(widths[at], cells[at].size());
-  }
-  std::string text;
-  for (const auto& cells : lines) {
-    for (std::size_t at = 0; at < cells.size(); ++at) {
-      const std::string padding(widths[at] - cells[at].size(), ' ');
-      text += (table.columns[at].is_numeric ? padding + cells[at] : cells[at] + padding) + "  ";
-    }
-    text.erase(text.find_last_not_of(' ') + 1);
-    text += '\n';
-  }
-  return text;
-}
 
 std::string render(const std::vector<Problem>& problems) {
   std::string text;
@@ -43,6 +25,14 @@ std::string render(const std::vector<Problem>& problems) {
   if (problems.size() > kMostListed)
     text += fmt::format("... and {} more in the report\n", problems.size() - kMostListed);
   return problems.size() > kMostExplained ? text + "\n" : text;
+}
+
+std::string render(const std::vector<emu::Finding>& warnings) {
+  std::string text;
+  for (std::size_t at = 0; at < std::min(warnings.size(), kMostListed); ++at)
+    text += format_finding(warnings[at]) + "\n";
+  if (warnings.size() <= kMostListed) return text;
+  return fmt::format("{}... and {} in the report\n\n", text, counted(warnings.size() - kMostListed, "more warning"));
 }
 
 /// A row for each place that launches, with the mean time and the peak use of UB of its launches.
@@ -78,17 +68,14 @@ Table launch_table(const eval::ProgramResult& result) {
 
 }  // namespace
 
-std::string render_terminal(const Table& table) { return render(table); }
-
 std::string render_terminal(const eval::RunResult& run, bool every_case) {
   std::string text;
   if (run.build.outcome == eval::Outcome::kPassed && (every_case || run.operators.size() == 1)) {
     for (const eval::OperatorResult& result : run.operators) {
-      text += fmt::format("{}\n{}\n", result.name, render(case_table(run, result)));
+      text += fmt::format("{}\n{}\n", result.name, render_terminal(case_table(run, result)));
     }
   }
-  for (const emu::Finding& warning : warnings(run)) text += format_finding(warning) + "\n";
-  text += render(failures(run)) + render(score_table(run)) + "\n";
+  text += render(warnings(run)) + render(failures(run)) + render_terminal(score_table(run)) + "\n";
   return printable(text + headline(run) + "\n" + join(caveats(run), "\n") + "\n");
 }
 
@@ -98,7 +85,7 @@ std::string render_terminal(const eval::ProgramResult& result) {
   for (const emu::UnsupportedEvent& lacking : result.unsupported) text += format_unsupported(lacking);
   if (!result.status) return printable(text + "cairn: the program did not compile, so nothing was checked.\n");
 
-  if (!result.launches.empty()) text += "\n" + render(launch_table(result));
+  if (!result.launches.empty()) text += "\n" + render_terminal(launch_table(result));
   text += join(coverage_of(result).sentences(), "\n") + "\n";
   const auto errors = std::ranges::count(result.findings, emu::Severity::kError, &emu::Finding::severity);
   text += fmt::format("cairn: launches {}, errors {}, warnings {}, on an emulated {}. The program {}.\n",
@@ -115,7 +102,7 @@ void Progress::clear() {
 
 void Progress::announce(std::string_view step) {
   clear();
-  fmt::print(stderr, "{}.\n", step);
+  fmt::print(stderr, "{}.\n", printable(step));
 }
 
 void Progress::case_ended(const eval::CaseResult& result, std::size_t done, std::size_t total) {

@@ -9,6 +9,7 @@
 #include "eval/program.h"
 #include "eval/result.h"
 #include "report/summary.h"
+#include "report/table.h"
 
 namespace cairn::report {
 
@@ -16,8 +17,6 @@ namespace cairn::report {
 [[nodiscard]] std::string render_terminal(const eval::RunResult& run, bool every_case);
 
 [[nodiscard]] std::string render_terminal(const eval::ProgramResult& result);
-
-[[nodiscard]] std::string render_terminal(const Table& table);
 
 /// Writes to standard error: one line that is redrawn on a terminal, and a line every few seconds elsewhere.
 class Progress {

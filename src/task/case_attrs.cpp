@@ -155,4 +155,14 @@ Json AttrReader::read(const YamlNode& attrs, std::vector<std::string>& warnings)
   return result;
 }
 
+std::vector<std::string> describe_attrs(const Json& attrs) {
+  std::vector<std::string> texts;
+  for (const auto& [name, value] : attrs.items()) {
+    if (name.starts_with('$')) continue;
+    const bool is_special = value.contains("$float") && value["$float"].is_string();
+    texts.push_back(name + "=" + (is_special ? value["$float"].get<std::string>() : dump_json(value)));
+  }
+  return texts;
+}
+
 }  // namespace cairn::task

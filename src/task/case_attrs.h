@@ -1,4 +1,4 @@
-// Reading a case's attrs as the schema types them.
+// A case's attrs: reading them as the schema types them, and showing them.
 #pragma once
 
 #include <map>
@@ -27,5 +27,8 @@ class AttrReader {
   const Schema& schema_;
   std::multimap<std::string, const Parameter*> by_folded_name_;
 };
+
+/// "scale=2.0" for each of Case::attrs, but for Cairn's own, whose names start with $.
+[[nodiscard]] std::vector<std::string> describe_attrs(const Json& attrs);
 
 }  // namespace cairn::task

@@ -4,32 +4,24 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "base/digest.h"
 #include "base/error.h"
-#include "base/installation.h"
 #include "toolchain/builds.h"
+#include "toolchain/clang_flags.h"
 #include "toolchain/dependency_file.h"
 #include "toolchain/diagnostics.h"
 #include "toolchain/header_choice.h"
 #include "toolchain/launchers.h"
-#include "toolchain/shared_header.h"
 #include "toolchain/source_scan.h"
 #include "toolchain/tokens.h"
 #include "toolchain/toolkit.h"
+#include "toolchain/torch_header.h"
 #include "toolchain/words.h"
 
 namespace cairn::toolchain {
 namespace {
-
-using Words = std::vector<std::string>;
-
-Words operator+(Words left, const Words& right) {
-  left.insert(left.end(), right.begin(), right.end());
-  return left;
-}
 
 /// Without the folders of PyTorch, Python and the toolkit, whose headers hold no launch.
 std::vector<fs::path> user_include_folders(std::vector<fs::path> folders) {
@@ -37,71 +29,6 @@ std::vector<fs::path> user_include_folders(std::vector<fs::path> folders) {
     return is_within(folder, toolkit_folder()) || fs::exists(folder / "ATen") || fs::exists(folder / "Python.h");
   });
   return folders;
-}
-
-/// Stands for the current folder in the IR. Against the real one, clang would shorten the names of files.
-constexpr std::string_view kCurrentFolderMark = "/cairn-current-folder";
-
-bool asks_for_debug_information(const Words& flags) {
-  bool asks = false;
-  for (const std::string& flag : flags) {
-    asks |= flag == "-g" ||
-            starts_with_any(flag, {"-g1", "-g2", "-g3", "-ggdb", "-glldb", "-gdwarf", "-gline-tables", "-gmlt"});
-    if (flag == "-g0" || flag == "-ggdb0") asks = false;
-  }
-  return asks;
-}
-
-/// What the instrumentation needs of the IR: lines, the truncation check, and one operation for each of the source's,
-/// whatever the host's vector unit is.
-Words instrumentation_flags(const Words& user_flags) {
-  Words flags = {"-fno-vectorize",
-                 "-fno-slp-vectorize",
-                 "-fno-unroll-loops",
-                 "-mllvm",
-                 "-disable-loop-idiom-all",
-                 "-fno-lto",
-                 "-fsanitize=implicit-integer-truncation",
-                 "-fsanitize-recover=implicit-integer-truncation",
-                 "-fno-sanitize-trap=implicit-integer-truncation",
-                 fmt::format("-fdebug-compilation-dir={}", kCurrentFolderMark)};
-  if (!asks_for_debug_information(user_flags)) flags.emplace_back("-gline-tables-only");
-  return flags;
-}
-
-/// The user's flags, then Cairn's, which win.
-Words clang_flags(const Source& source, const Invocation& invocation, const SourceScan& scan) {
-  Words flags = invocation.compile_flags;
-  const auto has = [&](std::string_view prefix) {
-    return std::ranges::any_of(flags, [&](const std::string& flag) { return flag.starts_with(prefix); });
-  };
-  const bool is_kernel = source.language == Language::kAscendC;
-  if (source.language != Language::kC && !has("-std=")) flags.emplace_back("-std=c++17");
-  if (scan.uses_torch && !has("-std=c++2") && !has("-std=gnu++2")) flags.emplace_back("-std=gnu++20");
-  // Binding code is never timed, and optimising it would take most of the build.
-  if (scan.uses_torch && !is_kernel) flags.emplace_back("-O0");
-  if (is_kernel) {
-    // The instrumentation tells Cairn's headers from the user's by their real names in the line tables.
-    std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-fdebug-prefix-map="); });
-    for (std::string& flag : flags) {
-      if (flag.starts_with("-ffile-prefix-map=")) flag.replace(0, std::string_view("-ffile").size(), "-fmacro");
-    }
-    flags = flags + Words{has("-O0") ? "-O0" : "-O2",
-                          "-fno-strict-aliasing",
-                          "-fwrapv",
-                          "-ffp-contract=off",
-                          "-fno-fast-math",
-                          "-Wno-unknown-pragmas",
-                          "-Wno-unknown-attributes",
-                          "-Wno-missing-template-arg-list-after-template-kw"};
-    // In unoptimised code, clang 19's quick instruction selector garbles a bfloat16 passed from one call to the next.
-    flags = flags + Words{"-mllvm", "-fast-isel=false"};
-    if (scan.words.contains("__ubuf__"))
-      flags.emplace_back("-fno-delete-null-pointer-checks");  // UB starts at address 0.
-    if (invocation.auto_sync_off) flags.emplace_back("-DCAIRN_AUTO_SYNC_OFF=true");
-    if (invocation.goal != Invocation::Goal::kOther) flags = flags + instrumentation_flags(invocation.compile_flags);
-  }
-  return flags + Words{"-fPIC", "-isystem" + (toolkit_folder() / "include").string()};
 }
 
 /// In an ascendc_library these two macros say which parameter of each kernel is its workspace.
@@ -142,6 +69,7 @@ class Job {
         scan_(
             scan_source(source.path, user_include_folders(invocation.include_folders), workspace_from_end(invocation))),
         flags_(clang_flags(source, invocation, scan_)),
+        torch_header_(source, scan_, flags_),
         plan_(plan_builds(invocation, scan_)),
         keeps_debug_information_(asks_for_debug_information(invocation.compile_flags)) {}
 
@@ -235,15 +163,10 @@ class Job {
     const fs::path output_file = scratch.path() / "output";
     const fs::path list_file = scratch.path() / "dependencies";
     words = words + Words{"-o", output_file, "-MD", "-MT", "object", "-MF", list_file};
-    const std::optional<fs::path> header = uses_precompiled_header ? precompiled_torch_header() : std::nullopt;
+    const std::optional<fs::path> header = uses_precompiled_header ? torch_header_.find() : std::nullopt;
     sandbox::Completion done = sandbox::run({.arguments = header ? words + Words{"-include-pch", *header} : words});
     if (header && !done.status.succeeded() && blames_precompiled_header(done.output)) {
-      // PyTorch was upgraded in place. The next compilation gets a new one.
-      if (is_within(*header, object_cache_folder())) {
-        fs::remove(*header);
-      } else {
-        (void)find_shared_header(header_recipe(), /*is_stale=*/true);
-      }
+      torch_header_.discard(*header);  // PyTorch was upgraded in place.
       done = sandbox::run({.arguments = words});
     }
     if (done.status.signal != 0) throw InternalError("clang " + done.status.describe());
@@ -336,53 +259,12 @@ class Job {
     return sandbox::run({.arguments = Words{clang_} + flags_ + goal + Words{"-x", "ir", ir_file}});
   }
 
-  [[nodiscard]] Words compiler_identity() const {
-    const fs::path binary = fs::canonical(clang_);
-    return {binary, std::to_string(fs::last_write_time(binary).time_since_epoch().count()),
-            digest_file("/proc/self/exe"), sandbox::environment_value("CPATH"),
-            sandbox::environment_value("CPLUS_INCLUDE_PATH")};
-  }
-
-  static bool blames_precompiled_header(const std::string& messages) {
-    return std::ranges::any_of(std::array{"precompiled header", "PCH file", "AST file"},
-                               [&](const char* phrase) { return messages.find(phrase) != std::string::npos; });
-  }
-
-  [[nodiscard]] HeaderRecipe header_recipe() const {
-    HeaderRecipe recipe{flags_, {scan_.leading_torch_headers.begin(), scan_.leading_torch_headers.end()}};
-    std::erase_if(recipe.flags, [&](const std::string& flag) { return root_.hide(flag) != flag; });
-    return recipe;
-  }
-
-  /// Made on first use, and shared by every source that starts with the same PyTorch headers.
-  [[nodiscard]] std::optional<fs::path> precompiled_torch_header() const {
-    if (scan_.leading_torch_headers.empty() || source_.language == Language::kC) return std::nullopt;
-    if (std::ranges::find(flags_, "-include") != flags_.end()) return std::nullopt;  // It must come first.
-    const HeaderRecipe recipe = header_recipe();
-    if (auto shared = find_shared_header(recipe)) return shared;
-    const Words& flags = recipe.flags;
-    const std::string text = recipe.source_text();
-    const std::string stem = object_cache_folder() / digest_pieces(flags + compiler_identity() + Words{text});
-    fs::path header = stem + ".pch";
-    try {
-      const FileLock one_at_a_time(stem + ".lock", FileLock::Wait::kYes);
-      if (!fs::exists(header)) {
-        write_file(stem + ".h", text);
-        const Words words = Words{clang_, "-x", "c++-header", "-fpch-instantiate-templates", stem + ".h"} + flags;
-        if (!sandbox::run({.arguments = words + Words{"-o", header}}).status.succeeded()) return std::nullopt;
-      }
-    } catch (const InputError&) {
-      return std::nullopt;  // The cache cannot be written.
-    }
-    touch(header);
-    return header;
-  }
-
   const Source& source_;
   BuildRoot root_;
   fs::path clang_ = find_clang();
   SourceScan scan_;
   Words flags_;
+  TorchHeader torch_header_;
   BuildPlan plan_;
   bool keeps_debug_information_;
   bool is_in_library_ = false;

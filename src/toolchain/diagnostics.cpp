@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <array>
 #include <regex>
 
 #include "base/text.h"
@@ -17,10 +18,14 @@ namespace {
 constexpr std::size_t kLongestLine = 1000;  // std::regex recurses once a character.
 
 bool is_users_file(const std::string& file) {
-  const fs::path path = fs::path(file).lexically_normal();
-  return !is_within(path, toolkit_folder()) && !file.starts_with('<') && !file.starts_with("/usr/") &&
-         file.find("/include/ATen/") == std::string::npos && file.find("/include/c10/") == std::string::npos &&
-         file.find("/include/torch/") == std::string::npos;
+  const std::string path = fs::path(file).lexically_normal();
+  // Containers often keep a project in /usr/src.
+  const bool is_systems = path.starts_with("/usr/") && !starts_with_any(path, {"/usr/src/", "/usr/local/src/"});
+  const auto lies_in = [&](const char* library) {
+    return path.find(fmt::format("/include/{}/", library)) != std::string::npos;
+  };
+  return !is_systems && !file.starts_with('<') && !is_within(path, toolkit_folder()) &&
+         std::ranges::none_of(std::array{"c++", "ATen", "c10", "torch"}, lies_in);
 }
 
 /// True for a name of the vendor's that Cairn lacks.

@@ -68,6 +68,8 @@ def test_a_bare_kernel_is_launched_on_its_grid(tmp_path, output, code):
     assert ("no gpu_output" in done.stdout) == (output is None)
     if output is None:
         torch.testing.assert_close(torch.load(tmp_path / "out" / "task" / "shift.pt")["outputs"], [X.exp() + 0.5])
+        shown = cairn("tasks", "show", tmp_path / "out" / "task" / "shift.py", "--hidden", "2").stdout
+        assert "so it has no hidden cases" in shown and "Case 2" not in shown
 
 
 @pytest.mark.slow

@@ -4,13 +4,16 @@
 #include "eval/model_entry.h"
 #include "eval/model_task.h"
 #include "eval/named_files.h"
+#include "eval/task_paths.h"
 #include "support/environment.h"
+#include "task/stored_outputs.h"
 
 namespace cairn::eval {
 namespace {
 
 using ::testing::ElementsAre;
 using ::testing::Field;
+using ::testing::Pair;
 using testing::throws_with;
 
 constexpr const char* kTask = "class Model(nn.Module): ...\ndef get_inputs(): ...\n";
@@ -40,6 +43,28 @@ TEST_F(ModelFilesTest, AFolderGivesItsTasksByNumberAndNoOtherFiles) {
   for (const char* name : {"10", "softmax", "10_soft_max.py", "level2/10_Soft_Max"})
     EXPECT_TRUE(answers_to(alone, name));
   for (const char* name : {"1", "max", "9_ReLU"}) EXPECT_FALSE(answers_to(alone, name));
+}
+
+TEST_F(ModelFilesTest, PathsInPlaceOfOperatorsSelectTheirTasks) {
+  const auto resolved = [](std::vector<std::string> names) {
+    Settings settings{.selection = {.operators = std::move(names)}};
+    resolve_task_paths(settings);
+    return std::pair(settings.tasks, settings.selection.operators);
+  };
+  const fs::path relu = write("level1/9_ReLU.py", kTask);
+  const fs::path norm = write("level2/3_Norm.py", kTask);
+  EXPECT_THAT(resolved({relu}), Pair(relu, ElementsAre()));
+  EXPECT_THAT(resolved({relu, norm}), Pair(folder_, ElementsAre("level1/9_ReLU", "level2/3_Norm")));
+  EXPECT_THAT(resolved({"Exp"}), Pair(fs::path(), ElementsAre("Exp")));
+}
+
+TEST_F(ModelFilesTest, ATaskDeclaresThatItsOutputsAreStored) {
+  const auto is_stored = [&](const char* source) { return task::has_stored_outputs(write("task.py", source)); };
+  EXPECT_TRUE(is_stored("import torch\r\nSTORED_OUTPUTS=True  # From an H100.\r\n"));
+  EXPECT_TRUE(
+      is_stored("\"\"\"A GPU kernel's task. The expected values are stored, and are for the stored inputs alone."));
+  EXPECT_FALSE(is_stored("# STORED_OUTPUTS = True\nSTORED_OUTPUTS = False\n# return stored(\"outputs\")\n"));
+  EXPECT_FALSE(task::has_stored_outputs(folder_));
 }
 
 TEST_F(ModelFilesTest, AFileNeedsWhatItNamesAndNothingElse) {

@@ -4,6 +4,7 @@
 #include "report/json_report.h"
 #include "report/markdown.h"
 #include "report/plot.h"
+#include "report/run_tables.h"
 #include "report/terminal.h"
 #include "support/environment.h"
 #include "support/results.h"
@@ -18,7 +19,7 @@ using ::testing::Not;
 using testing::run_with;
 
 eval::RunResult hostile_run() {
-  const std::string text = "<script>a</script> | [x](y) ``` \x1B[2J \xFF";
+  const std::string text = "<script>a</script> | [x](y) ``` \x1B[2J \xFF \xC2\x9B";
   eval::CaseResult result = case_with(Outcome::kException);
   result.message = result.details = result.inputs = result.log = text;
   eval::RunResult run = run_with({result});
@@ -36,7 +37,7 @@ TEST(Reports, UsersTextStaysText) {
   EXPECT_THAT(markdown, HasSubstr("``````text\n"));
 
   for (const std::string& text : {html, markdown, render_terminal(hostile_run(), true)}) {
-    EXPECT_EQ(text.find_first_of("\x1B\xFF"), std::string::npos);
+    EXPECT_EQ(text.find_first_of("\x1B\xFF\x9B"), std::string::npos);
   }
 }
 
@@ -99,6 +100,40 @@ TEST(Reports, EachKeepsHiddenCasesApartAndRecordsTheirSeed) {
   EXPECT_EQ(report["summary"]["public"]["pass_rate"], 1);
   EXPECT_EQ(report["operators"][0]["hidden"]["pass_rate"], 0.5);
   EXPECT_EQ(report["hidden_seed"], 77);
+}
+
+TEST(Reports, ListsStayShortInALargeRun) {
+  eval::RunResult run = run_with({});
+  for (int id = 1; id <= 20; ++id) {
+    eval::CaseResult& one = run.operators[0].cases.emplace_back(case_with(Outcome::kPassed, 30));
+    one.id = id;
+    one.guards = {{"W2", false, "it was called again"}};
+    one.findings = {{.kind = "idle", .severity = emu::Severity::kWarning, .file = "k.asc", .line = std::uint32_t(id)}};
+  }
+  EXPECT_THAT(render_terminal(run, false), HasSubstr("remark on Op cases 1, 2, 3, 4, 5, 6 and 14 more (in the first"));
+
+  run.operators.resize(53, run.operators[0]);
+  const std::string text = render_terminal(run, false);
+  EXPECT_THAT(text, HasSubstr("\nGuard W2 has a remark on 1060 cases of 53 operators, starting with Op case 1 (in the "
+                              "first, it was called again).\n"));
+  EXPECT_THAT(text, HasSubstr("\n... and 8 more warnings in the report\n"));
+
+  for (eval::OperatorResult& result : run.operators) result.cases[0].outcome = Outcome::kHostComputation;
+  EXPECT_THAT(render_terminal(run, false),
+              HasSubstr("\nOp, Op, Op, Op, Op, Op and 47 more score 0: cpu_fallback_detected.\n"));
+}
+
+TEST(Reports, AnotherStandardOverturnsOnlyARulingOnTheOutputs) {
+  const auto under_cann_bench = [](Outcome outcome, bool is_strictly_right) {
+    eval::CaseResult one = case_with(outcome, 30);
+    one.standards = {{"strict", is_strictly_right}, {"cann-bench", true}};
+    return score_table(run_with({one})).rows.at(0).at(3);
+  };
+  EXPECT_EQ(under_cann_bench(Outcome::kPassed, true), "1/1");
+  EXPECT_EQ(under_cann_bench(Outcome::kWrongValues, false), "1/1");
+  // The values were right, and then a guard or a later call failed the case.
+  for (const Outcome later : {Outcome::kRuleBroken, Outcome::kTimeout, Outcome::kWrongValues})
+    EXPECT_EQ(under_cann_bench(later, true), "0/1");
 }
 
 TEST(Plot, PutsTheTimeBetweenItsAnchorsOnALogAxis) {

@@ -94,6 +94,13 @@ TEST(Diagnostics, AnErrorInAHeaderMovesToTheUsersCall) {
   EXPECT_EQ(errors[2].format(), "error: undefined symbol: f");
 }
 
+TEST(Diagnostics, TheStandardLibraryIsNotTheUsersWhereverEitherLies) {
+  const std::vector<CompileError> errors = find_errors(
+      "/opt/conda/include/c++/13/array:9:3: error: too long\n/usr/include/a.h:2:1: note: in here\n"
+      "/usr/src/app/k.cpp:31:14: note: requested here\n");
+  EXPECT_EQ(errors.at(0).format(), "/usr/src/app/k.cpp:31:14: error: too long");
+}
+
 TEST(Diagnostics, AClashThatAQualifierWouldSettleIsNotTheUsersFault) {
   const auto lacking = [](const std::string& earlier) {
     return find_errors(

@@ -23,6 +23,8 @@ import pathlib
 
 import torch
 
+STORED_OUTPUTS = True
+
 
 def stored(key):
     return torch.load(pathlib.Path(__file__).with_suffix(".pt"), map_location="cpu", weights_only=True)[key]

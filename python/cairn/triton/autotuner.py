@@ -149,9 +149,8 @@ class Autotuner(Wrapper):
     def _try(self, config: Config, args: tuple[Any, ...], kwargs: dict[str, Any]) -> float:
         values = {**self.named(args), **kwargs, **config.all_kwargs()}
         if config.pre_hook and any(isinstance(value, TensorDescriptor) for value in values.values()):
-            config.pre_hook(
-                values
-            )  # It sets their blocks. Other hooks prepare memory, which would take the device's time.
+            # It sets their blocks. Other hooks prepare memory, which would take the device's time.
+            config.pre_hook(values)
         settings = {**self._with(config, kwargs), "warmup": False, "_trial": True}
         try:
             return float(self.fn.run(*args, **settings))

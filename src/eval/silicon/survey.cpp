@@ -4,15 +4,14 @@
 
 #include <algorithm>
 #include <deque>
-#include <thread>
 
 #include "base/digest.h"
 #include "base/installation.h"
 #include "base/text.h"
 #include "chip/chip.h"
 #include "eval/failure.h"
+#include "eval/locks.h"
 #include "eval/silicon/device_worker.h"
-#include "sandbox/interrupt.h"
 
 namespace cairn::eval::silicon {
 namespace {
@@ -59,17 +58,10 @@ std::vector<FileLock> reserve_devices(const Target& target, const std::vector<in
     devices[digest(is_renamed ? trim(visible[index]) : std::to_string(index))] = index;
   }
   std::vector<FileLock> locks;
+  locks.reserve(devices.size());
   for (const auto& [name, index] : devices) {
-    for (bool is_first = true;; is_first = false) {
-      FileLock lock(cache_root() / "devices" / fmt::format("{}-{}", target.name, name), FileLock::Wait::kNo);
-      if (lock.is_held()) {
-        locks.push_back(std::move(lock));
-        break;
-      }
-      if (is_first && announce) announce(fmt::format("Waiting for another run to leave {}:{}", target.name, index));
-      sandbox::throw_if_interrupted();
-      std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    }
+    locks.push_back(wait_for_lock(cache_root() / "devices" / fmt::format("{}-{}", target.name, name), announce,
+                                  fmt::format("Waiting for another run to leave {}:{}", target.name, index)));
   }
   return locks;
 }

@@ -103,10 +103,6 @@ bool needs_extraction(const fs::path& file) {
   });
 }
 
-bool has_stored_outputs(const fs::path& task) {
-  return is_python_file(task) && text_of(task).find("return stored(\"outputs\")") != std::string::npos;
-}
-
 Extraction extract(const eval::ExtractRequest& request) try {
   const auto has = [&](const char* word) { return eval::has_word(text_of(request.source), word); };
   const bool is_gpu_kernel = needs_extraction(request.source) && has("triton") && has("jit");

@@ -6,6 +6,7 @@
 
 #include "eval/extract.h"
 #include "generate/solution.h"
+#include "task/stored_outputs.h"
 
 namespace cairn::generate {
 
@@ -24,8 +25,7 @@ struct Extraction : eval::Extracted {
 /// Whether the file defines no Model, and so is no task as it stands.
 [[nodiscard]] bool needs_extraction(const fs::path& file);
 
-/// Whether it is a task that was made of a GPU's kernel. Such a one has no other inputs, and no other size.
-[[nodiscard]] bool has_stored_outputs(const fs::path& task);
+using task::has_stored_outputs;
 
 /// A source with a Triton kernel and no Model needs NAME.pt beside it, which is read without running pickled code.
 /// Its task is written to the folder `request.out`. Throws InputError or NotSupportedError.

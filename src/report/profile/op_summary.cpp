@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "report/profile/analysis.h"
 #include "report/profile/outputs.h"
-#include "report/summary.h"
+#include "report/text.h"
 
 namespace cairn::report::profile {
 namespace {

@@ -1,5 +1,3 @@
-#include "report/terminal.h"
-
 #include <fmt/core.h>
 
 #include "base/text.h"

@@ -16,7 +16,6 @@ using emu::profile::KernelProfile;
 /// A shorter wait is left out of the table.
 constexpr double kLeastWaitShare = 0.005;
 
-std::string count_launches(std::uint64_t count) { return fmt::format("{} launch{}", count, count == 1 ? "" : "es"); }
 std::string count_text(double count) { return fmt::format("{:.{}f}", count, count == std::floor(count) ? 0 : 1); }
 
 std::string limit_remark(const eval::ProfiledRun& run) {
@@ -77,7 +76,8 @@ Distance distance_of(const eval::ProfiledRun& run) {
 std::string headline(const eval::ProfiledRun& run) {
   const Distance distance = distance_of(run);
   if (distance.launches == 0) return "No launch was timed, so there is nothing to profile.";
-  const std::string time = fmt::format("{:.2f} us modelled in {}", distance.time_us, count_launches(distance.launches));
+  const std::string time =
+      fmt::format("{:.2f} us modelled in {}", distance.time_us, counted(distance.launches, "launch", "es"));
   const auto is_cut_short = [](const KernelProfile& kernel) { return kernel.totals.incomplete_launches > 0; };
   if (std::ranges::any_of(run.profile.kernels, is_cut_short)) return time + ", cut short by an error.";
   return fmt::format("{}: {:.2f} times the {}limit of {:.2f} us.", time, share(distance.time_us, distance.limit_us),

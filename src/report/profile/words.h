@@ -7,6 +7,7 @@
 #include "eval/profiling.h"
 #include "report/profile/analysis.h"
 #include "report/summary.h"
+#include "report/table.h"
 
 namespace cairn::report::profile {
 
