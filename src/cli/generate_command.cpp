@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/language_flag.h"
 #include "cli/task_options.h"
+#include "generate/pipeline.h"
 #include "generate/summary.h"
 #include "report/terminal.h"
 #include "sandbox/interrupt.h"

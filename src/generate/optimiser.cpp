@@ -17,7 +17,6 @@ namespace {
 using sketch::Sketch;
 using Verdict = Step::Verdict;
 
-constexpr std::size_t kSampleCases = 5;
 constexpr std::size_t kMostConfirmations = 3;
 
 class Search {

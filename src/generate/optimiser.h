@@ -13,6 +13,8 @@
 namespace cairn::generate {
 
 inline constexpr std::size_t kUsualBudget = 30;
+/// How many cases a schedule is timed on, as `choose_sample` counts them.
+inline constexpr std::size_t kSampleCases = 5;
 
 /// One proposal or one confirmation, and what became of it.
 struct Step {

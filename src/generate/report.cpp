@@ -6,6 +6,8 @@
 #include <set>
 
 #include "base/text.h"
+#include "generate/performance.h"
+#include "generate/records.h"
 #include "generate/summary.h"
 #include "report/markdown.h"
 #include "report/terminal.h"
@@ -158,19 +160,6 @@ std::string task_section(const Result& result, const TaskResult& task) {
 }
 
 }  // namespace
-
-std::string describe(const sketch::KernelReview& kernel) {
-  return fmt::format("{}: {}; {} pass{}", kernel.kernel, join(kernel.categories, ", "), kernel.passes,
-                     kernel.passes == 1 ? "" : "es");
-}
-
-std::string describe(const Step& step, std::string_view time_kind) {
-  const std::string what = fmt::format("{}{} ({}): {}", step.number > 0 ? fmt::format("Point {}, ", step.number) : "",
-                                       step.point, step.change, replace_all(verdict_name(step.verdict), "_", " "));
-  if (!step.reason.empty()) return what + ", " + step.reason;
-  return fmt::format("{}, {} to {} us ({})", what, format_number(step.before_us, 2), format_number(step.after_us, 2),
-                     time_kind);
-}
 
 std::string render_report(const Result& result) {
   const Settings& settings = result.settings;

@@ -3,53 +3,11 @@
 #include <algorithm>
 
 #include "base/installation.h"
+#include "generate/performance.h"
+#include "generate/records.h"
 
 namespace cairn::generate {
 namespace {
-
-constexpr double kUsPerMs = 1000;
-
-Json or_null(std::optional<double> value) { return value ? Json(*value) : Json(); }
-Json if_positive(double value) { return value > 0 ? Json(value) : Json(); }
-
-std::optional<double> speedup_vs_torch(const CaseTrial& one) {
-  return one.passed() && one.time_us > 0 && one.baseline_us > 0 ? std::optional(one.baseline_us / one.time_us)
-                                                                : std::nullopt;
-}
-
-Json case_json(const CaseTrial& one) {
-  return {{"case_idx", one.id},
-          {"hidden", one.is_hidden},
-          {"status", one.outcome},
-          {"shape_desc", one.inputs},
-          {"time_us", if_positive(one.time_us)},
-          {"torch_time_us", if_positive(one.baseline_us)},
-          {"torch_time_source", one.baseline_source},
-          {"speedup_vs_torch", or_null(speedup_vs_torch(one))},
-          {"warnings", one.warnings()},
-          {"message", one.message}};
-}
-
-Json performance_json(const Trial& first, const Trial& last, std::string_view time_kind) {
-  if (last.cases.empty()) return {};
-  std::size_t passed = 0;
-  double total_us = 0;
-  Json cases = Json::array();
-  for (const CaseTrial& one : last.cases) {
-    passed += one.passed() ? 1 : 0;
-    total_us += one.time_us;
-    cases.push_back(case_json(one));
-  }
-  return {{"time_kind", time_kind},
-          {"avg_latency_ms", passed == 0 ? Json() : Json(total_us / kUsPerMs / static_cast<double>(passed))},
-          {"geomean_us", or_null(last.mean_us())},
-          {"speedup_vs_torch", or_null(speedup_vs_torch(last))},
-          {"speedup_vs_baseline", or_null(speedup(first, last))},
-          {"total_cases", last.cases.size()},
-          {"passed_cases", passed},
-          {"failed_cases", last.cases.size() - passed},
-          {"per_shape_results", cases}};
-}
 
 /// The fields that one task and the whole run both have.
 Json outcome_json(std::span<const TaskResult> tasks, const Result& result) {
@@ -112,81 +70,9 @@ Json task_json(const TaskResult& task, const Result& result) {
 
 }  // namespace
 
-std::optional<double> speedup_vs_torch(const Trial& trial) {
-  std::vector<double> ratios;
-  for (const CaseTrial& one : trial.cases) {
-    if (const std::optional<double> ratio = speedup_vs_torch(one)) ratios.push_back(*ratio);
-  }
-  return geometric_mean(ratios);
-}
-
-std::optional<double> speedup(const Trial& before, const Trial& after) {
-  // A draft may have run on the listed cases alone.
-  const std::optional<double> after_us =
-      (before.cases.size() < after.cases.size() ? after.without_hidden() : after).mean_us();
-  return before.mean_us() && after_us ? std::optional(*before.mean_us() / *after_us) : std::nullopt;
-}
-
-Json to_json(const sketch::Review& review) {
-  Json kernels = Json::array();
-  for (const sketch::KernelReview& kernel : review.kernels) {
-    Json findings = Json::array();
-    for (const sketch::Breach& breach : kernel.breaches) {
-      findings.push_back({{"rule", breach.rule},
-                          {"severity", breach.is_error ? "error" : "advice"},
-                          {"line", breach.place.line},
-                          {"column", breach.place.column},
-                          {"message", breach.message},
-                          {"fix", breach.fix}});
-    }
-    kernels.push_back({{"name", kernel.kernel},
-                       {"category", kernel.categories.front()},
-                       {"categories", kernel.categories},
-                       {"passes", kernel.passes},
-                       {"findings", findings}});
-  }
-  return kernels;
-}
-
 std::optional<double> over_gpu(const Result& result, const Trial& trial) {
   if (!result.gpu || !result.gpu->time_us || !trial.passed() || !trial.mean_us()) return std::nullopt;
   return *trial.mean_us() / *result.gpu->time_us;
-}
-
-Json to_json(const Step& step) {
-  return {{"point", step.point},
-          {"number", step.number > 0 ? Json(step.number) : Json()},
-          {"change", step.change},
-          {"verdict", verdict_name(step.verdict)},
-          {"before_us", or_null(step.before_us)},
-          {"after_us", or_null(step.after_us)},
-          {"reason", step.reason}};
-}
-
-Json to_json(const Advice& advice) {
-  return {{"point", advice.point}, {"number", advice.number}, {"evidence", advice.evidence}, {"note", advice.note}};
-}
-
-Json to_json(const History& history, std::size_t place) {
-  const Individual& one = history[place];
-  const Trial& trial = one.tried.trial;
-  return {{"id", place},
-          {"parents", one.parents},
-          {"generation", one.generation},
-          {"operation", one.operation},
-          {"change", one.change},
-          {"status", trial.cases.empty() ? "nothing_new"
-                     : trial.passed()    ? "passed"
-                                         : trial.failure()->outcome},
-          {"time_kind", history[0].tried.trial.is_measured ? "measured" : "modelled"},
-          {"time_us", trial.passed() ? or_null(trial.mean_us()) : Json()}};
-}
-
-Json verification_json(const std::string& task, const Trial& trial) {
-  Json result = {{"format_version", kSummaryVersion}, {"op_name", task}, {"passed", trial.passed()}};
-  result.update(performance_json(trial, trial, trial.is_measured ? "measured" : "modelled"));
-  result.erase("speedup_vs_baseline");
-  return result;
 }
 
 Json settings_json(const Result& result) {

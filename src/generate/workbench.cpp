@@ -70,10 +70,11 @@ std::optional<eval::CaseResult> saved_case(const Json* saved) try {
   return std::nullopt;
 }
 
-/// Those that a busy or a small machine can cause are tried again.
+/// Those that a busy machine, a small one or a low cap can cause are tried again.
 bool is_lasting(eval::Outcome outcome) {
   using enum eval::Outcome;
-  return outcome != kTimeout && outcome != kOutOfMemory && (is_verdict(outcome) || outcome == kNotSupported);
+  const bool met_a_limit = outcome == kTimeout || outcome == kOutOfMemory || outcome == kOverLimit;
+  return !met_a_limit && (is_verdict(outcome) || outcome == kNotSupported);
 }
 
 }  // namespace
@@ -98,6 +99,12 @@ std::string Workbench::as_authors(const Entry& entry, std::string text) const {
     text = replace_all(replace_all(text, place.native(), name.native()), place.filename().native() + ":",
                        name.native() + ":");
   return text;
+}
+
+std::string Workbench::code_of(const Entry& entry) const {
+  std::vector<std::string> pieces;
+  for (const auto& [name, content] : files_of({&entry, 1})) pieces.insert(pieces.end(), {name, content});
+  return digest_pieces(pieces);
 }
 
 std::string Workbench::key_of(const std::string& code, const task::Task& task, const task::Case& of) const {
@@ -125,11 +132,10 @@ Trial Workbench::trial_of(const Entry& entry, const std::vector<eval::CaseResult
 std::vector<Trial> Workbench::evaluate(std::span<const Entry> entries, const eval::Observer& observer) {
   std::map<std::string, std::string> keys;  // Both by a case's name.
   std::map<std::string, eval::CaseResult> results;
+  std::map<std::string, std::string> codes;  // By a task's path.
   std::vector<task::Task> unknown;
   for (const Entry& entry : entries) {
-    std::vector<std::string> pieces;
-    for (const auto& [name, content] : files_of({&entry, 1})) pieces.insert(pieces.end(), {name, content});
-    const std::string code = digest_pieces(pieces);
+    const std::string& code = codes[entry.task->rel_path] = code_of(entry);
     task::Task task = *entry.task;
     std::erase_if(task.cases, [&](const task::Case& of) {
       const std::string name = task.case_name(of);
@@ -161,9 +167,11 @@ std::vector<Trial> Workbench::evaluate(std::span<const Entry> entries, const eva
       std::ranges::move(evaluate(entries.subspan(entries.size() / 2), observer), std::back_inserter(trials));
       return trials;
     }
+    if (entries.size() > 1) passed_together_.clear();
     for (eval::OperatorResult& scored : run.operators) {
       for (eval::CaseResult& result : scored.cases) {
         if (!is_built) result.details = run.build.details;
+        if (entries.size() > 1 && result.passed()) passed_together_.insert(codes.at(scored.rel_path));
         keep(result);
       }
     }
@@ -203,6 +211,8 @@ Trial Workbench::run(const Entry& entry, const CaseIds& ids, bool as_small) {
 }
 
 std::string Workbench::clash_among(std::span<const Entry> entries) {
+  if (std::ranges::all_of(entries, [&](const Entry& entry) { return passed_together_.contains(code_of(entry)); }))
+    return "";
   deliver(entries);
   std::vector<task::Task> tasks;
   for (const Entry& entry : entries) tasks.emplace_back(*entry.task).cases.resize(1);

@@ -1,6 +1,7 @@
 // The submission being generated, and the evaluation of its operators.
 #pragma once
 
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -35,7 +36,7 @@ class Workbench {
   /// Alone, and on these cases, or with `as_small` on their small forms. What cannot be packaged fails them.
   [[nodiscard]] Trial run(const Entry& entry, const CaseIds& ids, bool as_small = false);
 
-  /// Why entries that pass alone do not in one submission, or "".
+  /// Why entries that pass alone do not in one submission, or "". Nothing runs if `verify` had them all together.
   [[nodiscard]] std::string clash_among(std::span<const Entry> entries);
 
   /// Delivers the entry, and gives the settings with which an evaluation of its own runs one case of it.
@@ -46,6 +47,8 @@ class Workbench {
 
  private:
   [[nodiscard]] std::vector<Trial> evaluate(std::span<const Entry> entries, const eval::Observer& observer);
+  /// A digest of all that the entry puts in a submission.
+  [[nodiscard]] std::string code_of(const Entry& entry) const;
   [[nodiscard]] std::string key_of(const std::string& code, const task::Task& task, const task::Case& of) const;
   [[nodiscard]] Trial trial_of(const Entry& entry, const std::vector<eval::CaseResult>& results) const;
 
@@ -55,6 +58,7 @@ class Workbench {
   eval::Observer observer_;
   std::string setting_;  ///< All that a result depends on, but for the code and the case.
   std::size_t resumed_cases_ = 0;
+  std::set<std::string> passed_together_;  ///< The codes that passed a case in the last build of several.
 };
 
 /// For a caller that wants no news.

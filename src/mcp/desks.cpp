@@ -56,11 +56,10 @@ OpenDesk& Desks::open(const Json& arguments) {
     settings.selection.operators = {task};
   }
   settings.size = arguments.value("size", "small") == "small" ? eval::Size::kSmall : eval::Size::kFull;
-  const bool is_stored = is_path && generate::has_stored_outputs(task);
-  if (is_stored) settings.size = eval::Size::kFull;
-  settings.standard = verify::parse_standard(arguments.value("standard", is_stored ? "cannbot" : "strict"));
-  settings.selection.hidden_count = is_stored ? 0 : arguments.value("hidden", 0);
-  settings.selection.wants_small = !is_stored;
+  settings.standard = verify::parse_standard(arguments.value("standard", "strict"));
+  settings.selection.hidden_count = arguments.value("hidden", 0);
+  settings.selection.wants_small = true;
+  generate::fit_to_stored_outputs(settings, /*chooses_standard=*/!arguments.contains("standard"));
   settings.seed = arguments.value("seed", 0);
   settings.selection.hidden_seed = settings.fresh_seed =
       arguments.contains("seed") ? settings.seed : std::random_device()();

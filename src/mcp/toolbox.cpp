@@ -9,12 +9,17 @@
 #include "base/text.h"
 #include "eval/chip_setting.h"
 #include "eval/silicon/target.h"
-#include "generate/agent/job.h"
+#include "generate/agent/answer.h"
+#include "generate/performance.h"
+#include "generate/records.h"
+#include "generate/skills/coder.h"
 #include "generate/skills/designer.h"
+#include "generate/skills/diagnoser.h"
+#include "generate/skills/extractor.h"
+#include "generate/skills/latency.h"
 #include "generate/skills/precision/debugger.h"
 #include "generate/skills/verifier.h"
 #include "generate/source_text.h"
-#include "generate/summary.h"
 #include "mcp/code_arguments.h"
 #include "sandbox/sandbox.h"
 
@@ -276,7 +281,7 @@ Outcome Toolbox::optimize_latency(const Json& arguments) {
   Desk& desk = desks_.open(arguments).desk();
   const Solution solution = solution_in(arguments, desk);
   const Tried start{solution, passing_trial(desk, solution, cases_in(arguments, desk))};
-  const std::string_view time_kind = start.trial.is_measured ? "measured" : "modelled";
+  const std::string_view time_kind = time_kind_of(start.trial);
   const Tuned tuned = optimise_latency(desk, start,
                                        {.points = points_,
                                         .budget = arguments.value("budget", kUsualBudget),

@@ -98,6 +98,8 @@ Json ranking(const Call& call, std::int64_t per_page) {
   for (const std::string_view filter : store::kFilters) {
     if (std::string value = request.parameter(filter); !value.empty()) choice.filters.emplace(filter, std::move(value));
   }
+  if (const auto chip = choice.filters.find("chip"); chip != choice.filters.end())
+    chip->second = store::chip_as_ranked(*database, choice.board, chip->second);
   Json view =
       paged(request, per_page, [&](const store::Page& page) { return store::ranking(*database, choice, page); });
   Json whole = {{"board", board},

@@ -102,6 +102,14 @@ std::vector<std::string> usual_labels(Database& database, std::string_view board
   return values;
 }
 
+std::string chip_as_ranked(Database& database, std::string_view board, const std::string& chip) {
+  const Json found = database.value(
+      "SELECT value FROM labels WHERE board = ?1 AND kind = 'chip' AND value = ?2 COLLATE NOCASE "
+      "ORDER BY value = ?2 DESC LIMIT 1",
+      {board, chip});
+  return found.is_null() ? chip : found.get<std::string>();
+}
+
 void add_standings(Database& database, std::int64_t number, const std::vector<Standing>& standings) {
   for (const Standing& one : standings) {
     database.change(

@@ -60,6 +60,9 @@ std::string open_board(Database& database, const Json& terms);
 [[nodiscard]] std::vector<std::string> usual_labels(Database& database, std::string_view board, std::string_view filter,
                                                     std::int64_t most);
 
+/// The board's spelling of a chip that is given in any letter case. `chip` itself if no entry has it.
+[[nodiscard]] std::string chip_as_ranked(Database& database, std::string_view board, const std::string& chip);
+
 // Within a transaction, for a submission that has its board.
 void add_standings(Database& database, std::int64_t number, const std::vector<Standing>& standings);
 void remove_standings(Database& database, std::int64_t number);

@@ -178,6 +178,12 @@ def test_budgets_and_outages_end_a_run_clearly(run):
     summary = run.generate([], "--no-tune")
     assert summary["failure_class"] == "B" and "IndexError" in summary["last_error"]
 
+    in_the_way = run.out / "submission" / "cann_bench" / "scale.py"
+    in_the_way.parent.mkdir(parents=True)
+    in_the_way.write_text("# Mine.")
+    summary = run.generate([None, python(KERNEL)], "--no-tune")
+    assert summary["failure_phase"] == "generation" and "is not Cairn's" in summary["failure_reason"]
+
     done = cairn(*run.arguments([], "--from", run.out / "submission"))
     assert done.returncode == 2 and "this run would write there" in done.stderr
 

@@ -72,7 +72,7 @@ def test_each_ranking_has_those_who_entered_it(board):
     assert names(board, level="L2") == ["good", MARKUP]
     assert names(board, suite="micro") == ["good", "micro", MARKUP]
     assert names(board, team="=blue") == ["telltale", MARKUP]
-    assert names(board, team="=blue", model="small", chip="910B2") == ["telltale"]
+    assert names(board, team="=blue", model="small", chip="910b2") == ["telltale"]
     assert names(board, agent="@tuner") == ["good"]
     idle = board.ends["idle"]
     assert idle["state"] == "rejected" and "no function for Scale, Stretch" in idle["message"]

@@ -28,6 +28,17 @@ def test_all_pass_side_by_side(tmp_path):
     )
 
 
+@pytest.mark.slow
+def test_the_only_draft_is_judged_on_its_own_task(tmp_path):
+    rule = {"name": "never", "categories": ["elementwise"], "severity": "error", "holds": "passes > 9"}
+    rules = tmp_path / "rules.json"
+    rules.write_text(json.dumps({"format_version": 1, "rules": [rule | {"message": "refused", "fix": "None."}]}))
+    flags = ["--rules", rules, "--size", "small", "--case", 1, "--no-tune", "--out", tmp_path / "out"]
+    assert cairn("generate", "Exp", "Dilation2D", *flags).returncode == 1
+    tasks = json.loads((tmp_path / "out" / "summary.json").read_text())["tasks"]
+    assert [(task["name"], task["failure_phase"]) for task in tasks] == [("Exp", "rules"), ("Dilation2D", None)]
+
+
 def test_without_examples_an_untraceable_operator_is_refused(tmp_path):
     done = cairn("generate", "Unique", "--no-examples", "--size", "small", "--case", 1, "--out", tmp_path)
     assert done.returncode == 3 and "cannot trace Unique" in done.stdout

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "generate/summary.h"
+#include "generate/performance.h"
 #include "generate/tiny.h"
 
 namespace cairn::generate {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <random>
 
+#include "generate/skills/precision/rounding_faults.h"
 #include "generate/skills/precision/sites.h"
 #include "generate/skills/precision/workarounds.h"
 #include "tensor/float16.h"

@@ -68,6 +68,13 @@ TEST_F(Leaderboard, RanksAsAStableSortOfWhatWasNotWithdrawn) {
   EXPECT_THAT(usual_labels(*database, board, "model", 100), ::testing::ElementsAreArray(models));
 }
 
+TEST_F(Leaderboard, AChipIsFoundInAnyLetterCase) {
+  add("red", "one");
+  score(*claim_next(*database), 1);
+  EXPECT_EQ(chip_as_ranked(*database, board, "910b2"), "910B2");
+  EXPECT_EQ(chip_as_ranked(*database, board, "910b4"), "910b4");
+}
+
 TEST_F(Leaderboard, OnlyTheLatestClaimCanScoreAndOnlyOnce) {
   const std::string id = add("red", "one");
   const Claim stale = *claim_next(*database);

@@ -121,7 +121,7 @@ def prepare(source: str, data_path: str, times_path: str) -> dict[str, Any]:
     notes += [f"{problem}, so there is no comparison with the GPU."] if problem else []
     types = ", ".join(f"{str(each.dtype).removeprefix('torch.')}{list(each.shape)}" for each in outputs)
     task = TASK.format(parameters=", ".join(["self", *inputs]), outputs=types)
-    return {"task": task, "port": port, "has_stored_outputs": bool(stored), "time_us": time_us, "notes": notes}
+    return {"task": task, "port": port, "time_us": time_us, "notes": notes}
 
 
 if __name__ == "__main__":

@@ -8,9 +8,16 @@ namespace cairn::generate {
 namespace {
 
 constexpr std::uint64_t kLeastReplyTokens = 256;
+/// Beside a saved reply's own fields. Where a journal lacks it, the reply's length stands in.
+constexpr const char* kLimitField = "most_output_tokens";
 
-std::optional<models::Reply> saved_reply(const Json* saved) try {
-  return saved == nullptr ? std::nullopt : std::optional(models::reply_from_json(*saved));
+/// A reply that was cut off is asked for again once there is room for a longer one.
+std::optional<models::Reply> saved_reply(const Json* saved, std::uint64_t most_output_tokens) try {
+  if (saved == nullptr) return std::nullopt;
+  models::Reply reply = models::reply_from_json(*saved);
+  const std::uint64_t old_limit = saved->value(kLimitField, reply.output_tokens);
+  if (reply.ending == models::Reply::Ending::kCutOff && old_limit < most_output_tokens) return std::nullopt;
+  return reply;
 } catch (const Json::exception&) {
   return std::nullopt;
 }
@@ -28,9 +35,7 @@ std::optional<models::Reply> Asker::ask(models::Request request, std::string_vie
   const std::string question = digest_pieces({model_.name(), text});
   const std::string key = fmt::format("reply {} {}", question, times_asked_[question]++);
   const std::string files = audit_.attach("request", {{"prompt.md", text}});
-  std::optional<models::Reply> reply = saved_reply(journal_.find(key));
-  const Json* old_limit = journal_.find(key + " was cut at");
-  if (old_limit != nullptr && *old_limit < request.most_output_tokens) reply.reset();
+  std::optional<models::Reply> reply = saved_reply(journal_.find(key), request.most_output_tokens);
   const bool is_resumed = reply.has_value();
   if (!is_resumed) {
     audit_.announce("request", fmt::format("Asking {} for {}", model_.name(), purpose),
@@ -41,10 +46,9 @@ std::optional<models::Reply> Asker::ask(models::Request request, std::string_vie
       if (budget_.seconds_left() <= 1) return budget_.limits.seconds = 0, std::nullopt;
       throw;
     }
-    journal_.store(key, to_json(*reply));
-    const bool is_cut = reply->ending == models::Reply::Ending::kCutOff;
-    if (is_cut || old_limit != nullptr)
-      journal_.store(key + " was cut at", is_cut ? request.most_output_tokens : UINT64_MAX);
+    Json saved = to_json(*reply);
+    saved[kLimitField] = request.most_output_tokens;
+    journal_.store(key, saved);
   }
   ++budget_.requests;
   budget_.resumed_requests += is_resumed ? 1 : 0;

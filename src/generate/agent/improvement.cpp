@@ -6,17 +6,17 @@
 
 #include "base/text.h"
 #include "generate/agent/fix_loop.h"
+#include "generate/performance.h"
 #include "generate/points/splitting.h"
+#include "generate/records.h"
 #include "generate/skills/verifier.h"
 #include "generate/source_text.h"
-#include "generate/summary.h"
 
 namespace cairn::generate {
 namespace {
 
 constexpr std::size_t kMostFinalists = 3;
 constexpr std::size_t kMostChangesTold = 8;
-constexpr std::size_t kSampleCases = 5;
 
 std::string tell(const std::string& change, const Trial& trial) {
   std::string warning;  // The likeliest reason why a change did not pay.
@@ -50,7 +50,7 @@ class Improver {
   };
 
   void record(const Step& step) {
-    job_.audit.announce("step", describe(step, first_.trial.is_measured ? "measured" : "modelled"), to_json(step));
+    job_.audit.announce("step", describe(step, time_kind_of(first_.trial)), to_json(step));
   }
 
   void optimise_in_order() {

@@ -5,11 +5,10 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "generate/performance.h"
 #include "generate/skills/precision/debugger.h"
 #include "generate/skills/verifier.h"
 #include "generate/source_text.h"
-#include "generate/summary.h"
-#include "report/summary.h"
 
 namespace cairn::generate {
 namespace {
@@ -21,15 +20,6 @@ void check_structure(const Solution& child, const Solution& parent) {
 }
 
 }  // namespace
-
-std::string describe(const Trial& trial) {
-  if (const CaseTrial* failed = trial.failure()) {
-    return fmt::format("{} of {} cases pass; {}: {}", trial.passed_cases(), trial.cases.size(), failed->outcome,
-                       clipped(failed->message, 300));
-  }
-  return fmt::format("passes {} cases in {} us ({})", trial.cases.size(), report::format_number(trial.mean_us(), 2),
-                     trial.is_measured ? "measured" : "modelled");
-}
 
 Trial Job::evaluate(const Solution& solution, std::string_view stem) {
   const auto [known, is_new] = trials_.try_emplace(solution.identity());
@@ -137,7 +127,7 @@ void Job::note_gain(const Tried& before, const Tried& after, const std::string& 
                 fmt::format("{}\n{}", change, changed_lines(before.solution, after.solution)),
                 {},
                 evidence_of(after.trial)};
-  lesson.evidence.update({{"time_kind", after.trial.is_measured ? "measured" : "modelled"},
+  lesson.evidence.update({{"time_kind", time_kind_of(after.trial)},
                           {"before_us", *before.trial.mean_us()},
                           {"after_us", *after.trial.mean_us()}});
   for (const sketch::Kernel& kernel :

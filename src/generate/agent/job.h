@@ -61,7 +61,4 @@ class Job {
   std::map<std::string, Trial> trials_;  ///< By identity.
 };
 
-/// "18 of 20 cases pass: ...", or "passes 20 cases in 3.10 us (modelled)".
-[[nodiscard]] std::string describe(const Trial& trial);
-
 }  // namespace cairn::generate

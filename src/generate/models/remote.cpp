@@ -10,6 +10,7 @@
 #include "generate/models/finishing.h"
 #include "generate/models/retry.h"
 #include "generate/models/text_tools.h"
+#include "generate/source_text.h"
 
 namespace cairn::generate::models {
 namespace {
@@ -19,12 +20,9 @@ constexpr int kMostAdaptations = 12;
 /// One short line with nothing that a terminal would obey.
 std::string excerpt(std::string_view text) {
   constexpr std::size_t kMostBytes = 500;
-  text = trim(text);
-  std::size_t end = std::min(text.size(), kMostBytes);
-  while (end > 0 && end < text.size() && (text[end] & 0xC0) == 0x80) --end;  // Not within a UTF-8 character.
-  std::string line(text.substr(0, end));
+  std::string line = clipped(trim(text), kMostBytes);
   std::replace_if(line.begin(), line.end(), [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, ' ');
-  return end < text.size() ? line + "..." : line;
+  return line;
 }
 
 class RemoteModel : public Model {

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "eval/case_runner.h"
 #include "generate/agent/answer.h"
+#include "generate/performance.h"
 #include "generate/source_text.h"
 #include "report/summary.h"
 
@@ -46,9 +47,8 @@ std::string describe_case(const task::Case& shown) {
 }
 
 std::string describe_times(const Trial& trial) {
-  std::string text =
-      fmt::format("The geometric mean is {} us ({}). By case, with the hardware's limit in brackets:",
-                  report::format_number(trial.mean_us(), 2), trial.is_measured ? "measured" : "modelled");
+  std::string text = fmt::format("The geometric mean is {} us ({}). By case, with the hardware's limit in brackets:",
+                                 report::format_number(trial.mean_us(), 2), time_kind_of(trial));
   for (const CaseTrial& one : std::span(trial.cases).first(std::min(trial.cases.size(), kMostCasesShown)))
     text += fmt::format(" {}: {:.1f} ({:.1f});", one.id, one.time_us, one.limit_us);
   text.back() = '.';

@@ -1,5 +1,7 @@
 #include "generate/skills/designer.h"
 
+#include <fmt/core.h>
+
 #include "eval/symbolic.h"
 #include "generate/knowledge/routing.h"
 #include "sketch/design/designer.h"
@@ -42,6 +44,13 @@ void learn_signature(Desk& desk) try {
   if (desk.task.is_model() && desk.model_new.empty()) (void)trace(desk, sketch::Language::kAscendC);
 } catch (const NotSupportedError&) {
   desk.function.clear();  // The sketch's own ModelNew may call it what it likes.
+}
+
+sketch::Sketch design_for(eval::Settings settings, sketch::Language language) {
+  eval::OpenSuite open(std::move(settings));
+  const std::vector<task::Task>& tasks = open.suite().tasks;
+  if (tasks.size() != 1) throw InputError(fmt::format("a sketch is for one task, and {} are selected", tasks.size()));
+  return sketch::design(trace_symbolically(open, tasks.front(), language_name(language)));
 }
 
 }  // namespace cairn::generate

@@ -25,4 +25,7 @@ struct Design {
 /// Only tells the desk that. It traces a Model, and nothing else.
 void learn_signature(Desk& desk);
 
+/// The designer's sketch for the one task that is selected. Throws NotSupportedError, naming the primitive.
+[[nodiscard]] sketch::Sketch design_for(eval::Settings settings, sketch::Language language);
+
 }  // namespace cairn::generate

@@ -9,6 +9,7 @@
 #include "eval/confinement.h"
 #include "eval/model_files.h"
 #include "eval/open_suite.h"
+#include "task/stored_outputs.h"
 
 namespace cairn::generate {
 namespace {
@@ -85,8 +86,7 @@ Extraction extract_gpu_kernel(const eval::ExtractRequest& request) {
   for (const auto& [file, content] : files) write_file(fs::absolute(file), content);
 
   Extraction made{{{folder / (stem + ".py"), folder / (stem + ".pt")}, reply.at("notes"), 1}};
-  made.gpu = {text_of(request.source), solution_of({{kHostFile, reply.at("port")}}, sketch::Language::kTriton),
-              reply.at("has_stored_outputs")};
+  made.gpu = {text_of(request.source), solution_of({{kHostFile, reply.at("port")}}, sketch::Language::kTriton)};
   if (reply.at("time_us").is_number()) made.gpu->time_us = reply["time_us"];
   return made;
 }
@@ -101,6 +101,16 @@ bool needs_extraction(const fs::path& file) {
     return line.starts_with("class Model(") || line.starts_with("class Model:") || line.starts_with("Model =") ||
            (imports && eval::has_word(line, "Model"));
   });
+}
+
+bool fit_to_stored_outputs(eval::Settings& settings, bool chooses_standard) {
+  if (!task::has_stored_outputs(settings.tasks))
+    return false;
+  if (chooses_standard) settings.standard = verify::Standard::kCannbot;
+  settings.size = eval::Size::kFull;
+  settings.selection.hidden_count = 0;
+  settings.selection.wants_small = false;
+  return true;
 }
 
 Extraction extract(const eval::ExtractRequest& request) try {

@@ -52,14 +52,4 @@ struct Blame {
 [[nodiscard]] Blame assign_blame(const eval::numerics::Tape& tape, const eval::numerics::Derivation& derivation,
                                  const Wrong& wrong, std::span<const double> known);
 
-/// What one site's rounding did to the element.
-struct Share {
-  const eval::numerics::Step* worst = nullptr;  ///< The step that added most.
-  Real error = 0;
-  std::size_t steps = 0;
-};
-
-/// The largest first.
-[[nodiscard]] std::vector<Share> shares_of(const eval::numerics::Derivation& derivation);
-
 }  // namespace cairn::generate::precision

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "generate/conductor.h"
 #include "generate/skills/precision/isolation.h"
+#include "generate/skills/precision/rounding_faults.h"
 #include "generate/skills/precision/sites.h"
 #include "generate/skills/precision/workarounds.h"
 #include "generate/source_text.h"

@@ -3,7 +3,8 @@
 
 #include <memory>
 
-#include "generate/pipeline.h"
+#include "generate/journal.h"
+#include "generate/result.h"
 
 namespace cairn::generate {
 

@@ -1,4 +1,4 @@
-#include "generate/setup.h"
+#include "generate/phases/setup.h"
 
 #include <algorithm>
 
@@ -60,15 +60,11 @@ eval::Settings settle_task(Result& result, const fs::path& scratch, Journal& jou
     result.notes = made.notes;
   }
   task::Selection& selection = evaluation.selection;
-  const bool proposes = settings.model.is_set() || settings.improvement.search.kind != SearchKind::kNone;
-  const bool is_stored = has_stored_outputs(evaluation.tasks);
-  if (is_stored) {
-    // The stored outputs are rounded themselves, and there are no others.
-    if (settings.chooses_standard) evaluation.standard = verify::Standard::kCannbot;
-    evaluation.size = eval::Size::kFull;
-    selection.hidden_count = 0;
-  } else if (proposes && settings.chooses_hidden_count && selection.case_ids.empty() &&
-             can_draw_hidden_cases(evaluation)) {
+  const bool proposes = settings.has_proposer();
+  selection.wants_small = proposes;
+  const bool is_stored = fit_to_stored_outputs(evaluation, settings.chooses_standard);
+  if (!is_stored && proposes && settings.chooses_hidden_count && selection.case_ids.empty() &&
+      can_draw_hidden_cases(evaluation)) {
     selection.hidden_count = kUsualHiddenCases;
   }
   if (proposes && selection.hidden_count == 0)
@@ -82,7 +78,6 @@ eval::Settings settle_task(Result& result, const fs::path& scratch, Journal& jou
   for_session.submission = settings.out / "submission";
   for_session.out = scratch / "report";
   for_session.selection.skip_unreadable = true;
-  for_session.selection.wants_small = proposes && !is_stored;
   return for_session;
 }
 
