@@ -34,7 +34,7 @@ void refuse(const CLI::App& command, std::initializer_list<const char*> flags, s
 eval::ProfiledRun run(const CLI::App& command, const ProfileFlags& options) {
   const eval::Program& program = options.program;
   if (!is_submission(command, program.file)) {
-    refuse(command, {"--case", "--size", "--seed", "--hidden-seed", "--memory", "--cap", "--sandbox"},
+    refuse(command, {"--case", "--size", "--seed", "--memory", "--cap", "--sandbox"},
            "this is for a submission. Give --operator.");
     return eval::profile_program(program);
   }
@@ -83,7 +83,8 @@ Action add_profile_command(CLI::App& app) {
   options->tasks.add_operator_flag(command, /*as_positional=*/false);
   options->tasks.add_case_flags(command);
   options->tasks.add_worker_flags(command);
-  for (const char* flag : {"--suite", "--level", "--hidden"}) command.remove_option(command.get_option(flag));
+  for (const char* flag : {"--suite", "--level", "--hidden", "--hidden-seed"})
+    command.remove_option(command.get_option(flag));
   command.get_option("--operator")->description("The operator");
   command.get_option("--case")->description("The case's id (default: the first)");
   command.get_option("--seed")->description("Added to the case's seed");

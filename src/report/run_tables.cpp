@@ -111,7 +111,7 @@ Table case_table(const RunResult& run, const OperatorResult& result) {
                           {"Baseline us", true},
                           {"Limit us", true},
                           {"Floor us", true},
-                          {"Bottleneck"},
+                          {"Limit set by"},
                           {"HAP", true},
                           {"Inputs"}}};
   for (const CaseResult& one : result.cases) {

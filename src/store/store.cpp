@@ -60,7 +60,8 @@ void copy_database(Database& from, const fs::path& file) {
 Store::Store(fs::path folder, IfMissing if_missing) : folder_(std::move(folder)) {
   const fs::path file = folder_ / kDatabaseName;
   if (std::error_code absent; if_missing == IfMissing::kRefuse && !fs::exists(file, absent))
-    throw InputError(folder_.string() + ": no leaderboard is here. Name its folder with --data.");
+    throw InputError(folder_.string() +
+                     ": no leaderboard is here. Name its folder with --data, or make one with `cairn serve`.");
   make_private_folder(folder_);
   make_private_file(file);
   Database& first = *idle_.emplace_back(std::make_unique<Database>(file, Database::Access::kWrite));

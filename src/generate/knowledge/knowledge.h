@@ -1,4 +1,4 @@
-// The knowledge base: notes in five levels, worked examples as the sixth, and lessons from earlier runs.
+// The knowledge base: notes in five levels, example sketches as the sixth, and lessons from earlier runs.
 #pragma once
 
 #include <string>
