@@ -130,6 +130,16 @@ TEST_F(Checks, SelectNeedsTheEndOfUb) {
   EXPECT_THAT(select_with(TMP_UB_OFFSET + 32, SELMODE::VSEL_TENSOR_TENSOR_MODE), has_warning("reserved-ub", line));
 }
 
+TEST_F(Checks, ABufferInL1DoesNotTakeTheEndOfUb) {
+  const auto kernel = [&] {
+    TPipe pipe;
+    TBuf<TPosition::A1> buffer;
+    pipe.InitBuffer(buffer, 256 * 1024);
+    Select(x, bits, y, z, SELMODE::VSEL_TENSOR_TENSOR_MODE, 64);
+  };
+  EXPECT_THAT(launch_on_zeros(kernel), is_clean());
+}
+
 TEST_F(Checks, Overlap) {
   EXPECT_CLEAN(Add(x, x, x, 256), Add(x, x, x[128], 128), Abs(x, x[64], 192));
   EXPECT_ERROR("overlap", "earlier repeat", Abs(big[64], big, 384));

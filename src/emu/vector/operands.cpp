@@ -136,7 +136,7 @@ void check_reserved_space(Core& core) {
   if (core.is_enclosed()) return;  // The vendor's steps may be others.
   const std::uint64_t reserved_from = core.chip().ub_bytes - 8192;
   const auto intrudes = [&](const emu::Buffer& buffer) {
-    return buffer.pool != 0 && buffer.tensor.end > reserved_from;
+    return buffer.pool != 0 && buffer.tensor.memory == Memory::kUb && buffer.tensor.end > reserved_from;
   };
   if (std::ranges::any_of(core.parts().buffers.buffers, intrudes) && !core.repeats_warning("reserved-ub")) {
     core.warn("reserved-ub",
