@@ -69,6 +69,8 @@ TEST_F(Checks, Alignment) {
   EXPECT_ERROR("misaligned", "dst", BlockReduceMax(h[4], h[128], 1, 128, 1, 1, 8));
   EXPECT_CLEAN(Gather(x, y, offsets, 4, 8));
   EXPECT_ERROR("misaligned", "offset", Gather(x, y, offsets, 2, 8));
+  const auto unwritten = at<std::uint32_t>(kImageBytes, 32);
+  EXPECT_ERROR("misaligned", "some offsets are undefined", Gather(x, y, unwritten, 0, 8));
 }
 
 TEST_F(Checks, MasksAndRepeats) {

@@ -67,9 +67,14 @@ void broadcast(std::byte* ub, const Layout& dst, const Sweep& sweep, const std::
   });
 }
 
-/// `all_bits` is the bitwise or of the offsets.
+/// `all_bits` is the bitwise or of the offsets, which must be the instruction's only operand so far.
 void check_offset_alignment(Core& core, std::uint32_t all_bits, std::size_t alignment) {
   if (all_bits % alignment == 0) return;
+  if (const UndefinedFlow flow(core); flow) {
+    core.fault("misaligned",
+               fmt::format("an offset into src is not a multiple of {} B, and some offsets are undefined", alignment),
+               "Write every offset that the call uses, in bytes, even for lanes that are only padding.");
+  }
   core.fault("misaligned", fmt::format("an offset into src is not a multiple of {} B", alignment),
              "Offsets, and any base address, count bytes: multiply each index by sizeof(T).");
 }
