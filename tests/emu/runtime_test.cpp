@@ -70,6 +70,19 @@ TEST(Acl, CopiesRowsWithTheirPitches) {
   EXPECT_EQ(aclrtMemcpy2d(device.data(), 1, rows.data(), 3, 2, 2, ACL_MEMCPY_HOST_TO_DEVICE), ACL_ERROR_INVALID_PARAM);
 }
 
+TEST(Acl, RowsCopiedOnTheDeviceAreOneLaunch) {
+  const DeviceArray<std::uint8_t> from(counting<std::uint8_t>(9));
+  const DeviceArray<std::uint8_t> to(6);
+  take_events();
+  EXPECT_EQ(aclrtMemcpy2d(to.data(), 2, from.data(), 3, 2, 3, ACL_MEMCPY_DEVICE_TO_DEVICE), ACL_SUCCESS);
+  const auto launches = emu::events_of<emu::LaunchEvent>(take_events());
+  ASSERT_EQ(launches.size(), 1);
+  EXPECT_EQ(launches[0].gm_written_bytes, 6);
+  EXPECT_THAT(to.to_host(), ElementsAre(0, 1, 3, 4, 6, 7));
+  EXPECT_EQ(aclrtMemcpy2d(to.data(), 2, from.data(), 3, 2, 4, ACL_MEMCPY_DEVICE_TO_DEVICE), ACL_ERROR_INVALID_PARAM);
+  EXPECT_THAT(aclGetRecentErrMsg(), HasSubstr("aclrtMemcpy2d: the source is bytes 9 to 10 of an allocation of 9"));
+}
+
 TEST(Acl, TheAddressForCrossCoreFlagsIsNotNull) {
   void* address = nullptr;
   EXPECT_EQ(aclrtGetHardwareSyncAddr(&address), ACL_SUCCESS);

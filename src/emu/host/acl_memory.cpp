@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <string>
 
 #include "acl/acl.h"
 #include "base/text.h"
@@ -37,6 +38,51 @@ aclError check_destination(const char* call, const void* to, std::size_t room, s
 bool is_on(Device& device, const void* pointer) {
   return device.memory().find(reinterpret_cast<std::uintptr_t>(pointer)) != nullptr;
 }
+
+/// One call's copy, of one or more ranges. Its pointers tell its direction.
+class Copy {
+ public:
+  Copy(Device& device, const void* to, const void* from, aclrtMemcpyKind kind)
+      : device_(device), from_device_(is_on(device, from)), to_device_(is_on(device, to)) {
+    if (from_device_ || to_device_) return;
+    // What is said to be on the device has probably been freed.
+    from_device_ = kind == ACL_MEMCPY_DEVICE_TO_HOST || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
+    to_device_ = kind == ACL_MEMCPY_HOST_TO_DEVICE;
+  }
+
+  /// Reports, and is false, if a range on the device leaves its allocation.
+  [[nodiscard]] bool move(const std::string& name, void* to, const void* from, std::size_t bytes) const {
+    if ((from_device_ && !device_.open_range((name + ": the source").c_str(), from, bytes, Device::Use::kRead)) ||
+        (to_device_ && !device_.open_range((name + ": the destination").c_str(), to, bytes, Device::Use::kWriteAll))) {
+      return false;
+    }
+    emu::move_bytes(to, from, bytes);
+    if (emu::ScoredCall* call = emu::ScoredCall::current()) {
+      if (from_device_ && to_device_) call->note_plain_copy(to, from, bytes);
+      if (from_device_ && !to_device_) call->note_download(bytes);
+      if (!from_device_ && to_device_) call->note_upload(to, bytes);
+    }
+    if (from_device_ && !to_device_) device_.check_output(from, bytes);
+    if (from_device_ && to_device_) device_.copy_shadow(to, from, bytes);
+    return true;
+  }
+
+  /// Reports all that was moved as one copy, which within the device is one launch.
+  void account(std::size_t bytes) const {
+    using enum emu::CopyDirection;
+    if (from_device_ && to_device_) {
+      emu::emit(emu::CopyEvent{kDeviceToDevice, bytes});
+      device_.account_builtin("copy", bytes, bytes);
+    } else if (from_device_ || to_device_) {
+      emu::emit(emu::CopyEvent{to_device_ ? kHostToDevice : kDeviceToHost, bytes});
+    }
+  }
+
+ private:
+  Device& device_;
+  bool from_device_;
+  bool to_device_;
+};
 
 }  // namespace
 
@@ -90,32 +136,9 @@ aclError aclrtMemcpy(void* to, size_t room, const void* from, size_t bytes, aclr
   if (const aclError error = check_destination("aclrtMemcpy", to, room, bytes); error != ACL_SUCCESS) return error;
   if (from == nullptr) return fail_call(ACL_ERROR_INVALID_PARAM, "aclrtMemcpy: the source is null");
   return Device::with([&](Device& device) {
-    bool from_device = is_on(device, from);
-    bool to_device = is_on(device, to);
-    if (!from_device && !to_device) {
-      // What is said to be on the device has probably been freed.
-      from_device = kind == ACL_MEMCPY_DEVICE_TO_HOST || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
-      to_device = kind == ACL_MEMCPY_HOST_TO_DEVICE;
-    }
-    if ((from_device && !device.open_range("aclrtMemcpy: the source", from, bytes, Device::Use::kRead)) ||
-        (to_device && !device.open_range("aclrtMemcpy: the destination", to, bytes, Device::Use::kWriteAll))) {
-      return ACL_ERROR_INVALID_PARAM;
-    }
-    emu::move_bytes(to, from, bytes);
-    if (emu::ScoredCall* call = emu::ScoredCall::current()) {
-      if (from_device && to_device) call->note_plain_copy(to, from, bytes);
-      if (from_device && !to_device) call->note_download(bytes);
-      if (!from_device && to_device) call->note_upload(to, bytes);
-    }
-    if (from_device && !to_device) device.check_output(from, bytes);
-    if (from_device && to_device) {
-      device.copy_shadow(to, from, bytes);
-      emu::emit(emu::CopyEvent{emu::CopyDirection::kDeviceToDevice, bytes});
-      device.account_builtin("copy", bytes, bytes);
-    } else if (from_device || to_device) {
-      emu::emit(
-          emu::CopyEvent{to_device ? emu::CopyDirection::kHostToDevice : emu::CopyDirection::kDeviceToHost, bytes});
-    }
+    const Copy copy(device, to, from, kind);
+    if (!copy.move("aclrtMemcpy", to, from, bytes)) return ACL_ERROR_INVALID_PARAM;
+    copy.account(bytes);
     return ACL_SUCCESS;
   });
 }
@@ -130,12 +153,17 @@ aclError aclrtMemcpy2d(void* to, size_t to_pitch, const void* from, size_t from_
   if (to == nullptr || from == nullptr || width > to_pitch || width > from_pitch) {
     return fail_call(ACL_ERROR_INVALID_PARAM, "aclrtMemcpy2d: a pointer is null, or a row is wider than a pitch");
   }
-  aclError error = ACL_SUCCESS;
-  for (std::size_t row = 0; row < height && error == ACL_SUCCESS; ++row) {
-    error = aclrtMemcpy(static_cast<std::byte*>(to) + row * to_pitch, width,
-                        static_cast<const std::byte*>(from) + row * from_pitch, width, kind);
-  }
-  return error;
+  if (width == 0 || height == 0) return ACL_SUCCESS;
+  return Device::with([&](Device& device) {
+    const Copy copy(device, to, from, kind);
+    std::size_t rows = 0;
+    while (rows < height && copy.move("aclrtMemcpy2d", static_cast<std::byte*>(to) + rows * to_pitch,
+                                      static_cast<const std::byte*>(from) + rows * from_pitch, width)) {
+      ++rows;
+    }
+    if (rows > 0) copy.account(rows * width);
+    return rows == height ? ACL_SUCCESS : ACL_ERROR_INVALID_PARAM;
+  });
 }
 
 aclError aclrtMemcpy2dAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
