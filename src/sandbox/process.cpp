@@ -28,6 +28,13 @@ std::vector<char*> c_strings(const std::vector<std::string>& strings) {
   return pointers;
 }
 
+/// Whoever started this process may have left SIGCHLD ignored. The kernel then drops the status of every child, and
+/// the children inherit that.
+void keep_exit_statuses() {
+  struct sigaction action{};
+  if (::sigaction(SIGCHLD, nullptr, &action) == 0 && action.sa_handler == SIG_IGN) ::signal(SIGCHLD, SIG_DFL);
+}
+
 }  // namespace
 
 Environment current_environment() {
@@ -72,6 +79,7 @@ std::string ExitStatus::describe() const {
 }
 
 Process::Process(const Command& command) {
+  keep_exit_statuses();
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   std::vector<Descriptor> staged;  // Moved clear of the numbers they take, so that none overwrites another.

@@ -3,6 +3,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <csignal>
+
 #include "sandbox/folders.h"
 #include "sandbox/memory.h"
 #include "support/environment.h"
@@ -19,6 +21,11 @@ TEST(Process, ReportsHowItEnded) {
   EXPECT_EQ(run({.arguments = {"sh", "-c", "kill -USR1 $$"}}).status.describe(), "was killed by SIGUSR1");
   EXPECT_THAT([] { (void)run({.arguments = {"no-such-program"}}); },
               throws_with<InternalError>("cannot start no-such-program"));
+}
+
+TEST(Process, AFailureIsSeenEvenIfSigchldWasIgnored) {
+  ASSERT_NE(::signal(SIGCHLD, SIG_IGN), SIG_ERR);
+  EXPECT_EQ(run({.arguments = {"sh", "-c", "exit 3"}}).status.code, 3);
 }
 
 TEST(Process, ArgumentsNeverMeetAShell) {
