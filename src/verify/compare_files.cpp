@@ -141,9 +141,13 @@ std::string comparison_text(const Verdict& verdict) {
     if (standard == verdict.standard) continue;
     others.push_back(fmt::format("{} {}", standard_name(standard), ruling.passed() ? "passes" : "fails"));
   }
-  return fmt::format("{} under {} ({}): MERE {:.3g}, MARE {:.3g}\n{}", verdict.passed() ? "PASS" : "FAIL",
-                     standard_name(verdict.standard), join(others, ", "), verdict.statistics.mere,
-                     verdict.statistics.mare, explain(verdict));
+  // Integers, bits, NaNs and shapes fail with no relative error taken, and zeros would read as a perfect match.
+  const Statistics& statistics = verdict.statistics;
+  const bool has_figures = verdict.passed() || statistics.mare != 0;
+  const std::string figures =
+      has_figures ? fmt::format(": MERE {:.3g}, MARE {:.3g}", statistics.mere, statistics.mare) : "";
+  return fmt::format("{} under {} ({}){}\n{}", verdict.passed() ? "PASS" : "FAIL", standard_name(verdict.standard),
+                     join(others, ", "), figures, explain(verdict));
 }
 
 Json comparison_json(const Verdict& verdict) {

@@ -107,6 +107,13 @@ TEST_F(CompareFiles, OneFileHoldsEveryRole) {
             "PASS under strict (cann-bench passes): MERE 0.0625, MARE 0.25\n");
 }
 
+TEST_F(CompareFiles, AFailureWithoutRelativeErrorsShowsNone) {
+  const Tensor flat{DType::kFloat16, {1, 2, 3, 4}, {4}};
+  const fs::path file = save("case", {{"actual", flat.view()}, {"golden", golden_.view()}});
+  EXPECT_EQ(comparison_text(compare_files({.files = {file}})),
+            "FAIL under strict (cann-bench fails)\nactual: the shape is [4], not [2, 2]\n");
+}
+
 TEST_F(CompareFiles, RawFilesTakeFlagsOrBorrowAShape) {
   const fs::path actual = save_raw("actual.bin", right_.view());
   EXPECT_TRUE(
