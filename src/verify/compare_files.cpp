@@ -83,6 +83,10 @@ std::vector<Output> outputs_of_files(const std::vector<fs::path>& paths, const s
       outputs.push_back({.name = name, .actual = files[0].tensors().at(name), .golden = golden});
       if (files.size() > 2) outputs.back().native = find_tensor(files[2].tensors(), name);
     }
+    const auto has_native = [](const Output& output) { return output.native.has_value(); };
+    if (files.size() > 2 && std::ranges::none_of(outputs, has_native)) {
+      refuse_content(paths[2], files[2].tensors(), outputs.front().name);
+    }
     return outputs;
   }
 

@@ -134,6 +134,13 @@ TEST_F(CompareFiles, SeveralTensorsAreMatchedByName) {
   EXPECT_THAT(verdict.ruling().message, StartsWith("q: 1 of 4"));
 }
 
+TEST_F(CompareFiles, RefusesANativeFileThatServesNoOutput) {
+  const fs::path both = save("both", {{"p", right_.view()}, {"q", right_.view()}});
+  EXPECT_TRUE(compare_files({.files = {both, both, save("some", {{"q", right_.view()}})}}).passed());
+  const CompareRequest request{.files = {both, both, save("none", {{"r", right_.view()}})}};
+  EXPECT_THAT([&] { (void)compare_files(request); }, throws_with("no tensor is named 'p'; it holds 'r'"));
+}
+
 TEST_F(CompareFiles, RefusesBadArguments) {
   const fs::path file = save("case", {{"actual", right_.view()}, {"gold", golden_.view()}});
   const std::pair<CompareRequest, std::string> cases[] = {
