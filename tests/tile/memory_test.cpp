@@ -175,6 +175,26 @@ TEST_F(TileChecks, BranchingOnUnwrittenMemoryIsAnError) {
               has_error("uninitialized-read", 11, "its condition comes from data that is undefined since line 9"));
 }
 
+TEST_F(TileChecks, TheSourceOfUndefinedDataIsNamedWithItsFile) {
+  const DeviceArray<std::int32_t> unwritten(1);
+  const char* const text = R"(tile 1
+    file "k.py"
+    file "lib/helpers.py"
+    kernel "k" (%x: *i32) {
+      %v: i32 = load %x @1:7
+      %c: i1 = lt %v, %v @0:2
+      if %c () {
+      }
+    })";
+  CairnTileKernel kernel{};
+  ASSERT_EQ(cairnTileLoad(text, &kernel), ACL_SUCCESS);
+  const Argument argument(unwritten);
+  const CairnTileLaunch request{kernel.handle, {1, 1, 1}, &argument.bits, "k.py", 99, false, false};
+  ASSERT_EQ(cairnTileLaunch(&request, nullptr), ACL_SUCCESS);
+  EXPECT_NE(aclrtSynchronizeDevice(), ACL_SUCCESS);
+  EXPECT_THAT(aclGetRecentErrMsg(), HasSubstr("undefined since line 7 of helpers.py"));
+}
+
 TEST_F(TileChecks, AnAssertionNamesTheElement) {
   EXPECT_EQ(run("assert %inside text=\"too far\"").findings.back().message,
             "assert: fails in element 44 of program (1, 0, 0): too far");

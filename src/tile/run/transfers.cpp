@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "emu/check/wording.h"
 #include "emu/core_parts.h"
 #include "tile/run/loops.h"
 
@@ -30,9 +31,10 @@ void require_defined(const Call& call, const Tile& tile, const Tile* mask, const
   for (std::size_t lane = 0; lane < count; ++lane) {
     if (tile.undefined.as<std::int32_t>()[lane % tile.count()] == 0) continue;
     if (holds && holds.as<std::int32_t>()[lane] == 0) continue;
+    const emu::KernelCall& cause = emu::call_of(tile.origin.call);
     call.core.fault("uninitialized-read",
-                    fmt::format("its {} comes from data that is undefined since line {}", role,
-                                emu::call_of(tile.origin.call).line),
+                    fmt::format("its {} comes from data that is undefined since {}", role,
+                                emu::line_name(cause.file, cause.line, call.core.instruction().site.file)),
                     "Write that memory first, or give the load a mask and a value for the other elements.");
   }
 }
