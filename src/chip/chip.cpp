@@ -10,14 +10,13 @@
 
 #include "base/error.h"
 #include "base/installation.h"
-#include "base/json.h"
+#include "base/json_schema.h"
 #include "base/text.h"
 
 namespace cairn {
 namespace {
 
 constexpr int kFormatVersion = 1;
-constexpr int kMaxNesting = 8;
 constexpr int kMaxBases = 4;
 
 constexpr std::array<const char*, kVectorClasses> kVectorClassNames = {
@@ -154,18 +153,6 @@ Parameters parameters_of(Chip& chip) {
   throw InputError(fmt::format("{}: {}", file.string(), cause));
 }
 
-Json parse(const fs::path& file) {
-  try {
-    return Json::parse(read_text_file(file, kMiB), [&](int depth, Json::parse_event_t, Json&) {
-      if (depth > kMaxNesting) refuse(file, fmt::format("nested more than {} deep", kMaxNesting));
-      return true;
-    });
-  } catch (const Json::exception& error) {
-    const std::string_view text = error.what();
-    refuse(file, std::string(text.substr(text.find("] ") + 2)));
-  }
-}
-
 std::string text_field(const fs::path& file, const Json& object, const char* key, const std::string& owner = "") {
   if (!object.contains(key) || !object[key].is_string() || object[key].get<std::string>().empty()) {
     refuse(file, fmt::format("{}\"{}\" must be given, as text", owner, key));
@@ -213,7 +200,7 @@ fs::path find_chip_file(std::string_view name_or_path, const fs::path& folder) {
 }
 
 void apply_file(const fs::path& file, int bases, Chip& chip, Parameters& parameters) {
-  const Json root = parse(file);
+  const Json root = read_json(file);
   if (!root.contains("version") || root["version"] != kFormatVersion) {
     refuse(file, fmt::format("\"version\" must be {}", kFormatVersion));
   }

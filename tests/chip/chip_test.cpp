@@ -53,13 +53,16 @@ TEST(Chip, NamesIgnoreCaseAndTheBrand) {
 TEST(Chip, ReadsAFileSavedOnWindows) {
   const std::string text = variant_of_910b2("\r\n\"vector_cores\": {\"value\": 6, \"source\": \"a test\"}\r\n");
   EXPECT_EQ(load_text("\xEF\xBB\xBF" + text).vector_cores, 6);
+  EXPECT_EQ(
+      load_text(variant_of_910b2("\"vector_cores\": {\"value\": 6, \"source\": \"\xB2\xE2\xCA\xD4\"}")).vector_cores,
+      6);  // GBK.
 }
 
 TEST(Chip, SaysWhatIsWrongWithAFile) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"{\n\"version\" 1}", "chip.json: parse error at line 2"},
       {"[]", "\"version\" must be 1"},
-      {std::string(100000, '['), "nested more than 8 deep"},
+      {std::string(100000, '['), "nests over 100 deep"},
       {R"({"version": 1, "extends": "chip.json"})", "leads through more than 4 files"},
       {"{" + std::string(kHeader) + R"(, "parameters": {}})", "is missing"},
       {variant_of_910b2(R"("vector_core": {})"), "Did you mean vector_cores?"},
