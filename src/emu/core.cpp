@@ -13,8 +13,6 @@
 namespace cairn::emu {
 namespace {
 
-const char* verb(bool is_write) { return is_write ? "writes" : "reads"; }
-
 [[noreturn]] void refuse_host_call(const char* name, Site site) {
   emit(Finding{.kind = "host-call",
                .file = site.file,
@@ -180,7 +178,7 @@ void Core::check_unusual(const LocalRef& tensor, const char* role, std::uint64_t
                             tensor.address < tensor.end && end - tensor.end < kRepeatBytes;
   if (is_tolerated && repeats_warning("out-of-bounds")) return;
 
-  std::string message = fmt::format("{} {} bytes {} to {} of a buffer of {}", role, verb(is_write),
+  std::string message = fmt::format("{} {} bytes {} to {} of a buffer of {}", role, verb_of(is_write),
                                     tensor.address - tensor.begin, end - tensor.begin - 1, tensor.end - tensor.begin);
   if (const Buffer* buffer = parts_.buffers.find(tensor))
     message += fmt::format(" ({})", line_name(buffer->made_at, instruction().site));
@@ -205,11 +203,11 @@ std::byte* Core::access(GlobalRef tensor, const char* role, const Footprint& foo
   if (allocation == nullptr && is_missing_workspace(tensor.address)) {
     fault("out-of-bounds",
           fmt::format("{} {} the user's workspace, but the workspace ends within the 16 MiB that the system takes",
-                      role, verb(is_write)),
+                      role, verb_of(is_write)),
           "Allocate GetLibApiWorkSpaceSize() bytes more than the kernel uses.");
   }
   if (allocation == nullptr) {
-    fault("out-of-bounds", fmt::format("{} {} memory outside every allocation on the device", role, verb(is_write)),
+    fault("out-of-bounds", fmt::format("{} {} memory outside every allocation on the device", role, verb_of(is_write)),
           "Check the offset, and that the pointer is to device memory which has not been freed.");
   }
   if (!allocation->holds(tensor.address, extent)) [[unlikely]] {
@@ -220,7 +218,7 @@ std::byte* Core::access(GlobalRef tensor, const char* role, const Footprint& foo
                                     : allocation->bytes + kReadSlackBytes;
     const bool is_tolerated = !is_write && offset < limit && extent < limit - offset;
     const auto message = [&] {
-      return fmt::format("{} {} {} in GM", role, verb(is_write), allocation->describe(tensor.address, extent));
+      return fmt::format("{} {} {} in GM", role, verb_of(is_write), allocation->describe(tensor.address, extent));
     };
     if (!is_tolerated) {
       fault("out-of-bounds", message(),

@@ -12,6 +12,11 @@ using sdk::Element;
 std::int64_t c_bits(const Problem& problem) { return sdk::element_bits(problem.kind.c.element); }
 bool is_nz(const Problem& problem) { return problem.kind.c.format == CubeFormat::NZ; }
 
+/// The pitch of a C that is `rows` by `columns`.
+std::int64_t pitch_of(const Problem& problem, std::int64_t rows, std::int64_t columns) {
+  return is_nz(problem) ? rows : round_up(columns, column_unit(problem));
+}
+
 /// Of `rows` by `columns` elements, the latter already padded.
 std::int64_t extent(const Problem& problem, std::int64_t pitch, std::int64_t rows, std::int64_t columns) {
   if (rows <= 0 || columns <= 0) return 0;
@@ -28,10 +33,6 @@ std::int64_t column_unit(const Problem& problem) {
   if (!is_nz(problem)) return problem.kind.c.format == CubeFormat::ND_ALIGN ? block : 1;
   const bool is_split = problem.kind.constants.cfg.isEnableChannelSplit && problem.kind.c.element == Element::kFloat;
   return is_split ? block : std::max(block, kFractalRows);
-}
-
-std::int64_t pitch_of(const Problem& problem, std::int64_t rows, std::int64_t columns) {
-  return is_nz(problem) ? rows : round_up(columns, column_unit(problem));
 }
 
 std::int64_t extent_of(const Problem& problem, std::int64_t pitch) {

@@ -27,8 +27,6 @@ struct Placing {
 [[nodiscard]] std::int64_t c_bytes(const Problem& problem, std::int64_t elements);
 /// What a row's length is rounded up to.
 [[nodiscard]] std::int64_t column_unit(const Problem& problem);
-/// The pitch of a C that is `rows` by `columns`.
-[[nodiscard]] std::int64_t pitch_of(const Problem& problem, std::int64_t rows, std::int64_t columns);
 /// From the start to the end of this core's part of a C with that pitch.
 [[nodiscard]] std::int64_t extent_of(const Problem& problem, std::int64_t pitch);
 

@@ -52,7 +52,7 @@ void Transfers::prepare(const Step& step, const Call& call, const Tile* mask, co
 
 void Transfers::report_stray(const Piece& piece, const emu::Allocation* allocation, bool is_write) {
   constexpr const char* kFix = "Check the offsets, and mask the elements that lie past the tensor's end.";
-  const char* const verb = is_write ? "writes" : "reads";
+  const char* const verb = emu::verb_of(is_write);
   if (allocation == nullptr) core_.fault("out-of-bounds", fmt::format("{} memory outside every tensor", verb), kFix);
   const std::uint64_t offset = piece.address - allocation->begin;
   const std::uint64_t extent = piece.rows.extent();
