@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/rounding.h"
 #include "emu/check/wording.h"
 #include "emu/core_parts.h"
 #include "emu/profile/core_usage.h"
@@ -214,7 +215,7 @@ std::byte* Core::access(GlobalRef tensor, const char* role, const Footprint& foo
     const std::uint64_t offset = tensor.address - allocation->begin;
     // The scalar unit reads in order to use the value, unless it copies a struct in whole blocks.
     const std::uint64_t limit = instruction_.pipe == Pipe::kScalar && !instruction_.scalar.is_dump
-                                    ? (allocation->bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes + 1
+                                    ? round_up(allocation->bytes, kBlockBytes) + 1
                                     : allocation->bytes + kReadSlackBytes;
     const bool is_tolerated = !is_write && offset < limit && extent < limit - offset;
     const auto message = [&] {

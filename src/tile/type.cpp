@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/rounding.h"
+
 namespace cairn::tile {
 namespace {
 
@@ -28,7 +30,7 @@ std::int64_t count_elements(const Shape& shape) {
 std::int64_t Type::buffer_bytes() const {
   const auto last = std::find_if(shape.rbegin(), shape.rend(), [](std::int64_t size) { return size > 1; });
   const std::int64_t row = last == shape.rend() ? 1 : *last;
-  return count_elements(shape) / row * ((row * element_bytes() + kBlockBytes - 1) / kBlockBytes * kBlockBytes);
+  return count_elements(shape) / row * round_up(row * element_bytes(), kBlockBytes);
 }
 
 std::string_view element_name(DType element) { return kElementNames[static_cast<std::size_t>(element)]; }

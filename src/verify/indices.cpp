@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "base/error.h"
+#include "base/rounding.h"
 #include "tensor/convert.h"
 #include "verify/chunks.h"
 #include "verify/finding.h"
@@ -154,7 +155,7 @@ void check_extremes(const IndexRule& rule, const Lines& lines, const TensorView&
 
 template <class T>
 Faults find_wrong_extremes(const IndexRule& rule, const Lines& lines, const TensorView& indices) {
-  const std::uint64_t tiles = (lines.inner + kBlockElements - 1) / kBlockElements;
+  const std::uint64_t tiles = ceil_div(lines.inner, kBlockElements);
   const auto scan = [&](std::uint64_t begin, std::uint64_t end) {
     Faults faults;
     for (std::uint64_t tile = begin; tile < end; ++tile) {

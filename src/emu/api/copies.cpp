@@ -5,6 +5,7 @@
 #include <cstring>
 #include <vector>
 
+#include "base/rounding.h"
 #include "cairn/ascendc/copy_calls.h"
 #include "cairn/ascendc/types.h"
 #include "emu/core_parts.h"
@@ -40,7 +41,7 @@ struct Padding {
   bool is_random = false;
 };
 
-std::uint64_t whole_blocks(std::uint64_t bytes) { return (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes; }
+std::uint64_t whole_blocks(std::uint64_t bytes) { return round_up(bytes, kBlockBytes); }
 
 Core& begin_copy(const char* name, const Transfer& transfer, Site site) {
   return Core::begin(name, transfer.is_store ? Pipe::kMte3 : Pipe::kMte2, site);
@@ -181,7 +182,7 @@ void move_within_ub(Core& core, const LocalRef& to, const LocalRef& from, const 
   for (std::uint32_t row = 0; row < read.runs && read.run_bytes > 0; ++row) {
     std::memmove(target + row * written.run_stride_bytes, source + row * read.run_stride_bytes, read.run_bytes);
   }
-  const std::uint64_t repeats = (read.run_bytes + emu::kRepeatBytes - 1) / emu::kRepeatBytes * read.runs;
+  const std::uint64_t repeats = ceil_div(read.run_bytes, emu::kRepeatBytes) * read.runs;
   core.issue(emu::VectorWork{VectorClass::kOneSource, 4, repeats});
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/rounding.h"
 #include "cairn/ascendc/buffer_calls.h"
 #include "cairn/ascendc/tensor.h"
 #include "emu/check/wording.h"
@@ -19,7 +20,7 @@ void*& live_pipe(Core& core) { return core.parts().block.pointers[static_cast<st
 
 std::uint32_t whole_blocks(Core& core, std::int64_t bytes) {
   core.require_range("the length in bytes", bytes, 0, UINT32_MAX - emu::kBlockBytes);
-  return (bytes + emu::kBlockBytes - 1) / emu::kBlockBytes * emu::kBlockBytes;
+  return round_up(bytes, emu::kBlockBytes);
 }
 
 /// "line 7: 2 x 4096; line 8: 512".

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/rounding.h"
 #include "emu/global_memory.h"
 
 namespace cairn::emu {
@@ -160,7 +161,7 @@ void GlobalRaces::merge_write(History& history, const GlobalAccess& access) {
     });
     if (history.has_cached_writes) {
       check_line(history, access, {row.begin / kCacheLineBytes * kCacheLineBytes, row.begin}, row);
-      check_line(history, access, {row.end, (row.end + kCacheLineBytes - 1) / kCacheLineBytes * kCacheLineBytes}, row);
+      check_line(history, access, {row.end, round_up(row.end, kCacheLineBytes)}, row);
     }
   });
 }

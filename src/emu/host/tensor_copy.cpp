@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/parallel.h"
+#include "base/rounding.h"
 #include "cairn/device.h"
 #include "emu/host/device.h"
 #include "emu/host/scored_call.h"
@@ -144,7 +145,7 @@ std::vector<Axis> axes_of(const CairnTensor& to, std::int64_t to_bytes, const st
 
 void copy_elements(DType to_type, void* to, DType from_type, const void* from, const std::vector<Axis>& axes,
                    std::int64_t count) {
-  parallel_for((count + kTaskElements - 1) / kTaskElements, [&](std::size_t task) {
+  parallel_for(ceil_div(count, kTaskElements), [&](std::size_t task) {
     const std::int64_t first = static_cast<std::int64_t>(task) * kTaskElements;
     const std::int64_t end = std::min(count, first + kTaskElements);
     for (std::int64_t index = first; index < end;) {

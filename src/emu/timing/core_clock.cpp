@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "base/rounding.h"
 #include "emu/global_memory.h"
 
 namespace cairn::emu {
@@ -188,7 +189,7 @@ inline void CoreClock::record_scalar(const Instruction& instruction) {
                   : access.is_write            ? chip_.scalar_write_cycles
                                                : chip_.scalar_read_cycles;
   if (const std::uint64_t bytes = access.footprint.run_bytes; bytes > kRegisterBytes) [[unlikely]] {
-    const std::uint64_t registers = (bytes + kRegisterBytes - 1) / kRegisterBytes;
+    const std::uint64_t registers = ceil_div(bytes, kRegisterBytes);
     cycles *= static_cast<double>(registers);
   }
   spend(instruction, cycles);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/rounding.h"
+
 namespace cairn::emu::vec {
 namespace {
 
@@ -30,7 +32,7 @@ void execute_dense(const Plan& plan, std::byte* ub) {
 /// With `held`, the one repeat's results go there instead of to UB.
 void execute_repeats(const Plan& plan, std::size_t first, std::size_t last, std::byte* ub, std::byte* held = nullptr) {
   const LaneSet mask = plan.sweep.mask_of(first);
-  const std::size_t count = (lane_end(mask) + kChunkLanes - 1) / kChunkLanes * kChunkLanes;
+  const std::size_t count = round_up(lane_end(mask), kChunkLanes);
   const bool stage_dst = plan.overlaps || mask != first_lanes(count) || plan.dst.block_step_bytes != kBlockBytes;
   const BlockBytes dst_bytes = touched_bytes(mask, plan.dst.lane_bits);
   const auto is_strided = [](const Layout& src) { return src.lane_bits != 0 && src.block_step_bytes != kBlockBytes; };

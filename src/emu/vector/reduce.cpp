@@ -5,6 +5,7 @@
 #include <limits>
 #include <vector>
 
+#include "base/rounding.h"
 #include "emu/vector/execute.h"
 #include "emu/vector/operands.h"
 #include "emu/vector/taping.h"
@@ -76,7 +77,7 @@ class Reductions {
   void reduce_groups(std::size_t group) {
     if (sweep_.repeats == 0) return;
     const std::size_t size = kRepeatBytes / group, step = call_.dst.repeat_stride * size;
-    const auto used_bytes = [&](LaneSet mask) { return (lane_end(mask) + group - 1) / group * sizeof(Word); };
+    const auto used_bytes = [&](LaneSet mask) { return ceil_div(lane_end(mask), group) * sizeof(Word); };
     const std::size_t used = used_bytes(sweep_.mask_of(0)), alignment = std::min<std::size_t>(size, kBlockBytes);
     const std::uint32_t alike = repeats() - (used_bytes(sweep_.last_mask) == used ? 0 : 1);
     std::byte* const dst = core_.write(call_.dst.ref, "dst", {used, 1, 0, alike, step}, alignment);
@@ -133,7 +134,7 @@ class Reductions {
       keep(best);
     }
     write_result(best);
-    return (sweep_.repeats * words + kLanes - 1) / kLanes;
+    return ceil_div(sweep_.repeats * words, kLanes);
   }
 
   [[nodiscard]] std::uint32_t repeats() const { return sweep_.repeats; }
@@ -203,7 +204,7 @@ class Reductions {
       const Word* const lanes = in_place ? reinterpret_cast<const Word*>(base + layout.block_at(first, 0)) : staged;
       const Word* level = lanes;
       for (std::size_t width = 2; width <= group; width *= 2, level = tree) {
-        const std::size_t count = (batch * kLanes / width + kChunkLanes - 1) / kChunkLanes * kChunkLanes;
+        const std::size_t count = round_up(batch * kLanes / width, kChunkLanes);
         combine({reinterpret_cast<std::byte*>(tree), {reinterpret_cast<const std::byte*>(level)}, count});
         // The extreme of a repeat is saturated later, once its lane is found.
         if (saturates() && (call_.reducer == Reducer::kSum || (width == group && group != kLanes)))

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "base/rounding.h"
 #include "tile/rules.h"
 #include "tile/run/tile.h"
 
@@ -156,7 +157,7 @@ class Pricer {
     if (statement_.attributes.kind >= Op::kArgmax) return vector_cost(type, {VectorClass::kReduceRepeat, 2}, 1);
     if (split.inner > 1) return vector_cost(type, {VectorClass::kTwoSource, halvings}, 1);
     // Rows are halved down to one repeat, and each of those is then reduced across its lanes.
-    const std::size_t row_repeats = (split.along * type.element_bytes() + emu::kRepeatBytes - 1) / emu::kRepeatBytes;
+    const std::size_t row_repeats = ceil_div(split.along * type.element_bytes(), emu::kRepeatBytes);
     const auto instructions = static_cast<std::uint32_t>(std::bit_width(row_repeats - 1) + 1);
     Cost cost = vector_cost(type, {VectorClass::kTwoSource, instructions}, 1);
     const VectorClass last =

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/rounding.h"
 #include "emu/check/wording.h"
 #include "emu/core_parts.h"
 #include "tile/run/loops.h"
@@ -114,7 +115,7 @@ void Transfers::note_undefined_reads(std::size_t first_lane, Lanes& flags, Tile&
       fill_lanes(flags.as(), route_.packed_count(), kFlagBytes, 0);
     }
     std::int32_t* const first = flags.as<std::int32_t>() + first_lane + row * source.footprint.run_bytes / element;
-    std::fill(first + bytes.begin / element, first + (bytes.end + element - 1) / element, 1);
+    std::fill(first + bytes.begin / element, first + ceil_div(bytes.end, element), 1);
     result.origin = std::max(result.origin, origin);
   }
 }
