@@ -52,7 +52,7 @@ Parameters parameters_of(Chip& chip) {
   const auto width = [&](const char* name, double& to) { all[name] = {&to, nullptr, 1, 1e5}; };
   const auto share = [&](const char* name, double& to) { all[name] = {&to, nullptr, 0.01, 1}; };
 
-  count("cube_cores", chip.cube_cores, 0, 1024);
+  count("cube_cores", chip.cube_cores, 1, 1024);
   count("vector_cores", chip.vector_cores, 1, 1024);
   all["clock_hz"] = {&chip.clock_hz, nullptr, 1e7, 1e11};
   size("hbm_bytes", chip.hbm_bytes);

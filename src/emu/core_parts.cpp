@@ -1,7 +1,10 @@
 #include "emu/core_parts.h"
 
 #include <cstdlib>
+#include <new>
 
+#include "base/error.h"
+#include "emu/fatal.h"
 #include "emu/signals.h"
 
 namespace cairn::emu {
@@ -67,6 +70,10 @@ void CoreParts::run_block(std::uint32_t block_index) {
 
   try {
     launch->run_block(launch->arguments);
+  } catch (const Error& error) {
+    give_up(error);
+  } catch (const std::bad_alloc&) {
+    give_up(InternalError("The host ran out of memory while it emulated a kernel."));
   } catch (const std::exception& error) {
     report(Severity::kError, "exception", std::string("an exception left the kernel: ") + error.what(), "");
     status = CoreStatus::kFailed;

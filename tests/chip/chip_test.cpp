@@ -66,6 +66,7 @@ TEST(Chip, SaysWhatIsWrongWithAFile) {
       {R"({"version": 1, "extends": "chip.json"})", "leads through more than 4 files"},
       {"{" + std::string(kHeader) + R"(, "parameters": {}})", "is missing"},
       {variant_of_910b2(R"("vector_core": {})"), "Did you mean vector_cores?"},
+      {variant_of_910b2(R"("cube_cores": {"value": 0, "source": "s"})"), "a whole number from 1 to 1024"},
       {variant_of_910b2(R"("vector_cores": {"value": 0, "source": "s"})"), "a whole number from 1 to 1024"},
       {variant_of_910b2(R"("vector_cores": {"value": 2.5, "source": "s"})"), "a whole number"},
       {variant_of_910b2(R"("gm_line_bytes": {"value": 384, "source": "s"})"), "must be a power of two"},

@@ -338,6 +338,12 @@ TEST_F(Checks, CrashesAreFindings) {
 #endif
 }
 
+TEST_F(Checks, TheHostsLackOfMemoryIsNotTheKernelsFault) {
+  EXPECT_OUTCOME(AT(line, launch([] { throw std::range_error("mine"); })), has_error("exception", line, "mine"));
+  EXPECT_EXIT(launch([] { throw std::bad_alloc(); }), ::testing::ExitedWithCode(4), "The host ran out of memory");
+  EXPECT_EQ(emu::events_of<emu::FatalEvent>(take_events()).size(), 1);
+}
+
 TEST_F(Checks, HostAndDeviceCallsStayOnTheirSides) {
   EXPECT_OUTCOME(AT(line, launch([] { aclrtSynchronizeDevice(); })), has_error("host-call", line));
   EXPECT_EXIT(PipeBarrier<PIPE_V>(), ::testing::KilledBySignal(SIGABRT), "");

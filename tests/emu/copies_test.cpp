@@ -194,6 +194,17 @@ void expect_atomics() {
 
 TEST(Atomics, EveryTypeAndOperation) { expect_atomics<std::int8_t, std::int16_t, int, half, bfloat16_t, float>(); }
 
+TEST(Atomics, FillIsAStoreLikeAnyOther) {
+  const DeviceArray<float> total(std::vector<float>(8, 2));
+  const auto kernel = [&] {
+    SetAtomicAdd<float>();
+    Fill(total.tensor(), 8, 5.0F);
+    SetAtomicNone();
+  };
+  EXPECT_THAT(launch(kernel, 3), is_clean());
+  EXPECT_THAT(total.to_host(), Each(17));
+}
+
 TEST(Atomics, ACoreSeesItsOwnStores) {
   const DeviceArray<float> total(counting(8));
   float seen = 0;

@@ -241,7 +241,9 @@ def invoke(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
             raise Refusal(f"{label}: not with these arguments ({mismatch})") from None
         raise
     except Refusal as refusal:
-        raise Refusal(f"{label}: {str(refusal).removeprefix(label + ': ')}").with_traceback(refusal.__traceback__) from None
+        raise Refusal(f"{label}: {str(refusal).removeprefix(label + ': ')}").with_traceback(
+            refusal.__traceback__
+        ) from None
     if target is not None:
         return target.overwrite(result, label)
     if found.is_view and isinstance(args[0], Tensor):

@@ -381,9 +381,8 @@ void fill_global(GlobalRef to, std::uint64_t count, std::uint64_t bits, std::uin
   if (bytes > 0) repeat_element(tile.data(), tile.size(), &bits, element_bytes);
   for (std::uint64_t done = 0; done < bytes; done += tile.size(), to.address += tile.size()) {
     const std::uint64_t part = std::min<std::uint64_t>(tile.size(), bytes - done);
-    std::byte* const place = Core::begin("Fill", Pipe::kMte3, site).write(to, "dst", {part});
-    if (core.is_checked()) core.parts().checker.global.before_store(tile.data(), 0, core.instruction().accesses.back());
-    std::memcpy(place, tile.data(), part);
+    Core::begin("Fill", Pipe::kMte3, site).write(to, "dst", {part});
+    emu::store_rows(core, tile.data(), 0);
     core.issue(emu::Operation::kCopy);
   }
   Core::begin("Fill", Pipe::kMte3, site).issue(emu::Operation::kBarrier);

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <cstdio>
 #include <cstdlib>
 #include <utility>
 
 #include "base/error.h"
 #include "emu/core_parts.h"
+#include "emu/fatal.h"
 #include "emu/host/access_key.h"
 #include "emu/host/kernel_entry.h"
 #include "emu/host/scored_call.h"
@@ -18,15 +18,6 @@
 
 namespace cairn::emu {
 namespace {
-
-[[noreturn]] void give_up(const std::exception& error) {
-  const auto* known = dynamic_cast<const Error*>(&error);
-  const FatalEvent fatal{static_cast<int>(known != nullptr ? known->code() : ExitCode::kInternal), error.what()};
-  emit(fatal);
-  fmt::print(stderr, "cairn: {}\n", fatal.message);
-  std::fflush(nullptr);
-  std::_Exit(fatal.exit_code);
-}
 
 FreshBytes fresh_bytes() {
   const char* setting = std::getenv("CAIRN_FRESH_GM");
