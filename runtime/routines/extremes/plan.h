@@ -4,11 +4,14 @@
 // is some rows of a group. Where groups are too few for the cores, their rows are cut into `parts`.
 #pragma once
 
-#include "routines/staging/staging.h"
+#include "routines/basics/copies.h"
+#include "routines/basics/cores.h"
+#include "routines/basics/floats.h"
+#include "routines/basics/rings.h"
 
 namespace cann_bench::extremes {
 
-using namespace pool;
+using namespace basics;
 
 constexpr int32_t kLanes = kRepeatBytes / sizeof(int32_t);
 constexpr int32_t kMostStride = 255;  ///< In blocks.

@@ -7,11 +7,15 @@
 #include <algorithm>
 #include <cmath>
 
-#include "routines/staging/staging.h"
+#include "routines/basics/copies.h"
+#include "routines/basics/cores.h"
+#include "routines/basics/floats.h"
+#include "routines/basics/offsets.h"
+#include "routines/basics/rings.h"
 
 namespace cann_bench::resize {
 
-using namespace pool;
+using namespace basics;
 
 constexpr int32_t kBandRows = 16;
 /// The places of so many bands are computed at once. A tile has no more.

@@ -78,7 +78,11 @@ class MergedTable {
   /// Applies the waiting updates to so many entries.
   __aicore__ inline void flush(int32_t entries) {
     if (waiting_ == 0) return;
-    waiting_* kEntriesForStep < entries ? apply_each() : merge(entries);
+    if (waiting_ * kEntriesForStep < entries) {
+      apply_each();
+    } else {
+      merge(entries);
+    }
     AscendC::Duplicate(keys_, kLastKey, used_);
     used_ = waiting_ = 0;
   }

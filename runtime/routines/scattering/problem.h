@@ -2,23 +2,26 @@
 #pragma once
 
 #include "common/math/wide.h"
-#include "routines/staging/staging.h"
+#include "routines/basics/copies.h"
+#include "routines/basics/cores.h"
+#include "routines/basics/floats.h"
+#include "routines/basics/rings.h"
 
 namespace cann_bench::scattering {
 
 using AscendC::HardEvent;
+using basics::Arena;
+using basics::copy_in;
+using basics::copy_out;
+using basics::InputRing;
+using basics::order;
+using basics::OutputRing;
 using math::as;
 using math::Ints;
 using math::kBlockLanes;
 using math::kLanes;
 using math::Masks;
 using math::one_row;
-using pool::Arena;
-using pool::copy_in;
-using pool::copy_out;
-using pool::InputRing;
-using pool::order;
-using pool::OutputRing;
 
 enum class Update : int64_t { kSet, kAdd, kMul, kMax, kMin };
 
@@ -53,11 +56,11 @@ __aicore__ inline uint64_t address_of(uint64_t tensor, DType dtype, int64_t elem
 }
 
 /// So many rows of `columns` elements, which are `stride` apart in GM and `pitch` apart in UB.
-__aicore__ inline pool::Rows rows_of(DType dtype, int32_t rows, int32_t columns, int64_t stride, int32_t pitch) {
+__aicore__ inline basics::Rows rows_of(DType dtype, int32_t rows, int32_t columns, int64_t stride, int32_t pitch) {
   const int32_t bytes = bytes_of(dtype);
   return {rows, columns * bytes, stride * bytes, pitch * bytes};
 }
-__aicore__ inline pool::Rows run_of(DType dtype, int32_t count) { return rows_of(dtype, 1, count, 0, 0); }
+__aicore__ inline basics::Rows run_of(DType dtype, int32_t count) { return rows_of(dtype, 1, count, 0, 0); }
 
 /// The indices as int32_t: `raw` itself if it has them so, and else `spare`. They saturate.
 __aicore__ inline Ints narrowed_index(const Bytes& raw, DType dtype, const Ints& spare, int32_t count) {

@@ -30,7 +30,7 @@ struct MergeTask {
   __aicore__ inline int64_t strip_count() const { return divide_up(problem.inner, width); }
 
   /// The first columns of some rows of a strip, which lie end to end in UB.
-  __aicore__ inline pool::Rows strip(DType dtype, int32_t rows, int64_t columns) const {
+  __aicore__ inline basics::Rows strip(DType dtype, int32_t rows, int64_t columns) const {
     const auto pitch = static_cast<int32_t>(width);
     if (width == problem.inner) return run_of(dtype, rows * pitch);
     return rows_of(dtype, rows, static_cast<int32_t>(columns), problem.inner, pitch);

@@ -22,7 +22,7 @@ __aicore__ inline void unpack(const Planes& to, const Bytes& raw, DType dtype, i
   } else if (bytes_of(dtype) == sizeof(int32_t)) {
     math::copy(to.words, as<int32_t>(raw), count);
   } else {
-    pool::widened(raw, dtype, as<float>(to.words), count);
+    basics::widened(raw, dtype, as<float>(to.words), count);
   }
 }
 
@@ -46,7 +46,7 @@ __aicore__ inline void saturate(const Bytes& raw, DType dtype, const math::Float
 /// The reverse of unpack(). For int64_t it overwrites two words of `spare` for each element, in whole repeats.
 __aicore__ inline void repack(const Bytes& raw, DType dtype, const Planes& from, const Ints& spare, int32_t count) {
   if (bytes_of(dtype) == sizeof(int32_t)) return math::copy(as<int32_t>(raw), from.words, count);
-  if (dtype <= DType::kBFloat16) return pool::narrow(raw, dtype, as<float>(from.words), count);
+  if (dtype <= DType::kBFloat16) return basics::narrow(raw, dtype, as<float>(from.words), count);
   if (dtype != DType::kInt64) return saturate(raw, dtype, as<float>(from.words), count);
   uint64_t odd_lanes[2] = {0xAAAA'AAAA'AAAA'AAAA, 0};
   AscendC::CreateVecIndex(spare, 0, round_up(2 * count, kLanes));
