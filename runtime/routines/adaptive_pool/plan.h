@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "routines/adaptive_pool/axis_mean.h"
+#include "routines/basics/ranking.h"
 
 namespace cann_bench::pool {
 
@@ -58,7 +59,7 @@ class AveragePlanner {
     for (int32_t rows = 1; rows <= larger<int64_t>(height.size / height.pooled, 1); ++rows) {
       if (!consider(1, 1, rows, true)) break;
     }
-    return best_;
+    return fastest_.plan();
   }
 
  private:
@@ -84,17 +85,13 @@ class AveragePlanner {
     const int64_t free_bytes = ub_bytes_ - 2 * work_bytes - table_bytes - plan.output_bytes();
     plan.input_buffers = smaller<int64_t>(free_bytes / round_up(plan.input_bytes(), Arena::kRoundBytes), 4);
     if (plan.input_buffers < 1 || work_bytes > kMostRepeats * kRepeatBytes) return false;
-    const double cycles = cycles_of(plan);
-    if (best_cycles_ == 0 || cycles < best_cycles_) {
-      best_ = plan;
-      best_cycles_ = cycles;
-    }
+    fastest_.offer(plan, cycles_of(plan));
     return true;
   }
 
   /// A rough time for one core, which serves only to rank plans.
   double cycles_of(const AveragePlan& plan) const {
-    constexpr double kBytesPerCycle = 17, kLatency = 500, kCall = 40, kStageCalls = 12, kTableCalls = 30;
+    constexpr double kBytesPerCycle = 17, kCall = 40, kStageCalls = 12, kTableCalls = 30;
     const int64_t units = divide_up(plan.units(), cores_), whole_runs = units / plan.planes;
     const double tiles = static_cast<double>(whole_runs * divide_up(plan.planes, plan.tile_planes) +
                                              divide_up(units % plan.planes, plan.tile_planes)) +
@@ -106,7 +103,8 @@ class AveragePlanner {
     const double adding = loads * (2 * kCall + plan.input_bytes() / 32.0 / bytes_of(plan.x_dtype));
     const double pooling = 2 * kStageCalls * kCall + 0.6 * gathered + turned / 24;
     const double load = plan.input_bytes() / kBytesPerCycle;
-    const double loading = larger(load * units / plan.tile_planes / tiles, (load + kLatency) / plan.input_buffers);
+    const double loading =
+        larger(load * units / plan.tile_planes / tiles, (load + kLatencyCycles) / plan.input_buffers);
     const double waiting = larger(pooling - plan.input_buffers * load, 0.0);  // With all input buffers full.
     const double tile = larger(loads * loading + waiting, adding + pooling);
     const double tables = divide_up(units, plan.planes * plan.depth.pooled) * kTableCalls * (kCall + gathered / 32);
@@ -114,8 +112,7 @@ class AveragePlanner {
   }
 
   AveragePlan sizes_;
-  AveragePlan best_{};
-  double best_cycles_ = 0;
+  Fastest<AveragePlan> fastest_;
   int64_t cores_ = vector_cores();
   int64_t ub_bytes_ = usable_ub_bytes();
 };

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "routines/basics/ranking.h"
 #include "routines/extremes/plan.h"
 
 namespace cann_bench::extremes {
@@ -25,7 +26,7 @@ class SearchPlanner {
         if (plan.groups == 1) break;
       }
     }
-    return best_;
+    return fastest_.plan();
   }
 
  private:
@@ -93,10 +94,7 @@ class SearchPlanner {
     for (const bool goes_by_rows : {false, true}) {
       if ((goes_by_rows ? plan.strides.strip : plan.strides.row) > kMostStride) continue;
       plan.goes_by_rows = goes_by_rows;
-      const double cycles = cycles_of(plan);
-      if (best_cycles_ > 0 && cycles >= best_cycles_) continue;
-      best_ = plan;
-      best_cycles_ = cycles;
+      fastest_.offer(plan, cycles_of(plan));
     }
   }
 
@@ -126,7 +124,7 @@ class SearchPlanner {
   };
 
   Load load_of(const SearchPlan& plan) const {
-    constexpr double kBytesPerCycle = 80, kRow = 8.3, kCopy = 30;
+    constexpr double kCopy = 30;
     constexpr int64_t kLineBytes = 512;
     const bool is_columns = plan.layout == Layout::kColumns;
     const int64_t slabs = smaller<int64_t>(plan.slabs, plan.outer), whole = is_columns ? plan.inner : plan.length;
@@ -137,11 +135,11 @@ class SearchPlanner {
     const double bytes = rows * (adjoin || is_aligned ? row_bytes : smaller(row_bytes + 400, row_bytes * 1.4));
     const double bursts = plan.layout == Layout::kTurned ? kLanes : rows;
     const double copies = is_columns ? smaller<int64_t>(slabs, plan.rows) : 1;
-    return {bytes, std::max({bytes / kBytesPerCycle, bursts * kRow, copies * kCopy})};
+    return {bytes, std::max({bytes / kReadBytesPerCycle, bursts * kCopiedRowCycles, copies * kCopy})};
   }
 
   double cycles_of(const SearchPlan& plan) const {
-    constexpr double kAllBytesPerCycle = 828, kLatency = 500, kCore = 57, kSharing = 2800;
+    constexpr double kSharing = 2800;
     const double cores = plan.cores, groups = divide_up(plan.groups, cores_);
     const double tiles = groups * divide_up(divide_up(plan.all_rows(), plan.parts), plan.rows);
     const double tile = tile_cycles(plan), group = group_cycles(plan);
@@ -150,15 +148,14 @@ class SearchPlanner {
     const double all_tiles = static_cast<double>(plan.outer * plan.inner) / smaller<int64_t>(plan.slabs, plan.outer) /
                              plan.columns * plan.all_rows() / plan.rows;
     const double loading = larger(all_tiles * bytes / kAllBytesPerCycle,
-                                  tiles * larger(alone, (alone + kLatency + tile / 3) / plan.input_buffers));
+                                  tiles * larger(alone, (alone + kLatencyCycles + tile / 3) / plan.input_buffers));
     const double sharing = plan.parts > 1 ? kSharing + plan.shared_words() / 12.0 + plan.strips * 200 : 0;
-    return cores * kCore + sharing + larger(load + tiles * tile + groups * group, loading + tile + group);
+    return cores * kCoreCycles + sharing + larger(load + tiles * tile + groups * group, loading + tile + group);
   }
 
   SearchPlan sizes_;
   int32_t bytes_;
-  SearchPlan best_{};
-  double best_cycles_ = 0;
+  Fastest<SearchPlan> fastest_;
   int64_t cores_ = vector_cores();
   int64_t ub_bytes_ = usable_ub_bytes();
 };

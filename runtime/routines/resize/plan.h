@@ -11,6 +11,7 @@
 #include "routines/basics/cores.h"
 #include "routines/basics/floats.h"
 #include "routines/basics/offsets.h"
+#include "routines/basics/ranking.h"
 #include "routines/basics/rings.h"
 
 namespace cann_bench::resize {
@@ -96,7 +97,7 @@ class ResizePlanner {
         }
       }
     }
-    return best_;
+    return fastest_.plan();
   }
 
   /// No more than make the largest portion smaller.
@@ -136,18 +137,13 @@ class ResizePlanner {
     plan.input_buffers =
         smaller<int64_t>(free_bytes / round_up(source_rows * plan.input_pitch(), Arena::kRoundBytes), 3);
     if (plan.input_buffers < 1) return false;
-    const double cycles = cycles_of(plan);
-    if (best_cycles_ == 0 || cycles < best_cycles_) {
-      best_ = plan;
-      best_cycles_ = cycles;
-    }
+    fastest_.offer(plan, cycles_of(plan));
     return true;
   }
 
   /// A rough time, which serves only to rank plans.
   double cycles_of(const ResizePlan& plan) const {
-    constexpr double kAllBytesPerCycle = 828, kReadBytesPerCycle = 80, kWrittenBytesPerCycle = 50, kRow = 8.3;
-    constexpr double kLatency = 500, kTables = 2500, kCall = 24, kScalarCall = 50, kTileCalls = 14, kCore = 57;
+    constexpr double kWrittenBytesPerCycle = 50, kTables = 2500, kCall = 24, kScalarCall = 50, kTileCalls = 14;
     const double cores = cores_for(plan), units = divide_up(plan.units(), cores_), bands = plan.bands;
     const double tiles = std::ceil(units / bands), whole_tiles = units / bands, rows = bands * kBandRows;
     const int32_t x_bytes = bytes_of(plan.x_dtype), y_bytes = bytes_of(plan.y_dtype);
@@ -162,21 +158,20 @@ class ResizePlanner {
     const double read_rows = plan.skips_rows ? plan.source_rows : rows * plan.height.size / plan.height.resized + 1;
     const double bytes = smaller(plan.source_columns, plan.width.size) * x_bytes;
     const double row_bytes = has_whole_rows && !plan.skips_rows ? bytes : smaller(bytes + 300, bytes * 1.4);
-    const double alone = read_rows * larger(kRow, row_bytes / kReadBytesPerCycle);
+    const double alone = read_rows * larger(kCopiedRowCycles, row_bytes / kReadBytesPerCycle);
     const double load = larger(alone, read_rows * row_bytes * cores / kAllBytesPerCycle);
-    const double loading = larger(load, (alone + kLatency + computing / 4) / plan.input_buffers);
+    const double loading = larger(load, (alone + kLatencyCycles + computing / 4) / plan.input_buffers);
     const double store =
-        rows * larger(kRow, plan.columns * y_bytes * (has_whole_rows ? 1 : 1.3) / kWrittenBytesPerCycle);
+        rows * larger(kCopiedRowCycles, plan.columns * y_bytes * (has_whole_rows ? 1 : 1.3) / kWrittenBytesPerCycle);
 
     const double working = whole_tiles * larger(computing, store) + (tiles - whole_tiles) * kTileCalls * kScalarCall;
     const double tables = kTables * (has_whole_rows ? 1 : 1.5);
-    const double start = larger(load * smaller(whole_tiles, 1.0) + kLatency, tables);
-    return cores * kCore + store + larger(start + working, whole_tiles * loading + kLatency + computing);
+    const double start = larger(load * smaller(whole_tiles, 1.0) + kLatencyCycles, tables);
+    return cores * kCoreCycles + store + larger(start + working, whole_tiles * loading + kLatencyCycles + computing);
   }
 
   ResizePlan sizes_;
-  ResizePlan best_{};
-  double best_cycles_ = 0;
+  Fastest<ResizePlan> fastest_;
   int64_t cores_ = vector_cores();
   int64_t ub_bytes_ = usable_ub_bytes();
 };
