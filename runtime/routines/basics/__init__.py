@@ -1,6 +1,7 @@
 """What the routines' planners share."""
 
 import ctypes
+import functools
 
 import torch
 from cann_bench.runtime.launch import library
@@ -23,9 +24,11 @@ def ask(symbol: str, *arguments: int) -> int:
     return int(function(*map(ctypes.c_int64, arguments)))
 
 
+@functools.cache
 def cube_cores() -> int:
     return ask("basics_cube_cores")
 
 
+@functools.cache
 def vector_cores() -> int:
     return ask("basics_vector_cores")

@@ -5,7 +5,8 @@ import functools
 import math
 
 import torch
-from cann_bench.runtime.launch import DTYPES, library
+from cann_bench.routines.basics import ask
+from cann_bench.runtime.launch import DTYPES
 from cann_bench.runtime.native import launch
 from cann_bench.runtime.views import require
 
@@ -35,6 +36,5 @@ def find_extreme(x: torch.Tensor, axis: int | None, largest: bool) -> torch.Tens
 @functools.lru_cache(maxsize=1024)
 def _plan(dtype: torch.dtype, *sizes: int) -> tuple[ctypes.Array[ctypes.c_int64], int]:
     """A SearchPlan, and the words of its workspace. Choosing it takes longer than a launch."""
-    plan, planner = (ctypes.c_int64 * (_PLAN_BYTES // 8))(), library().extremes_plan
-    planner.restype = ctypes.c_int64
-    return plan, planner(plan, *map(ctypes.c_int64, (DTYPES[dtype], *sizes)))
+    plan = (ctypes.c_int64 * (_PLAN_BYTES // 8))()
+    return plan, ask("extremes_plan", ctypes.addressof(plan), DTYPES[dtype], *sizes)

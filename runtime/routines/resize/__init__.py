@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 
 import torch
+from cann_bench.routines.basics import FLOATS
 from cann_bench.runtime.launch import DTYPES
 from cann_bench.runtime.native import launch
 from cann_bench.runtime.views import require
 
-_FLOATS = (torch.float32, torch.float16, torch.bfloat16)
 _MOST_PLACES = 2**21  # Along an axis. Places are computed as floats.
 _OFFSETS = {"linear": 0.5, "nearest": 0.0, "nearest-exact": 0.5}
 
@@ -26,7 +26,7 @@ def resize_axes(
     require(1 <= count <= min(3, x.dim()) and len(steps) == count, "sizes and steps must be those of 1 to 3 axes")
     require(mode in _OFFSETS, f"the mode must be linear, nearest or nearest-exact, not {mode}")
     require(mode == "linear" or not align_corners, "only linear interpolation aligns corners")
-    require(dtype in _FLOATS, "the result must be floats")
+    require(dtype in FLOATS, "the result must be floats")
     old = x.shape[-count:]
     require(min(*old, *sizes) > 0, "a resized axis cannot be empty")
     require(max(*old, *sizes, math.prod(old[1:]) if count == 3 else 0) <= _MOST_PLACES, "an axis is too long")
@@ -36,7 +36,7 @@ def resize_axes(
         return y
 
     axes = [_axis(*axis, mode, align_corners) for axis in zip(old, sizes, steps, strict=True)]
-    x = (x if x.dtype in _FLOATS else x.to(torch.float32)).contiguous()
+    x = (x if x.dtype in FLOATS else x.to(torch.float32)).contiguous()
     if count == 3:
         slices = x.new_empty([*y.shape[:-2], *old[1:]], dtype=torch.float32 if mode == "linear" else x.dtype)
         _resize_planes(x, slices, axes.pop(0), _unchanged(old[1] * old[2]))

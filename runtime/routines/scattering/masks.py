@@ -4,18 +4,9 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .problem import (
-    CALL_CYCLES,
-    LANES,
-    Problem,
-    divide_up,
-    even_sizes,
-    launch_cycles,
-    launch_task,
-    misalignment,
-    round_up,
-    ub_bytes,
-)
+from cann_bench.routines.basics import divide_up, round_up
+
+from .problem import CALL_CYCLES, LANES, Problem, even_sizes, launch_cycles, launch_task, misalignment, ub_bytes
 
 _MOST_HELD = 8128  # So that a call on both halves of int64 has at most 255 repeats.
 
@@ -32,7 +23,7 @@ class MaskPlan(NamedTuple):
 
 
 def mask_plans(problem: Problem) -> Iterator[MaskPlan]:
-    """None if the table is long."""
+    """There are none if the table is long."""
     outer, entries, steps, inner = problem.sizes
     table, index, update, result = problem.element_bytes
     planes, unit = problem.planes, 256 if problem.update == "set" else LANES

@@ -6,19 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import torch
+from cann_bench.routines.basics import divide_up, round_up, vector_cores
 
-from .problem import (
-    LANES,
-    Problem,
-    core_count,
-    divide_up,
-    even_sizes,
-    fastest,
-    launch_cycles,
-    launch_task,
-    round_up,
-    ub_bytes,
-)
+from .problem import LANES, Problem, even_sizes, fastest, launch_cycles, launch_task, ub_bytes
 from .rows import FOLD_CYCLES, row_plans
 
 _MOST_HELD = 4094  # With one more, a list of MrgSort.
@@ -80,7 +70,7 @@ def merge_plans(problem: Problem) -> Iterator[MergePlan]:
         if room < cut.tile:
             continue
         may_split = problem.may_have_parts and cut.sheets == 1 and not cut.chunk_steps
-        most_parts = min(core_count() // cut.jobs(problem), problem.sizes[2]) if may_split else 1
+        most_parts = min(vector_cores() // cut.jobs(problem), problem.sizes[2]) if may_split else 1
         for parts in {1, max(most_parts, 1)}:
             plan = cut._replace(parts=parts, room=room)
             yield plan._replace(cycles=_cycles(problem, plan))
@@ -109,7 +99,7 @@ def _chunk_steps(problem: Problem) -> int:
     """As long as UB allows, but such that the cores have equal shares."""
     outer, _, steps, _ = problem.sizes
     most = min(_MOST_CHUNK, ub_bytes() // (16 + problem.updates.element_size()) // 256 * 256)
-    chunks = round_up(outer * divide_up(steps, most), core_count()) // outer
+    chunks = round_up(outer * divide_up(steps, most), vector_cores()) // outer
     return round_up(divide_up(steps, chunks), 256)
 
 
@@ -138,7 +128,7 @@ def _cycles(problem: Problem, plan: MergePlan) -> float:
         sort = 4000 + plan.chunk_steps * (1 + _PASS_CYCLES * _passes(plan.chunk_steps, 1)) + 3.5 * ranges
         others = launch_cycles(outer * chunks, sort, problem.input_bytes)
     elif plan.parts > 1:
-        others = FOLD_CYCLES + 3000 + plan.parts * problem.result.numel() / (10 * core_count())
+        others = FOLD_CYCLES + 3000 + plan.parts * problem.result.numel() / (10 * vector_cores())
     tiles = divide_up(seen, plan.tile)
     job += tiles * 400 + seen * 0.16 * problem.planes
 

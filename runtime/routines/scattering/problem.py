@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
-from cann_bench.runtime.launch import DTYPES, library
+from cann_bench.routines.basics import ask, divide_up, round_up, vector_cores
+from cann_bench.runtime.launch import DTYPES
 from cann_bench.runtime.native import launch
 
 UPDATES = ("set", "add", "mul", "max", "min")  # Numbered as in problem.h.
@@ -23,13 +24,8 @@ _plans: dict[tuple[Any, ...], Any] = {}  # A search takes far longer than a laun
 
 
 @functools.cache
-def core_count() -> int:
-    return int(library().scatter_core_count())
-
-
-@functools.cache
 def ub_bytes() -> int:
-    return int(library().scatter_ub_bytes())
+    return ask("scatter_ub_bytes")
 
 
 @dataclass(frozen=True)
@@ -103,12 +99,12 @@ def fastest(planner: Callable[[Problem], Iterator[Any]], problem: Problem) -> An
 
 def launch_task(symbol: str, words: list[int], jobs: int) -> None:
     packed = (ctypes.c_int64 * len(words))(*words)
-    launch(symbol, ctypes.addressof(packed), min(jobs, core_count()))
+    launch(symbol, ctypes.addressof(packed), min(jobs, vector_cores()))
 
 
 def launch_cycles(jobs: int, job_cycles: float, read_bytes: float) -> float:
-    own, shared = divide_up(jobs, core_count()) * job_cycles, read_bytes / HBM_BYTES_PER_CYCLE
-    return 2000 + min(jobs, core_count()) * _CORE_CYCLES + max(own, shared) + 0.25 * min(own, shared)
+    own, shared = divide_up(jobs, vector_cores()) * job_cycles, read_bytes / HBM_BYTES_PER_CYCLE
+    return 2000 + min(jobs, vector_cores()) * _CORE_CYCLES + max(own, shared) + 0.25 * min(own, shared)
 
 
 def misalignment(row_bytes: int, stride_bytes: int) -> float:
@@ -116,14 +112,6 @@ def misalignment(row_bytes: int, stride_bytes: int) -> float:
     if stride_bytes % _LINE_BYTES == 0 and (row_bytes % _LINE_BYTES == 0 or _LINE_BYTES % row_bytes == 0):
         return 1
     return min(1.43, 1 + ((row_bytes - 1) % _LINE_BYTES + 1) / row_bytes)
-
-
-def divide_up(count: int, unit: int) -> int:
-    return -(-count // unit)
-
-
-def round_up(count: int, unit: int) -> int:
-    return divide_up(count, unit) * unit
 
 
 def even_sizes(total: int, most: int, unit: int = 1) -> Iterator[int]:

@@ -4,18 +4,17 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cann_bench.routines.basics import divide_up, round_up, vector_cores
+
 from .problem import (
     CALL_CYCLES,
     LANES,
     Problem,
-    core_count,
-    divide_up,
     even_sizes,
     fastest,
     launch_cycles,
     launch_task,
     misalignment,
-    round_up,
     ub_bytes,
 )
 
@@ -54,17 +53,17 @@ class RowPlan(NamedTuple):
 
 
 def row_plans(problem: Problem) -> Iterator[RowPlan]:
-    """None for int64, unless it is added."""
+    """There are none for int64, unless it is added."""
     outer, entries, steps, inner = problem.sizes
     if problem.planes == 2 and problem.update != "add":
         return
     for width in even_sizes(inner, _PIECE_BYTES // 4 // problem.planes, _PITCH_UNIT):
         # Strips of whole lines of GM are worth a try too.
         for strip in {width, min(inner, round_up(width, 256))}:
-            free_cores = max(core_count() // (outer * divide_up(inner, strip)), 1)
+            free_cores = max(vector_cores() // (outer * divide_up(inner, strip)), 1)
             may_split = problem.may_have_parts and problem.index is not None
             for parts in range(1, min(free_cores, steps) + 1 if may_split else 2):
-                for ranges in {max(free_cores // parts, 1), core_count() if parts == 1 else 1}:
+                for ranges in {max(free_cores // parts, 1), vector_cores() if parts == 1 else 1}:
                     yield _plan(problem, strip, divide_up(entries, ranges), parts)
 
 
@@ -96,5 +95,5 @@ def _plan(problem: Problem, width: int, most_entries: int, parts: int) -> RowPla
     job = search + blocks * 700 + hits * row + held * entry
     cycles = launch_cycles(outer * divide_up(inner, width) * ranges * parts, job, problem.input_bytes * slowness)
     if parts > 1:
-        cycles += FOLD_CYCLES + parts * (10 + problem.result.numel() * planes * 4 / (50 * core_count()))
+        cycles += FOLD_CYCLES + parts * (10 + problem.result.numel() * planes * 4 / (50 * vector_cores()))
     return RowPlan(cycles, parts, width, held, block, step_bits, lists)
