@@ -26,11 +26,13 @@ def resize_axes(
     require(1 <= count <= min(3, x.dim()) and len(steps) == count, "sizes and steps must be those of 1 to 3 axes")
     require(mode in _OFFSETS, f"the mode must be linear, nearest or nearest-exact, not {mode}")
     require(mode == "linear" or not align_corners, "only linear interpolation aligns corners")
-    require(dtype in FLOATS, "the result must be floats")
+    require(dtype in FLOATS, f"the result must be floats, not {dtype}")
     old = x.shape[-count:]
     require(min(*old, *sizes) > 0, "a resized axis cannot be empty")
-    require(max(*old, *sizes, math.prod(old[1:]) if count == 3 else 0) <= _MOST_PLACES, "an axis is too long")
-    require(all(0 <= step * (new - 1) <= size for size, new, step in zip(old, sizes, steps, strict=True)), "bad steps")
+    longest = max(*old, *sizes, math.prod(old[1:]) if count == 3 else 0)
+    require(longest <= _MOST_PLACES, f"an axis or a volume's slice has {longest} elements, and may have {_MOST_PLACES}")
+    for size, new, step in zip(old, sizes, steps, strict=True):
+        require(0 <= step * (new - 1) <= size, f"{new} places that are {step} apart do not fit an axis of {size}")
     y = x.new_empty([*x.shape[:-count], *sizes], dtype=dtype)
     if y.numel() == 0:
         return y
