@@ -42,3 +42,10 @@ def test_the_only_draft_is_judged_on_its_own_task(tmp_path):
 def test_without_examples_an_untraceable_operator_is_refused(tmp_path):
     done = cairn("generate", "Unique", "--no-examples", "--size", "small", "--case", 1, "--out", tmp_path)
     assert done.returncode == 3 and "cannot trace Unique" in done.stdout
+
+
+def test_files_that_call_sync_all_start_all_cores_at_once():
+    """The emulator does not insist on that, but the chip may."""
+    files = [*ROOT.glob("runtime/routines/*/*.asc"), *ROOT.glob("knowledge/operators/*/*.asc")]
+    meeting = [file for file in files if "SyncAll(" in file.read_text()]
+    assert meeting and not [file for file in meeting if "__schedmode__(1)" not in file.read_text()]
