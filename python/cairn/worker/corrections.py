@@ -2,22 +2,31 @@
 
 import contextlib
 import math
+import warnings
 from collections.abc import Iterator
 
 import torch
 
 
+def gelu(x: torch.Tensor, *, approximate: str = "none") -> torch.Tensor:
+    """With AVX-512, oneDNN's gives NaN for +inf. It does not serve float64."""
+    result: torch.Tensor = torch.ops.aten.gelu.out(x, approximate=approximate, out=torch.empty_like(x))
+    return result if x.dtype == torch.float64 else torch.where(x == math.inf, x, result)
+
+
+def gelu_in_place(x: torch.Tensor, *, approximate: str = "none") -> torch.Tensor:
+    return x.copy_(gelu(x, approximate=approximate))
+
+
 @contextlib.contextmanager
 def corrected_torch() -> Iterator[None]:
-    """With AVX-512, oneDNN's float32 gelu gives NaN for +inf."""
-    original = torch.nn.functional.gelu
-
-    def gelu(input: torch.Tensor, approximate: str = "none") -> torch.Tensor:
-        result = original(input, approximate=approximate)
-        return result if result.dtype == torch.float64 else torch.where(input == math.inf, input, result)
-
-    torch.nn.functional.gelu = gelu
+    """It replaces the CPU's kernels, so it holds however a reference spells or imports an operator."""
+    kernels = torch.library.Library("aten", "IMPL")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # That a kernel is replaced.
+        for name, kernel in (("gelu", gelu), ("gelu_", gelu_in_place)):
+            kernels.impl(name, kernel, "CPU")
     try:
         yield
     finally:
-        torch.nn.functional.gelu = original
+        del kernels  # This puts PyTorch's own back.
