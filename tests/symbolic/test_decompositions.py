@@ -67,6 +67,24 @@ def test_integers(function):
     check(function, arguments(torch.int32), arguments(torch.int64), dtypes=ALL_KINDS)
 
 
+@pytest.mark.parametrize("dtype", [torch.int32, torch.int64], ids=str)
+def test_shifts_to_the_sign_and_beyond(dtype):
+    def function(x, by):
+        return x >> 30, x >> 31, x >> 40, x >> 63, x << 31, x << 32, x << 64, x >> by, x << by
+
+    limits = torch.iinfo(dtype)
+    x = torch.tensor([5, -5, 0, limits.min, limits.max], dtype=dtype)
+    check(function, [x, 2], [x, 30], dtypes=ALL_KINDS)
+
+
+@each(
+    lambda x: (torch.vstack([x[0], x]), torch.hstack([x[0, 0], x[1]]), torch.vstack([x[0], x[1]])),
+    lambda x: (F.pad(x, (-1, 2), "circular"), F.pad(x, (2, -1), "circular")),
+)
+def test_mixed_ranks_and_negative_margins(function):
+    check(function, [reals(4, 5)], [reals(2, 7)])
+
+
 @each(
     lambda x, a: (x // a, x % a, x**a, a**x, a - x, a / x, torch.add(x, x, alpha=a), torch.lerp(x, x * x, a)),
     lambda x, a: (x**2, x**5, x**-1, x**0.5, x**-0.5, x**-2, x**0, x.round(decimals=1), x.clamp(min=-a, max=a)),

@@ -198,22 +198,26 @@ def logical_not(x: Node) -> Node:
     return apply("not", truth(x))
 
 
-def power_of_two(x: Node, bits: Operand) -> Value:
+def sign_bit(x: Node, distance: Operand) -> int:
+    """Its place in the type that `x` is shifted in."""
     if x.dtype.has_kind("f32"):
         raise TypeError("floats cannot be shifted")
-    if isinstance(bits, Node):
+    if isinstance(distance, Node):
         raise Refusal("the distance must be a number")
-    return 2**bits
+    return 63 if x.dtype.has_kind("i64") else 31
 
 
 @operator("bitwise_left_shift")
-def shift_left(x: Node, other: Operand) -> Node:
-    return mul(x, power_of_two(x, other))
+def shift_left(x: Node, other: Value) -> Node:
+    return mul(x, 0 if sign_bit(x, other) < other else 2**other)
 
 
 @operator("bitwise_right_shift")
-def shift_right(x: Node, other: Operand) -> Node:
-    return floor_divide(x, power_of_two(x, other))
+def shift_right(x: Node, other: Value) -> Node:
+    if sign_bit(x, other) <= other:  # Only the sign is left, and the divisor would not fit.
+        value = computable(x)
+        return stored_as(-in_kind(value < 0, value.type), x.dtype)
+    return floor_divide(x, 2**other)
 
 
 @operator("maximum")

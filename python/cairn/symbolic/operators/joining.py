@@ -37,8 +37,15 @@ def stack(tensors: Sequence[Node], dim: Value = 0) -> Node:
     return joined_parts(tensors, shape, [("take", (dim, at)) for at in range(len(tensors))])
 
 
-operator("hstack")(lambda tensors: cat(tensors, 0 if tensors[0].rank == 1 else 1))
-operator("vstack")(lambda tensors: stack(tensors) if tensors[0].rank == 1 else cat(tensors))
+@operator("hstack")
+def hstack(tensors: Sequence[Node]) -> Node:
+    parts = [x if x.rank > 0 else view("unsqueeze", x, 0) for x in tensors]
+    return cat(parts, 0 if parts[0].rank == 1 else 1)
+
+
+@operator("vstack")
+def vstack(tensors: Sequence[Node]) -> Node:
+    return cat([view("unsqueeze", x, 0) if x.rank == 1 else x for x in tensors])
 
 
 def padded(x: Node, margins: Margins, value: Value, spacings: Sequence[Value] | None = None) -> Node:
@@ -70,11 +77,13 @@ def edge_place(place: Node, size: Value, mode: Value) -> Node:
 def pad(x: Node, pad: Value, mode: Value = "constant", value: Value = None) -> Node:
     sides = list(pad)
     margins = [(-1 - at // 2, sides[at], sides[at + 1]) for at in range(0, len(sides), 2)]
-    if mode == "constant":
+    if mode == "constant" or mode == "circular":  # Negative margins crop first.
         for axis, before, after in margins:
             if not (is_constant([before, after]) and min(before, after) >= 0):
                 x = cut(x, axis, larger(-before, 0), x.size(axis) - larger(-after, 0))
-        return padded(x, [(axis, larger(a, 0), larger(b, 0)) for axis, a, b in margins], 0 if value is None else value)
+        margins = [(axis, larger(before, 0), larger(after, 0)) for axis, before, after in margins]
+    if mode == "constant":
+        return padded(x, margins, 0 if value is None else value)
     for axis, before, after in margins:
         if not is_just([before, after], [0, 0]):
             places = along(arange(before + x.size(axis) + after), x, axis) - before
