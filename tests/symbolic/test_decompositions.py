@@ -85,6 +85,15 @@ def test_mixed_ranks_and_negative_margins(function):
     check(function, [reals(4, 5)], [reals(2, 7)])
 
 
+def test_any_and_all_of_no_axes_reduce_nothing():
+    check(lambda x: ((x > 0).any(dim=()), (x > 0).all(dim=[]), (x > 0).any(dim=(1,))), [reals(4, 5)], [reals(2, 7)])
+
+
+def test_hyperbolic_functions_are_finite_wherever_their_values_are():
+    x = torch.tensor([0.0, 1e-6, 79.0, 81.0, 89.0, 89.3, 90.0, math.inf])
+    check(lambda x: (x.sinh(), x.cosh()), [torch.cat([x, -x])])
+
+
 @each(
     lambda x, a: (x // a, x % a, x**a, a**x, a - x, a / x, torch.add(x, x, alpha=a), torch.lerp(x, x * x, a)),
     lambda x, a: (x**2, x**5, x**-1, x**0.5, x**-0.5, x**-2, x**0, x.round(decimals=1), x.clamp(min=-a, max=a)),

@@ -81,6 +81,8 @@ def addmm(x: Node, mat1: Node, mat2: Node, beta: Value = 1, alpha: Value = 1) ->
 
 @operator("F.linear")
 def linear(x: Node, weight: Node, bias: Node | None = None) -> Node:
+    if not weight.rank > 1:
+        raise Refusal("a weight with one axis is not supported. Use matmul")
     dtype, is_row = float_dtype(x), not x.rank > 1
     result = matrix_product(view("unsqueeze", x, 0) if is_row else x, view("transpose", weight, -2, -1))
     return finished(result if bias is None else result + real(bias), dtype, 0, not is_row)

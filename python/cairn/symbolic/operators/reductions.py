@@ -118,11 +118,12 @@ def define_extremes(name: str) -> Any:
 
 def define_logical(name: str, function: str) -> None:
     def logical(x: Node, dim: Value = None, keepdim: Value = False) -> Node:
-        axes = axes_of(x, dim)
-        result = reduce(function, in_kind(truth(x), "i32"), axes) > 0
+        axes, result = axes_of(x, dim), in_kind(truth(x), "i32")
+        is_reduced = not is_list(dim) or bool(length(dim) > 0)  # Unlike the others, these take no axes to mean none.
+        result = (reduce(function, result, axes) if is_reduced else result) > 0
         if x.type in ("bits", "i32") and x.dtype.has_kind("i32") and x.dtype == torch.uint8:  # From before bools.
             result = converted(result, x.dtype)
-        return finished(result, result.dtype, axes, keepdim)
+        return finished(result, result.dtype, axes, keepdim if is_reduced else True)
 
     operator(name)(logical)
 

@@ -47,6 +47,16 @@ def angle_of(y: Node, x: Node) -> Node:
     return select(is_negative(y), -angle, angle)
 
 
+def hyperbolic_cosine(x: Node) -> Node:
+    root = apply("exp", 0.5 * magnitude(x))  # exp(x) itself overflows before its half does.
+    return 0.5 * root * root + 0.5 / (root * root)
+
+
+def hyperbolic_sine(x: Node) -> Node:
+    moderate, large = 0.5 * (apply("expm1", x) - apply("expm1", -x)), hyperbolic_cosine(x)
+    return select(magnitude(x) < 80, moderate, select(x < 0, -large, large))
+
+
 def inverse_sinh(x: Node) -> Node:
     a = magnitude(x)
     moderate = apply("log1p", a + a * a / (1 + sqrt(1 + a * a)))
@@ -93,8 +103,8 @@ UNARY: dict[str, Callable[[Node], Node]] = {
     "log2": lambda x: apply("log", x) / math.log(2),
     "log10": lambda x: apply("log", x) / math.log(10),
     "tan": lambda x: apply("sin", x) / apply("cos", x),
-    "sinh": lambda x: 0.5 * (apply("expm1", x) - apply("expm1", -x)),
-    "cosh": lambda x: 0.5 * (apply("exp", x) + apply("exp", -x)),
+    "sinh": hyperbolic_sine,
+    "cosh": hyperbolic_cosine,
     "atan arctan": arctangent,
     "asin arcsin": lambda x: arctangent(x / sqrt((1 - x) * (1 + x))),
     "acos arccos": lambda x: 2 * arctangent(sqrt((1 - x) / (1 + x))),
