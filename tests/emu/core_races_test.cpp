@@ -51,6 +51,26 @@ TEST_F(CoreRaces, OverlappingWritesAreAnErrorUnlessTheyAgree) {
   }
 }
 
+TEST_F(CoreRaces, OneOfManyTinyReadsStillRacesWithALaterWrite) {
+  // In two passes the reads outgrow their table.
+  for (const std::uint32_t passes : {1, 2}) {
+    const auto kernel = [&](std::uint32_t written) {
+      return launch(
+          [&] {
+            if (GetBlockIdx() == 1) return idle(), idle(), idle(), AT(line, store(gm.tensor()[written], 1, 1));
+            for (std::uint32_t at = 0; at < passes * 3000; ++at) {
+              const auto slot = ub_tensor(8, at * 32);
+              AT(other, DataCopyPad(slot, gm.tensor()[at % 3000], DataCopyExtParams{1, 4, 0, 0, 0}, {}));
+            }
+          },
+          2);
+    };
+    for (const std::uint32_t written : {0, 1500, 2999})
+      EXPECT_OUTCOME(kernel(written), has_race("core-race", line, other));
+    EXPECT_OUTCOME(kernel(3000), is_clean());
+  }
+}
+
 TEST_F(CoreRaces, StoringTheSameAgainUnderAReaderIsAWarning) {
   const auto kernel = [&](float second, bool syncs) {
     const DeviceArray<float> shared(std::vector<float>(8, 5));

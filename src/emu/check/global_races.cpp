@@ -89,7 +89,29 @@ void GlobalRaces::enter_read(Accesses& reads, const Stamp& stamp, const Horizon*
   });
 }
 
+bool GlobalRaces::shelve_put_off_reads(History& history, const Allocation& allocation) {
+  std::uint64_t bytes = history.shelved_bytes;
+  for (const auto& [stamp, offset, rows] : history.put_off) {
+    // Scalar reads share their stamps, so the map holds those in less.
+    if (stamp.pipe == Pipe::kScalar || rows.extent() > kBlockBytes || rows.bytes() != rows.run_bytes) return false;
+    bytes += rows.run_bytes;
+  }
+  if (bytes > allocation.bytes) return false;
+  std::vector<TinyRead>& batch = history.shelved.emplace_back();
+  batch.reserve(history.put_off.size());
+  for (const auto& [stamp, offset, rows] : history.put_off) batch.push_back({stamp, offset, rows.run_bytes});
+  history.shelved_bytes = bytes;
+  history.put_off.clear();
+  return true;
+}
+
 void GlobalRaces::enter_put_off_reads(History& history, const Allocation& allocation) {
+  for (; !history.shelved.empty(); history.shelved.pop_front()) {
+    for (const TinyRead& read : history.shelved.front()) {
+      for_each_row(allocation.bytes, read.offset, {read.bytes},
+                   [&](ByteRange row) { enter_read(history.reads, read.stamp, nullptr, row); });
+    }
+  }
   for (const PutOffRead& read : history.put_off) {
     for_each_row(allocation.bytes, read.offset, read.footprint,
                  [&](ByteRange row) { enter_read(history.reads, read.stamp, nullptr, row); });
@@ -102,7 +124,7 @@ void GlobalRaces::merge_read(History& history, const GlobalAccess& access) {
   if (history.writes.is_empty) {
     history.put_off.push_back({access.stamp, access.offset, access.footprint});
     const std::uint64_t most = std::max(allocation.bytes / kPutOffShare, kLeastPutOffBytes) / sizeof(PutOffRead);
-    if (history.put_off.size() > most) {
+    if (history.put_off.size() > most && !shelve_put_off_reads(history, allocation)) {
       drop_repeated_tiles(history.put_off);
       if (history.put_off.size() > most / 2) enter_put_off_reads(history, allocation);
     }

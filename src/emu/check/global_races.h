@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <list>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -38,18 +39,30 @@ class GlobalRaces {
     Footprint footprint;
   };
 
+  /// A copy of at most one block, as a gather makes for each element.
+  struct TinyRead {
+    Stamp stamp;
+    std::uint64_t offset : 56;
+    std::uint64_t bytes : 8;
+  };
+
   struct History {
     Accesses reads;
     Accesses writes;
     bool has_cached_writes = false;
     /// Most allocations are only read. So reads enter the map at the first write, or when they outgrow it.
     std::vector<PutOffRead> put_off;
+    /// Batches of put-off reads that are older still. They take no more room here than in the map, and far less time.
+    std::list<std::vector<TinyRead>> shelved;
+    std::uint64_t shelved_bytes = 0;
   };
 
   void merge(const GlobalAccess& access);
   void merge_read(History& history, const GlobalAccess& access);
   void merge_write(History& history, const GlobalAccess& access);
   void merge_flush(const GlobalAccess& flush);
+  /// False, and no change, unless all put-off reads are tiny and, with the earlier ones, no larger than the allocation.
+  [[nodiscard]] static bool shelve_put_off_reads(History& history, const Allocation& allocation);
   void enter_put_off_reads(History& history, const Allocation& allocation);
   void enter_read(Accesses& reads, const Stamp& stamp, const Horizon* horizon, ByteRange bytes);
   void check_line(History& history, const GlobalAccess& access, ByteRange neighbours, ByteRange bytes);
