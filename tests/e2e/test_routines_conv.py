@@ -21,9 +21,12 @@ CASES = [
 
 class Model(torch.nn.Module):
     def forward(self, x, weight, bias, grad, stride, padding, dilation, groups):
+        volume = [stride[0], 1, stride[1]], [padding[0], 0, padding[1]], [dilation[0], 1, dilation[1]]
         return (
             F.conv2d(x, weight, bias, stride, padding, dilation, groups),
             F.conv1d(x[0, :, 0], weight[:, :, 0], padding="same", groups=groups),
+            F.conv3d(x[:, :, :, None], weight[:, :, :, None], bias, *volume, groups),
+            F.conv_transpose2d(grad, weight, None, stride, padding, 0, groups, dilation),
             torch.nn.grad.conv2d_weight(x, weight.shape, grad, stride, padding, dilation, groups),
         )
 

@@ -16,8 +16,10 @@ MOST_REACH = 128
 
 
 def suits_routine(sizes: list[Value], strides: list[Value], dilations: list[Value]) -> bool:
-    if not has_routines() or len(sizes) > 2:
+    """Judged by the last two axes."""
+    if not has_routines():
         return False
+    sizes, strides = sizes[-2:], strides[-2:]
     reach = (sizes[-1] - 1) * dilations[-1] + 1
     return bool(
         product(sizes) <= MOST_TAPS and functools.reduce(larger, strides) <= MOST_STRIDE and reach <= MOST_REACH

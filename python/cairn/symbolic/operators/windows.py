@@ -88,6 +88,26 @@ def convolved(x: Node, filters: Node, sizes: list[Value], strides: Any, dilation
     return view("unflatten", view("flatten", stored_as(result, dtype), -3, -2), -1, places)
 
 
+def convolved_by_planes(
+    x: Node,
+    weight: Node,
+    bias: Node | None,
+    strides: list[Value],
+    margins: list[Value],
+    dilations: list[Value],
+    groups: Value,
+) -> Node:
+    """The routine has no third axis. So each place along that is an image, whose channels hold the planes it reads."""
+    if len(strides) < 3:
+        return convolved_by_routine(x, weight, bias, strides, margins, dilations, groups)
+    whole = x if shortcut(margins[0] + margins[3] == 0) else padded(x, [(-3, margins[0], margins[3])], 0)
+    slid = view("unfold", whole, -3, reach(weight.size(2), dilations[0]), strides[0])
+    stacks = copied(view("movedim", cut(slid, -1, None, None, dilations[0]), [-4, -1], [-5, -3]))
+    images, filters = view("flatten", view("flatten", stacks, -4, -3), 0, -4), view("flatten", weight, 1, 2)
+    y = convolved_by_routine(images, filters, bias, strides[1:], [*margins[1:3], *margins[4:]], dilations[1:], groups)
+    return view("movedim", view("unflatten", y, 0, stacks.shape[:-4]), -4, -3)
+
+
 @operator("F.unfold")
 def image_to_columns(x: Node, kernel_size: Value, dilation: Value = 1, padding: Value = 0, stride: Value = 1) -> Node:
     margins = per_axis(padding, 2)
@@ -141,7 +161,7 @@ def define(count: int) -> None:
             before = after = per_axis(padding, count)
         strides = per_axis(stride, count)
         if suits_routine(sizes, strides, dilations):
-            return convolved_by_routine(x, weight, bias, strides, [*before, *after], dilations, groups)
+            return convolved_by_planes(x, weight, bias, strides, [*before, *after], dilations, groups)
         filters = view("unflatten", view("flatten", weight, 1, -1), 0, [groups, -1])
         return convolved(with_margins(x, before, after, 0), filters, sizes, strides, dilations, bias)
 
@@ -164,8 +184,11 @@ def define(count: int) -> None:
             if not is_just(cropped[axis], 0):
                 spread = cut(spread, axis, cropped[axis], spread.size(axis) - cropped[axis])
         by_output = view("transpose", view("unflatten", view("flatten", weight, 2, -1), 0, [groups, -1]), 1, 2)
-        filters = view("flatten", copied(flip(by_output, -1)), 2, 3)
-        return convolved(spread, filters, sizes, [1] * count, dilations, bias)
+        filters, ones = copied(flip(by_output, -1)), [1] * count
+        if suits_routine(sizes, ones, dilations):
+            filters = view("unflatten", view("flatten", filters, 0, 1), -1, sizes)
+            return convolved_by_planes(spread, filters, bias, ones, [0] * 2 * count, dilations, groups)
+        return convolved(spread, view("flatten", filters, 2, 3), sizes, ones, dilations, bias)
 
     for function in (max_pool, avg_pool, conv, conv_transpose):
         operator(f"{function.__name__}{count}d", f"F.{function.__name__}{count}d")(function)
