@@ -266,8 +266,8 @@ std::string PrecisionReport::text(bool with_stages) const {
     if (stages[at].findings.empty()) all += "- There was nothing to try.\n";
   }
   all += fmt::format("Cause: {}", cause);
-  if (suspect)
-    all += fmt::format(", in {} at {}:{}: `{}`", suspect->operation, suspect->file, suspect->line, suspect->text);
+  if (suspect) all += fmt::format(", in {} at {}:{}", suspect->operation, suspect->file, suspect->line);
+  if (suspect && !suspect->text.empty()) all += fmt::format(": `{}`", suspect->text);
   const char* const standing = mended            ? "confirmed on all cases"
                                : changes.empty() ? "not confirmed"
                                                  : "it mends this case, but not all";
