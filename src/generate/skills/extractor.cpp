@@ -104,8 +104,7 @@ bool needs_extraction(const fs::path& file) {
 }
 
 bool fit_to_stored_outputs(eval::Settings& settings, bool chooses_standard) {
-  if (!task::has_stored_outputs(settings.tasks))
-    return false;
+  if (!task::has_stored_outputs(settings.tasks)) return false;
   if (chooses_standard) settings.standard = verify::Standard::kCannbot;
   settings.size = eval::Size::kFull;
   settings.selection.hidden_count = 0;
