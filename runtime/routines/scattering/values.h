@@ -122,7 +122,8 @@ class Combiner {
   __aicore__ inline T combined(T a, T b) const {
     if (update_ == Update::kAdd) return static_cast<T>(static_cast<Wrapping>(a) + static_cast<Wrapping>(b));
     if (update_ == Update::kMul) return static_cast<T>(static_cast<Wrapping>(a) * static_cast<Wrapping>(b));
-    return update_ == Update::kSet || b != b || (update_ == Update::kMax ? b > a : b < a) ? b : a;
+    const bool is_nan = b != b;  // NOLINT(misc-redundant-expression): T may be a float.
+    return update_ == Update::kSet || is_nan || (update_ == Update::kMax ? b > a : b < a) ? b : a;
   }
 
   template <class T>
