@@ -6,7 +6,7 @@ import math
 import pytest
 import torch
 import torch.nn.functional as F
-from tracing import check, integers, reals
+from tracing import assert_same, check, integers, outputs_of, reals, traced
 
 SPECIAL = torch.tensor([math.nan, math.inf, -math.inf, 0.0, -0.0, 1.0, -1.0, 0.5, -2.5, 3.0, 1e-5, 30.0, -30.0, 1e30])
 TIES = torch.tensor([[1.0, 3, 3, 0, 0], [2, math.nan, 5, math.nan, 1], [-math.inf] * 5, [math.inf, 1, math.inf, 1, 0]])
@@ -89,9 +89,34 @@ def test_any_and_all_of_no_axes_reduce_nothing():
     check(lambda x: ((x > 0).any(dim=()), (x > 0).all(dim=[]), (x > 0).any(dim=(1,))), [reals(4, 5)], [reals(2, 7)])
 
 
+def test_chunks_that_run_out_early():
+    def function(x):
+        first, second, third = x.chunk(4)
+        return first, second, third, x.chunk(4)[-1]
+
+    check(function, [reals(5, 3)], [reals(6, 2)], [reals(9, 2)])
+
+
+def test_a_scalar_has_the_axes_0_and_minus_1():
+    check(lambda x: (x.argmax(0), *x.min(-1), x.mean(0), x.var(-1, correction=0)), [reals()])
+
+
+@pytest.mark.parametrize("mode", ["nearest", "nearest-exact"])
+@pytest.mark.parametrize("sides", [(9,), (9, 5), (9, 130), (9, 5, 7)], ids=str)
+def test_a_nearest_factor_that_keeps_or_doubles_a_size(mode, sides):
+    def function(x, factor):
+        return F.interpolate(x, scale_factor=factor, mode=mode)
+
+    x = reals(1, 2, *sides)
+    check(function, [x, 1.5], [x, 1.1], [x, 2.1])
+
+
 def test_hyperbolic_functions_are_finite_wherever_their_values_are():
     x = torch.tensor([0.0, 1e-6, 79.0, 81.0, 89.0, 89.3, 90.0, math.inf])
-    check(lambda x: (x.sinh(), x.cosh()), [torch.cat([x, -x])])
+    x = torch.cat([x, -x])
+    # In float32, PyTorch's vectorised kernels overflow early.
+    expected = x.double().sinh().float(), x.double().cosh().float()
+    assert_same(outputs_of(traced(lambda x: (x.sinh(), x.cosh()), [x]), x), expected)
 
 
 @each(

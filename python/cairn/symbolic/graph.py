@@ -108,6 +108,8 @@ class Node:
         return count(f"size({self.reference()}, {text(axis)})", value) if known is None else known
 
     def elements_along(self, axes: Value) -> Value:
+        if not self.example and self.rank == 0:  # A scalar accepts the axes 0 and -1.
+            return 1
         if not isinstance(axes, (list, Numbers)):
             return self.size(axes)
         is_all = text(axes) == f"range(0, {text(self.rank)})"

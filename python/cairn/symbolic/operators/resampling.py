@@ -17,6 +17,7 @@ from .views import along, with_trailing_axes
 from .windows import last
 
 LINEAR_MODES = {"linear": 1, "bilinear": 2, "trilinear": 3}
+MOST_SIDES_OF_A_SMALL_IMAGE = 128  # Height plus width, up to which PyTorch takes another kernel.
 MOST_RESIZED = 2**21  # The size that resize_axes serves.
 MOST_POOLED = {-1: 512, -2: 1024}  # The sizes that adaptive_average serves, by axis.
 
@@ -32,6 +33,20 @@ def linear_along(x: Node, axis: int, size: Value, step: Value, align_corners: Va
 def nearest_along(x: Node, axis: int, size: Value, step: Value, offset: float) -> Node:
     places = in_kind(along(arange(size), x, axis), "f32")
     return picked(x, axis, apply("min", in_kind((places + offset) * step, "i32"), x.size(axis) - 1))
+
+
+def steps_by_factors(mode: str, olds: list[Value], sizes: list[Value], factors: list[Value]) -> list[Value]:
+    """As in PyTorch's CPU kernels, of which some ignore a factor that leaves a size as it was, or doubles it."""
+    steps = []
+    for old, new, factor in zip(olds, sizes, factors, strict=True):
+        step = 1 / factor
+        if mode in LINEAR_MODES:
+            step = choose(new == old, 1.0, step)
+        elif mode == "nearest" and len(sizes) == 2:
+            exact = choose(new == old, 1.0, choose(new == 2 * old, 0.5, step))
+            step = choose(sizes[0] + sizes[1] <= MOST_SIDES_OF_A_SMALL_IMAGE, exact, step)
+        steps.append(step)
+    return steps
 
 
 def suits_resize_axes(olds: list[Value], sizes: list[Value]) -> bool:
@@ -61,10 +76,10 @@ def interpolate(
     if mode == "area":
         return adaptive_pool("sum", count, x, sizes)
     olds = [x.size(axis) for axis in last(count)]
-    steps = [
-        old / new if size is not None or recompute_scale_factor else choose(new == old, 1.0, 1 / factor)
-        for old, new, factor in zip(olds, sizes, factors, strict=True)
-    ]
+    if size is not None or recompute_scale_factor:
+        steps = [old / new for old, new in zip(olds, sizes, strict=True)]
+    else:
+        steps = steps_by_factors(mode, olds, sizes, factors)
     is_linear = mode in LINEAR_MODES
     if has_routines() and x.dtype.has_kind("f32") and suits_resize_axes(olds, sizes):
         is_aligned = False if align_corners is None else align_corners

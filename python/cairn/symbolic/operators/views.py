@@ -148,7 +148,12 @@ def select(x: Node, dim: Value, index: Value) -> Node:
 
 @operator("chunk", is_view=True)
 def chunk(x: Node, chunks: Value, dim: Value = 0) -> Pieces:
-    return Pieces(chunks, lambda at: view("chunk", x, chunks, dim, at))
+    made, wanted, elements = chunks, concrete(chunks), x.example[concrete(dim)]
+    # The elements can run out early, as 5 do after 3 of 4 chunks.
+    if 0 < elements <= (elements + wanted - 1) // wanted * (wanted - 1):
+        length = (x.size(dim) + chunks - 1) // chunks
+        made = (x.size(dim) + length - 1) // length
+    return Pieces(made, lambda at: view("chunk", x, chunks, dim, at))
 
 
 @operator("split", "split_with_sizes", is_view=True)
