@@ -8,6 +8,8 @@ import subprocess
 import pytest
 from conftest import CAIRN, HERE, cairn
 
+pytestmark = pytest.mark.slow
+
 FOLDER = HERE / "ascendc_functions"
 SCRIPT = FOLDER / "function_checks.py"
 CHECKS = re.findall(r"def check_(\w+)", SCRIPT.read_text())

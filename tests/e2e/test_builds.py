@@ -75,6 +75,7 @@ def test_the_edit_loop_replays_and_never_runs_stale_code(starter):
     assert step()[:3] == ("script", 0, 3)
 
 
+@pytest.mark.slow
 def test_h1_a_wheel_from_the_users_own_build_fails_with_one_wrong_constant(tmp_path, cache):
     # A new project, but at the last run's path, where the compiler's cache knows the file that includes PyTorch.
     starter = cache.mkdir("wheel") / "mine"
@@ -134,6 +135,7 @@ def test_h1_an_installed_package_is_never_scored_in_place_of_the_submission(tmp_
     assert (done.returncode, "It exports: nothing" in done.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_empty_folders_and_chinese_names_survive_the_build(tmp_path):
     submission = shutil.copytree(ROOT / "examples" / "ctypes", tmp_path / "算子")
     (submission / "cann_bench" / "说明.md").write_text("")

@@ -3,7 +3,10 @@
 import json
 import shutil
 
+import pytest
 from conftest import ROOT, evaluate
+
+pytestmark = pytest.mark.slow
 
 DTYPES = ["float32", "float16", "bfloat16"]
 SHAPES = [[], [0], [1], [3, 0, 2], [2047], [2049], [48 * 2048 + 1]]

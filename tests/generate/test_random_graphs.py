@@ -55,6 +55,7 @@ def write_task(folder, seeds):
     (folder / "cases.yaml").write_text(json.dumps({"cases": cases}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seeds", [SEEDS[at : at + GROUP_SIZE] for at in range(0, len(SEEDS), GROUP_SIZE)], ids=str)
 def test_both_lowerings_agree_with_pytorch(seeds, tmp_path):
     write_task(tmp_path / "graphs", seeds)
