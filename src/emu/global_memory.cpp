@@ -4,14 +4,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstring>
-#include <fstream>
 
+#include "base/bulk_bytes.h"
 #include "base/descriptor.h"
 #include "base/error.h"
 #include "base/files.h"
-#include "base/parallel.h"
+#include "base/host_memory.h"
 #include "base/rounding.h"
 #include "emu/check/global_shadow.h"
 #include "emu/host/access_key.h"
@@ -22,33 +21,16 @@ namespace {
 
 constexpr std::uint64_t kGuardBytes = 2 * kMiB;
 constexpr std::uint64_t kHugePageBytes = 2 * kMiB;
-constexpr std::uint64_t kParallelChunkBytes = 2 * kHugePageBytes;
 constexpr std::uint64_t kHostCheckBytes = 64 * kMiB;
 
 /// Up to this many allocations are all opened for a launch, which spares a debugger the faults that open the others.
 constexpr std::size_t kEagerAllocations = 16;
-
-std::uint64_t host_available_bytes() {
-  std::ifstream meminfo("/proc/meminfo");
-  for (std::string word; meminfo >> word;) {
-    if (std::uint64_t kib = 0; word == "MemAvailable:" && meminfo >> kib) return kib * kKiB;
-  }
-  return UINT64_MAX;
-}
 
 void protect(const Allocation& allocation, int protection) {
   if (pkey_mprotect(reinterpret_cast<void*>(allocation.begin), allocation.usable_bytes, protection,
                     device_memory_key()) != 0) {
     throw InternalError("The host refused to change the protection of device memory: " + errno_text());
   }
-}
-
-void for_each_chunk(std::uint64_t bytes, const auto& work) {
-  if (bytes <= kParallelChunkBytes) return work(0, bytes);
-  parallel_for(ceil_div(bytes, kParallelChunkBytes), [&](std::size_t chunk) {
-    const std::uint64_t offset = chunk * kParallelChunkBytes;
-    work(offset, std::min(kParallelChunkBytes, bytes - offset));
-  });
 }
 
 /// True if the slack was intact.
@@ -70,7 +52,7 @@ std::string Allocation::describe(std::uintptr_t address, std::uint64_t count) co
 
 std::variant<void*, MemoryLimit> GlobalMemory::allocate(std::uint64_t bytes) {
   if (bytes > capacity_bytes_ - used_bytes_) return MemoryLimit::kChip;
-  if (bytes >= kHostCheckBytes && bytes + fresh_bytes_ > host_available_bytes()) return MemoryLimit::kHost;
+  if (bytes >= kHostCheckBytes && bytes + fresh_bytes_ > available_memory_bytes()) return MemoryLimit::kHost;
 
   const std::uint64_t usable_bytes = round_up(bytes + kReadSlackBytes, sysconf(_SC_PAGESIZE));
   const bool is_huge = bytes >= kHugePageBytes;
@@ -149,21 +131,6 @@ const Allocation* GlobalMemory::close_all() {
   }
   open_.clear();
   return overrun;
-}
-
-void move_bytes(void* to, const void* from, std::uint64_t bytes) {
-  auto* target = static_cast<std::byte*>(to);
-  const auto* source = static_cast<const std::byte*>(from);
-  if (std::less()(target, source + bytes) && std::less()(source, static_cast<const std::byte*>(target) + bytes)) {
-    std::memmove(to, from, bytes);
-    return;
-  }
-  for_each_chunk(bytes, [&](std::uint64_t at, std::uint64_t count) { std::memcpy(target + at, source + at, count); });
-}
-
-void set_bytes(void* to, int value, std::uint64_t bytes) {
-  auto* target = static_cast<std::byte*>(to);
-  for_each_chunk(bytes, [&](std::uint64_t at, std::uint64_t count) { std::memset(target + at, value, count); });
 }
 
 }  // namespace cairn::emu

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
+#include "base/host_memory.h"
 #include "base/installation.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "sandbox/memory.h"
 #include "toolchain/build_root.h"
 #include "toolchain/object_cache.h"
 #include "toolchain/shared_header.h"
@@ -49,7 +49,7 @@ Confinement confine_python(const Python& python, sandbox::Mechanism mechanism, c
   show_prefix(python.program.parent_path().parent_path(), policy);
   policy.hidden = {users_home(), cache_root(), fs::temp_directory_path(), installation_root() / "tasks",
                    installation_root() / "examples"};
-  policy.caps[sandbox::Cap::kMemory] = sandbox::available_memory_bytes();
+  policy.caps[sandbox::Cap::kMemory] = available_memory_bytes();
   policy.caps = sandbox::default_caps().overridden_by(policy.caps);
   confinement.environment = {
       {"PATH", python.program.parent_path().string() + ":/usr/local/bin:/usr/bin:/bin"},

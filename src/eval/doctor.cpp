@@ -4,13 +4,13 @@
 
 #include <functional>
 
+#include "base/host_memory.h"
 #include "base/installation.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "eval/confinement.h"
 #include "eval/program.h"
 #include "eval/silicon/survey.h"
-#include "sandbox/memory.h"
 #include "toolchain/toolkit.h"
 
 namespace cairn::eval {
@@ -73,7 +73,7 @@ std::string try_cache() {
 }
 
 std::string try_memory() {
-  const std::uint64_t bytes = sandbox::available_memory_bytes();
+  const std::uint64_t bytes = available_memory_bytes();
   std::string found = fmt::format("{} available, {} threads", format_bytes(bytes), thread_count());
   if (bytes < 4 * kGiB) throw InternalError(found);
   return found;

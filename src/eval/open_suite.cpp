@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/host_memory.h"
 #include "base/installation.h"
 #include "base/parallel.h"
 #include "base/text.h"
@@ -55,7 +56,7 @@ void keep_levels(const std::vector<int>& levels, std::initializer_list<std::vect
 
 OpenSuite::OpenSuite(Settings settings)
     : settings_(std::move(settings)), chip_(load_chip(resolve_chip_setting(settings_.chip))) {
-  if (settings_.memory_bytes == 0) settings_.memory_bytes = sandbox::available_memory_bytes();
+  if (settings_.memory_bytes == 0) settings_.memory_bytes = available_memory_bytes();
   task::Selection selection = settings_.selection;
   selection.hardware = chip_.anchor_label;
   selection.wants_small |= settings_.size == Size::kSmall;

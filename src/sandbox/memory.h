@@ -1,4 +1,4 @@
-// Memory that crosses to workers, and how much of it this machine has.
+// Memory that crosses to workers.
 #pragma once
 
 #include <cstddef>
@@ -9,9 +9,6 @@
 #include "base/descriptor.h"
 
 namespace cairn::sandbox {
-
-/// What can be allocated now without swapping, within this process's control group.
-[[nodiscard]] std::uint64_t available_memory_bytes();
 
 /// An anonymous file in memory, passed to a worker by descriptor.
 class SharedMemory {

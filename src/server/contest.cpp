@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/digest.h"
+#include "base/host_memory.h"
 #include "base/installation.h"
 #include "eval/case_runner.h"
 #include "eval/chip_setting.h"
@@ -109,7 +110,7 @@ Contest::Contest(const Settings& settings, store::Store& store)
   evaluation_.keeps_build = false;
   // Set once, so that no score depends on what another judge was doing.
   if (evaluation_.memory_bytes == 0 && !evaluation_.cluster.is_set())
-    evaluation_.memory_bytes = sandbox::available_memory_bytes() / std::max(settings.jobs, 1U);
+    evaluation_.memory_bytes = available_memory_bytes() / std::max(settings.jobs, 1U);
 
   const eval::OpenSuite open(evaluation_);
   const task::Suite& suite = open.suite();

@@ -2,6 +2,7 @@
 #include <random>
 
 #include "base/digest.h"
+#include "base/host_memory.h"
 #include "base/json.h"
 #include "base/parallel.h"
 #include "base/text.h"
@@ -33,6 +34,27 @@ TEST(Files, ErrorsNameTheFileAndTheCause) {
   EXPECT_THAT([&] { (void)read_file(path, 4); }, throws_with("big: larger than the limit of 4 B"));
   EXPECT_EQ(read_file(path, 5), "12345");
   EXPECT_THAT([&] { write_file(path / "below", ""); }, throws_with("below: cannot write"));
+}
+
+TEST(HostMemory, TheTightestLimitCountsAndCachedFilesAreFree) {
+  const TempDir folder;
+  const fs::path& root = folder.path();
+  write_file(root / "proc/meminfo", "MemTotal:  9000 kB\nMemAvailable:  8 kB\n");
+  EXPECT_EQ(available_memory_bytes(root), 8192);
+
+  write_file(root / "proc/self/cgroup", "0::/jobs/mine\n");
+  write_file(root / "sys/fs/cgroup/jobs/mine/memory.max", "max\n");
+  write_file(root / "sys/fs/cgroup/jobs/memory.max", "5000\n");
+  write_file(root / "sys/fs/cgroup/jobs/memory.current", "4000\n");
+  write_file(root / "sys/fs/cgroup/jobs/memory.stat", "anon 3700\ninactive_file 100\nactive_file 200\n");
+  EXPECT_EQ(available_memory_bytes(root), 1300);
+
+  write_file(root / "sys/fs/cgroup/memory/memory.limit_in_bytes", "1000\n");
+  write_file(root / "sys/fs/cgroup/memory/memory.usage_in_bytes", "900\n");
+  write_file(root / "sys/fs/cgroup/memory/memory.stat", "active_file 1\ntotal_active_file 50\n");
+  EXPECT_EQ(available_memory_bytes(root), 150);
+  write_file(root / "sys/fs/cgroup/memory/memory.usage_in_bytes", "2000\n");
+  EXPECT_EQ(available_memory_bytes(root), 0);
 }
 
 TEST(Text, JoinUndoesSplit) {

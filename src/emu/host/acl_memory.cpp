@@ -5,6 +5,7 @@
 #include <string>
 
 #include "acl/acl.h"
+#include "base/bulk_bytes.h"
 #include "base/text.h"
 #include "emu/host/device.h"
 #include "emu/host/scored_call.h"
@@ -56,7 +57,7 @@ class Copy {
         (to_device_ && !device_.open_range((name + ": the destination").c_str(), to, bytes, Device::Use::kWriteAll))) {
       return false;
     }
-    emu::move_bytes(to, from, bytes);
+    cairn::move_bytes(to, from, bytes);
     if (emu::ScoredCall* call = emu::ScoredCall::current()) {
       if (from_device_ && to_device_) call->note_plain_copy(to, from, bytes);
       if (from_device_ && !to_device_) call->note_download(bytes);
@@ -178,7 +179,7 @@ aclError aclrtMemset(void* to, size_t room, int32_t value, size_t bytes) {
     const bool on_device = is_on(device, to);
     if (on_device && !device.open_range("aclrtMemset: the destination", to, bytes, Device::Use::kWriteAll))
       return ACL_ERROR_INVALID_PARAM;
-    emu::set_bytes(to, value, bytes);
+    cairn::set_bytes(to, value, bytes);
     if (!on_device) return ACL_SUCCESS;
     if (emu::ScoredCall* call = emu::ScoredCall::current())
       call->note_fill({static_cast<const std::byte*>(to), bytes}, true);

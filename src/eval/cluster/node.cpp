@@ -7,6 +7,7 @@
 #include <future>
 #include <list>
 
+#include "base/host_memory.h"
 #include "base/text.h"
 #include "eval/cluster/parcels.h"
 #include "eval/scheduler.h"
@@ -61,7 +62,7 @@ class Node {
     if (tasks_->mechanism() == sandbox::Mechanism::kNone && tasks_->settings().sandbox != "none")
       throw NotSupportedError("the worker has no sandbox. See `cairn doctor` there.");
     executor_ = open_executor(tasks_, announce_);
-    const auto machine_bytes = static_cast<double>(sandbox::available_memory_bytes());
+    const auto machine_bytes = static_cast<double>(available_memory_bytes());
     gate_.emplace(std::min(tasks_->settings().memory_bytes, static_cast<std::uint64_t>(machine_bytes * memory_share_)));
     return {{"value", {{"identity", executor_->identity()}, {"chip", tasks_->chip().name}}},
             {"agreement", tasks_->chip().name}};

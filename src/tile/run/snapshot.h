@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 
+#include "base/bulk_bytes.h"
 #include "emu/global_memory.h"
 
 namespace cairn::tile {
@@ -24,7 +25,7 @@ class Snapshot {
   void restore(emu::GlobalMemory& memory) const {
     for (const auto& [allocation, kept] : kept_) {
       memory.open(*allocation);
-      emu::move_bytes(reinterpret_cast<void*>(allocation->begin), kept.get(), allocation->bytes);
+      move_bytes(reinterpret_cast<void*>(allocation->begin), kept.get(), allocation->bytes);
     }
   }
 
