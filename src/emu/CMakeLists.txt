@@ -34,7 +34,9 @@ set_target_properties(ascendcl PROPERTIES LINK_DEPENDS ${exports})
 cairn_benchmark(emulator LINK ascendcl fmt::fmt)
 cairn_tests(emu LINK ascendcl cairn_events cairn_tensor)
 if(TARGET emu_tests)
-  target_sources(emu_tests PRIVATE host/information.cpp host/provenance.cpp)  # The library exports neither.
+  # The library exports none of these.
+  target_sources(emu_tests PRIVATE check/global_shadow.cpp check/strided_shadow.cpp host/information.cpp
+                                   host/provenance.cpp)
 endif()
 foreach(suite cube highlevel matmul)
   cairn_tests(${suite} LINK ascendcl cairn_events cairn_tensor)

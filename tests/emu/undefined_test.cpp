@@ -163,6 +163,30 @@ TEST_F(Undefined, AnOutputThatIsNotWrittenToItsEndIsReported) {
   EXPECT_THAT(found, is_only(emu::Severity::kWarning, "uninitialized-output", line, "bytes 64 to 75"));
 }
 
+TEST_F(Undefined, ItPassesThroughTheFrameworksStridedAndConvertingCopies) {
+  const DeviceArray<float> rows(16);  // Two rows of 8, whose last 2 elements are undefined.
+  launch([&] {
+    Duplicate(x, 1.0F, 6), Duplicate(x[8], 1.0F, 6);
+    AT(line, Exp(y, x, 16));
+    PipeBarrier<PIPE_ALL>(), DataCopyPad(rows.tensor(), y, DataCopyExtParams{1, 64, 0, 0, 0});
+  });
+  const auto copied = [&](std::int64_t columns, std::array<std::int64_t, 2> to_strides) {
+    const DeviceArray<half> out(2 * columns);
+    const std::array<std::int64_t, 2> sizes{2, columns}, from_strides{8, 1};
+    const CairnTensor from{rows.data(), "float32", 2, sizes.data(), from_strides.data()};
+    const CairnTensor to{out.data(), "float16", 2, sizes.data(), to_strides.data()};
+    EXPECT_EQ(cairnCopyTensor(&to, &from), ACL_SUCCESS);
+    return findings_of_taking(out);
+  };
+  EXPECT_THAT(copied(6, {6, 1}), IsEmpty());
+  EXPECT_THAT(copied(6, {1, 2}), IsEmpty());
+  const auto reaches = [&](const char* bytes) {
+    return ElementsAre(AllOf(Field(&Finding::line, line), Field(&Finding::message, HasSubstr(bytes))));
+  };
+  EXPECT_THAT(copied(7, {7, 1}), reaches("bytes 12 to 13 and 2 more"));
+  EXPECT_THAT(copied(8, {1, 2}), reaches("bytes 24 to 31 of"));
+}
+
 TEST_F(Undefined, ItPassesThroughAWorkspaceAndFromOneLaunchToTheNext) {
   const DeviceArray<float> workspace(16);
   const auto save = [&] {

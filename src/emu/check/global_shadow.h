@@ -3,11 +3,9 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "emu/check/calls.h"
 #include "emu/check/range_map.h"
-#include "emu/events.h"
 
 namespace cairn::emu {
 
@@ -21,6 +19,12 @@ class GlobalShadow {
     std::uint16_t block = 0;
     bool is_padding = false;  ///< It only fills up a block that begins with a result, as DataCopy makes a kernel do.
     bool operator==(const State&) const = default;
+  };
+
+  struct Piece {
+    std::uint64_t begin;
+    std::uint64_t end;
+    State state;
   };
 
   GlobalShadow(std::uint64_t bytes, bool is_defined) : bytes_(bytes), undefined_bytes_(is_defined ? 0 : bytes) {}
@@ -53,9 +57,5 @@ class GlobalShadow {
   std::uint64_t undefined_bytes_;
   RangeMap<State> states_;  ///< Empty, and void, while all is defined.
 };
-
-/// What to report when the host takes the range as a result.
-[[nodiscard]] std::vector<Finding> describe_undefined(const GlobalShadow& shadow, std::uint64_t begin,
-                                                      std::uint64_t end);
 
 }  // namespace cairn::emu

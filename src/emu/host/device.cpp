@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "emu/check/undefined_output.h"
 #include "emu/core_parts.h"
 #include "emu/fatal.h"
 #include "emu/host/access_key.h"
@@ -129,7 +130,8 @@ bool Device::open_range(const char* what, const void* data, std::uint64_t bytes,
     memory_.open(*allocation, use == Use::kWriteAll && bytes == allocation->bytes);
     if (use == Use::kRead) return true;
     scheduler_.clock().forget(address, bytes);
-    allocation->shadow->define(address - allocation->begin, address - allocation->begin + bytes);
+    const std::uint64_t offset = address - allocation->begin;
+    if (use == Use::kWriteAll) allocation->shadow->define(offset, offset + bytes);
     return true;
   }
   const std::string place = allocation != nullptr ? allocation->describe(address, bytes) : "not device memory";

@@ -41,7 +41,7 @@ class Device {
   enum class Use : std::uint8_t { kRead, kWriteSome, kWriteAll };
 
   /// Opens the allocation that holds the range, for the rest of `with`. If none does, it reports that and is false.
-  /// A range to be written counts as defined from then on.
+  /// With kWriteAll, the range counts as defined from then on.
   [[nodiscard]] bool open_range(const char* what, const void* data, std::uint64_t bytes, Use use);
 
   /// For open ranges: reports the undefined bytes that the host takes, or passes them on with a copy on the device.

@@ -10,6 +10,7 @@
 #include "base/parallel.h"
 #include "base/rounding.h"
 #include "cairn/device.h"
+#include "emu/check/strided_shadow.h"
 #include "emu/host/device.h"
 #include "emu/host/scored_call.h"
 #include "emu/log.h"
@@ -26,12 +27,6 @@ constexpr std::int64_t kTaskElements = 1 << 18;
 struct Run {
   std::byte* data;
   std::int64_t stride;
-};
-
-struct Axis {
-  std::int64_t size;
-  std::int64_t to_stride;
-  std::int64_t from_stride;
 };
 
 struct Half {
@@ -121,17 +116,17 @@ void copy_piece(DType to_type, Run to, DType from_type, Run from, std::int64_t c
 }
 
 /// The innermost first, without those of size 1, and with neighbours joined where both tensors allow it.
-std::vector<Axis> axes_of(const CairnTensor& to, std::int64_t to_bytes, const std::int64_t* from_strides,
-                          std::int64_t from_bytes) {
-  std::vector<Axis> axes;
+std::vector<CopyAxis> axes_of(const CairnTensor& to, std::int64_t to_bytes, const std::int64_t* from_strides,
+                              std::int64_t from_bytes) {
+  std::vector<CopyAxis> axes;
   for (std::uint32_t i = 0; i < to.rank; ++i) {
     const std::int64_t from_stride = from_strides != nullptr ? from_strides[i] * from_bytes : 0;
     if (to.sizes[i] != 1) axes.push_back({to.sizes[i], to.strides[i] * to_bytes, from_stride});
   }
-  std::sort(axes.begin(), axes.end(), [](const Axis& a, const Axis& b) { return a.to_stride < b.to_stride; });
-  std::vector<Axis> joined;
-  for (const Axis& axis : axes) {
-    Axis* inner = joined.empty() ? nullptr : &joined.back();
+  std::sort(axes.begin(), axes.end(), [](const CopyAxis& a, const CopyAxis& b) { return a.to_stride < b.to_stride; });
+  std::vector<CopyAxis> joined;
+  for (const CopyAxis& axis : axes) {
+    CopyAxis* inner = joined.empty() ? nullptr : &joined.back();
     if (inner != nullptr && axis.to_stride == inner->to_stride * inner->size &&
         axis.from_stride == inner->from_stride * inner->size) {
       inner->size *= axis.size;
@@ -143,7 +138,7 @@ std::vector<Axis> axes_of(const CairnTensor& to, std::int64_t to_bytes, const st
   return joined;
 }
 
-void copy_elements(DType to_type, void* to, DType from_type, const void* from, const std::vector<Axis>& axes,
+void copy_elements(DType to_type, void* to, DType from_type, const void* from, const std::vector<CopyAxis>& axes,
                    std::int64_t count) {
   parallel_for(ceil_div(count, kTaskElements), [&](std::size_t task) {
     const std::int64_t first = static_cast<std::int64_t>(task) * kTaskElements;
@@ -152,7 +147,7 @@ void copy_elements(DType to_type, void* to, DType from_type, const void* from, c
       Run target{static_cast<std::byte*>(to), axes[0].to_stride};
       Run source{static_cast<std::byte*>(const_cast<void*>(from)), axes[0].from_stride};
       std::int64_t rest = index;
-      for (const Axis& axis : axes) {
+      for (const CopyAxis& axis : axes) {
         target.data += rest % axis.size * axis.to_stride;
         source.data += rest % axis.size * axis.from_stride;
         rest /= axis.size;
@@ -172,6 +167,12 @@ std::span<const std::byte> extent_of(const CairnTensor& tensor, std::int64_t siz
     (tensor.strides[i] < 0 ? lowest : highest) += (tensor.sizes[i] - 1) * tensor.strides[i] * size;
   }
   return {static_cast<const std::byte*>(tensor.data) + lowest, static_cast<std::size_t>(highest - lowest + size)};
+}
+
+ShadowedTensor shadowed(Device& device, const void* data, std::int64_t element_bytes) {
+  const auto address = reinterpret_cast<std::uintptr_t>(data);
+  const Allocation& allocation = *device.memory().find(address);
+  return {allocation.shadow.get(), static_cast<std::int64_t>(address - allocation.begin), element_bytes};
 }
 
 aclError refuse_types(const std::string& name) {
@@ -195,7 +196,7 @@ aclError write_tensor(Device& device, const CairnTensor& to, const CairnTensor* 
 
   const auto to_bytes = static_cast<std::int64_t>(element_bytes(*to_type));
   const auto from_bytes = static_cast<std::int64_t>(element_bytes(*from_type));
-  const std::vector<Axis> axes = axes_of(to, to_bytes, from != nullptr ? from->strides : nullptr, from_bytes);
+  const std::vector<CopyAxis> axes = axes_of(to, to_bytes, from != nullptr ? from->strides : nullptr, from_bytes);
   const bool is_dense = axes.size() == 1 && axes[0].to_stride == to_bytes;
   const std::span<const std::byte> target = extent_of(to, to_bytes);
   const std::span<const std::byte> source =
@@ -208,7 +209,12 @@ aclError write_tensor(Device& device, const CairnTensor& to, const CairnTensor* 
   }
   copy_elements(*to_type, to.data, *from_type, from != nullptr ? from->data : element, axes, count);
   const bool keeps_places = from != nullptr && is_dense && to_bytes == from_bytes && axes[0].from_stride == from_bytes;
-  if (keeps_places) device.copy_shadow(to.data, from->data, count * to_bytes);
+  if (keeps_places) {
+    device.copy_shadow(to.data, from->data, count * to_bytes);
+  } else {
+    follow_strided_copy(shadowed(device, to.data, to_bytes),
+                        from != nullptr ? shadowed(device, from->data, from_bytes) : ShadowedTensor(), axes);
+  }
   if (ScoredCall* call = ScoredCall::current()) {
     if (from == nullptr) {
       call->note_fill(target, is_dense);
